@@ -1,0 +1,175 @@
+//! Reads the pointee types that the backend deduces.
+//!
+//! Its pass "emit intrinsics" writes them into the IR, as calls of `llvm.spv.assign.ptr.type`. The whole module is
+//! read, since deduction crosses calls in both directions.
+
+use rustc_hash::FxHashMap;
+use spirv_lens_base::{AddressSpace, Edit};
+use spirv_lens_llvm::{Definition, Function, ItemId, LocalId, Metadata, Module, Name, Opcode, Type, Value};
+
+use crate::process::Ending;
+use crate::rewrite::{delete_bystanders, rewrite};
+use crate::{Backend, Error, Verdict};
+
+/// A pointer that has a name: a global variable, or a function's parameter or instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Pointer {
+    pub item: ItemId,
+    pub local: Option<LocalId>,
+}
+
+/// The pointee of each pointer that the backend saw.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Deduced {
+    pub pointees: FxHashMap<Pointer, Type>,
+}
+
+impl Backend {
+    /// The types in what is left of `module` without the faults of `verdict`, for when llc cannot get through all of it.
+    pub fn deduced_types_around(&self, module: &Module, verdict: &Verdict) -> Result<Option<Deduced>, Error> {
+        let Some(remainder) = &verdict.remainder else { return Ok(None) };
+        let Some(deduced) = self.deduced_types(&remainder.module)? else { return Ok(None) };
+        let mut locals: FxHashMap<ItemId, FxHashMap<&Name, LocalId>> = FxHashMap::default();
+        let in_original = |(pointer, pointee): (Pointer, Type)| {
+            let copy = &remainder.module[pointer.item];
+            let item = module.find_global(copy.name()?)?;
+            let Some(local) = pointer.local else { return Some((Pointer { item, local: None }, pointee)) };
+            let (function, copy) = module[item].function().zip(copy.function())?;
+            // The parameters of a stub have no uses to deduce from.
+            if copy.instructions().len() == 1 && function.instructions().len() > 1 {
+                return None;
+            }
+            let by_name = || function.local_ids().map(|id| (&function.local(id).name, id)).collect();
+            let local = *locals.entry(item).or_insert_with(by_name).get(&copy.local(local).name)?;
+            Some((Pointer { item, local: Some(local) }, pointee))
+        };
+        Ok(Some(Deduced { pointees: deduced.pointees.into_iter().filter_map(in_original).collect() }))
+    }
+
+    /// `None` if llc fails before it has deduced anything.
+    pub fn deduced_types(&self, module: &Module) -> Result<Option<Deduced>, Error> {
+        let Some(dump) = self.ir_after_deduction(&with_pointers_named(module))? else { return Ok(None) };
+        let lowered = Module::parse(&dump);
+        let mut pointees = FxHashMap::default();
+        for (item, entity) in module.items() {
+            pointees.extend(entity.global().map(|global| (Pointer { item, local: None }, global.ty.clone())));
+            let twin = entity.name().and_then(|name| lowered[lowered.find_global(name)?].function());
+            if let Some((function, twin)) = entity.function().zip(twin).filter(|_| entity.is_definition()) {
+                let found = read_function(module, function, twin);
+                pointees.extend(found.into_iter().map(|(local, ty)| (Pointer { item, local: Some(local) }, ty)));
+            }
+        }
+        Ok(Some(Deduced { pointees }))
+    }
+
+    fn ir_after_deduction(&self, text: &str) -> Result<Option<String>, Error> {
+        // Stopping prints the module through a buffer, several times faster than a dump, and needs no pass's name.
+        let stopped = self.run_llc(text, &["-stop-before=irtranslator"])?;
+        if stopped.ending == Ending::Exited(0) {
+            let document = String::from_utf8_lossy(&stopped.stdout);
+            let module = document.strip_prefix("--- |").and_then(|rest| rest.split("\n...").next());
+            return Ok(module.map(str::to_owned));
+        }
+        // A later IR pass may be what fails. The pass has the second name from LLVM 23 on.
+        let dumped =
+            self.run_llc(text, &["-stop-before=irtranslator", "-print-after=emit-intrinsics,spirv-emit-intrinsics"])?;
+        Ok(dumped.stderr.split_once("*** IR Dump After").map(|(_, dump)| dump.to_owned()))
+    }
+}
+
+/// The name of a local in the copy. The backend renumbers unnamed values, so unnamed pointers get a name there.
+fn name_in_copy(module: &Module, function: &Function, id: LocalId) -> Option<Name> {
+    module.resolve(module.local_type(function, id)).address_space()?;
+    Some(match &function.local(id).name {
+        Name::Number(number) => Name::text(&format!("spirv_lens.{number}")),
+        name => name.clone(),
+    })
+}
+
+fn with_pointers_named(module: &Module) -> String {
+    let edits = |id: ItemId| {
+        let Some((function, body)) =
+            module[id].function().and_then(|function| Some((function, function.body.as_ref()?)))
+        else {
+            return Vec::new();
+        };
+        let renamed = |id: LocalId| name_in_copy(module, function, id).filter(|name| *name != function.local(id).name);
+        let mut edits: Vec<Edit> = delete_bystanders(body).collect();
+        for id in function.local_ids() {
+            let local = function.local(id);
+            let (new_name, is_implied) = (renamed(id), local.span.is_empty());
+            let name = new_name.as_ref().unwrap_or(&local.name);
+            // Naming one value would shift the implied numbers after it.
+            let text = match local.definition {
+                Definition::Parameter(_) if is_implied => format!(" %{name}"),
+                Definition::Instruction(_) if is_implied => format!("%{name} = "),
+                Definition::Block(_) if is_implied => {
+                    edits.insert(0, Edit::replace(local.span, format!("{name}:\n  ")));
+                    continue;
+                }
+                _ if new_name.is_some() => format!("%{name}"),
+                _ => continue,
+            };
+            edits.push(Edit::replace(local.span, text));
+        }
+        for instruction in &body.instructions {
+            instruction.operation.walk(&mut |operand| {
+                edits.extend(
+                    operand.local().and_then(renamed).map(|name| Edit::replace(operand.span, format!("%{name}"))),
+                );
+            });
+        }
+        edits
+    };
+    let entities = module.items().filter(|(_, item)| item.kind != spirv_lens_llvm::ItemKind::Directive);
+    rewrite(module, entities.map(|(id, _)| id), edits).text
+}
+
+fn read_function(module: &Module, function: &Function, lowered: &Function) -> FxHashMap<LocalId, Type> {
+    let mut assigned: FxHashMap<&Name, Option<Type>> = lowered.locals.iter().map(|local| (&local.name, None)).collect();
+    for call in lowered.instructions().iter().map(|instruction| &instruction.operation) {
+        if call.callee().and_then(Name::as_text).is_some_and(|name| name.starts_with("llvm.spv.assign.ptr.type"))
+            && let [pointer, pointee, ..] = call.arguments()
+            && let (Some(local), Value::Metadata(metadata)) = (pointer.local(), &pointee.value)
+            && let Metadata::Value(example) = &**metadata
+        {
+            assigned.insert(&lowered.local(local).name, Some(unwrap_typed_pointer(&example.ty)));
+        }
+    }
+    let mut pointees = FxHashMap::default();
+    let parameters = function.parameters.iter().map(|parameter| parameter.local);
+    for id in parameters.chain(function.instructions().iter().filter_map(|instruction| instruction.result)) {
+        let Some(name) = name_in_copy(module, function, id) else { continue };
+        let pointee = match (assigned.get(&name), function.local(id).definition) {
+            // As in the backend's lowering of arguments: the attribute, else the assigned type, else `i8`.
+            (Some(found), Definition::Parameter(index)) => {
+                let attribute = function.parameters[index as usize].pointee.as_ref();
+                attribute.map(|pointee| pointee.ty.clone()).or(found.clone()).or(Some(Type::I8))
+            }
+            (Some(found), _) => found.clone().or(Some(Type::I8)),
+            // The backend replaces a `bitcast` between pointers by its operand.
+            (None, Definition::Instruction(index)) => {
+                let operation = &function.instructions()[index as usize].operation;
+                let source = operation.operands.first().filter(|_| operation.opcode == Opcode::BitCast);
+                source.and_then(|source| match &source.value {
+                    Value::Local(source) => pointees.get(source).cloned(),
+                    Value::Global(name) => Some(module[module.find_global(name)?].global()?.ty.clone()),
+                    _ => None,
+                })
+            }
+            _ => None,
+        };
+        pointees.extend(pointee.map(|pointee| (id, pointee)));
+    }
+    pointees
+}
+
+/// The backend spells a pointee that is itself a pointer as a target type, to keep what that one points to.
+fn unwrap_typed_pointer(ty: &Type) -> Type {
+    match ty {
+        Type::Target(target) if target.name == "spirv.$TypedPointerType" => {
+            Type::Pointer(AddressSpace(target.integers.first().copied().unwrap_or(0)))
+        }
+        other => other.clone(),
+    }
+}

@@ -1,0 +1,148 @@
+//! Puts each failure of the tools on the text that causes it.
+//!
+//! The tools stop at their first failure. Once that is located, its cause is set aside and the rest is compiled again.
+
+mod aside;
+mod bisect;
+mod clues;
+mod refine;
+mod steps;
+mod wording;
+
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use spirv_lens_base::{Diagnostic, Severity, Span};
+use spirv_lens_llvm::{ItemId, Module, Name, Type};
+use spirv_lens_spirv::Binary;
+
+use crate::compile::Outcome;
+use crate::failure::{Failure, Kind};
+use crate::rewrite::{Derived, Step};
+use crate::{Backend, Error};
+
+const MOST_FAULTS: usize = 30;
+/// After this many faults in one function, the search goes on with the others.
+const MOST_FAULTS_PER_FUNCTION: usize = 4;
+/// How many times the time limit of one process the search for further faults may take.
+const SEARCH_TIME_FACTOR: u32 = 2;
+
+/// What the tools make of a module.
+#[derive(Debug, Default)]
+pub struct Verdict {
+    /// What llc wrote for the whole module, valid or not.
+    pub output: Option<Binary>,
+    /// In the order in which they were found.
+    pub faults: Vec<Fault>,
+    /// Says why the search stopped, if more faults may remain.
+    pub unfinished: Option<Diagnostic>,
+    /// The module without its faults, if it had any and the tools accept the rest.
+    pub(crate) remainder: Option<Derived>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub diagnostic: Diagnostic,
+    /// What the tool itself said, as a note.
+    pub words: String,
+}
+
+/// What is to blame for a failure, in the module that was searched.
+struct Culprit {
+    within: Derived,
+    /// `None` when the module fails as a whole.
+    step: Option<Step>,
+    /// A span of `within`, where that is more exact than the step's.
+    span: Option<Span>,
+    /// Wording that is better than the tool's.
+    message: Option<String>,
+    /// The type that is enough to cause the failure.
+    ty: Option<Type>,
+    /// The extension that cures it.
+    extension: Option<String>,
+    /// Spans of `within`.
+    related: Vec<(Span, String)>,
+    /// Why the place is only a guess.
+    doubt: Option<&'static str>,
+}
+
+impl Culprit {
+    fn new(within: &Derived, step: Option<Step>) -> Self {
+        let (span, message, ty, extension, related, doubt) = Default::default();
+        Self { within: within.clone(), step, span, message, ty, extension, related, doubt }
+    }
+
+    /// The place in the user's file.
+    fn source_span(&self) -> Span {
+        let module = &self.within.module;
+        let whole_module = || module.triple().map(|(id, _)| module.absolute(id, module[id].span));
+        let span = self.span.or(self.step.map(|step| step.span(module))).or_else(whole_module);
+        span.map_or(Span::default(), |span| self.within.to_source(span))
+    }
+}
+
+impl Backend {
+    /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far after each one.
+    pub fn check(&self, module: &Module, mut progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
+        let mut current = Derived::original(module);
+        let mut outcome = self.compile(&module.text())?;
+        let mut verdict = Verdict::default();
+        let mut faults_by_function: FxHashMap<Option<Name>, usize> = FxHashMap::default();
+        let started = Instant::now();
+        loop {
+            let Outcome { output, failure } = outcome;
+            let culprit =
+                failure.as_ref().map(|failure| self.locate(&current, failure, output.as_ref())).transpose()?;
+            if current.is_original() {
+                verdict.output = output;
+            }
+            let Some((failure, culprit)) = failure.zip(culprit) else {
+                verdict.remainder = Some(current).filter(|current| !current.is_original());
+                return Ok(verdict);
+            };
+            // A later failure with no certain place of its own is more likely the effect of what was set aside.
+            let is_repeated = verdict.faults.iter().any(|fault| fault.diagnostic.span == culprit.source_span());
+            if !current.is_original() && (is_repeated || culprit.step.is_none() || culprit.doubt.is_some()) {
+                return Ok(verdict);
+            }
+            verdict.faults.push(self.word(&failure, &culprit));
+            progress(&verdict.faults);
+            let Some(step) = culprit.step.filter(|_| culprit.doubt.is_none()) else { return Ok(verdict) };
+            if verdict.faults.len() >= MOST_FAULTS || started.elapsed() > self.limits.time * SEARCH_TIME_FACTOR {
+                let message = format!("the search stopped after {} faults; there may be more", verdict.faults.len());
+                verdict.unfinished =
+                    Some(Diagnostic::new(Severity::Note, "backend/unfinished", culprit.source_span(), message));
+                return Ok(verdict);
+            }
+            let count = faults_by_function.entry(culprit.within.module[step.item].name().cloned()).or_default();
+            *count += 1;
+            let whole_body = *count >= MOST_FAULTS_PER_FUNCTION || matches!(failure.kind, Kind::Syntax { .. });
+            let Some(rest) = aside::set_aside(&current, &culprit, whole_body) else { return Ok(verdict) };
+            outcome = self.compile(&rest.text)?;
+            current = current.then(rest);
+        }
+    }
+
+    fn locate(&self, current: &Derived, failure: &Failure, output: Option<&Binary>) -> Result<Culprit, Error> {
+        let by_clue = match failure.kind {
+            Kind::Syntax { line, column } => Some(clues::syntax_error(current, line, column)),
+            Kind::ValidatorTooOld => Some(Culprit::new(current, None)),
+            Kind::Verifier => clues::printed_values(current, failure),
+            Kind::Fatal => self.unselected_instruction(current, failure)?,
+            Kind::Invalid => {
+                output.map(|output| self.invalid_instruction(current, failure, output)).transpose()?.flatten()
+            }
+            _ => None,
+        };
+        let mut culprit = by_clue.map_or_else(|| self.bisect(current, failure), Ok)?;
+        if let Some(output) = output.filter(|_| failure.kind == Kind::Invalid && culprit.message.is_none()) {
+            culprit.message = Some(Self::in_users_names(&current.module, failure, output, None));
+        }
+        Ok(culprit)
+    }
+}
+
+/// The function that the tool's message names.
+fn named_function(module: &Module, failure: &Failure) -> Option<ItemId> {
+    module.find_global(&Name::text(failure.function.as_ref()?)).filter(|&id| module[id].is_definition())
+}

@@ -1,0 +1,109 @@
+//! Gives each instruction of a slice a debug location that identifies it.
+//!
+//! The compile unit has `emissionKind: NoDebug`, so the backend carries the locations along and generates the same
+//! code. The file's own debug info is taken out of the copy first.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+use spirv_lens_base::{Edit, Span};
+use spirv_lens_llvm::{Attachment, Body, Function, Item, ItemId, ItemKind, Metadata, Module, Name, Namespace};
+
+use super::{delete_bystanders, delete_from_list, rewrite, stub};
+
+/// Attachments that must be debug-info nodes.
+const DEBUG_ATTACHMENTS: [&str; 3] = ["dbg", "DIAssignID", "heapallocsite"];
+
+/// Some functions of a module and what they need. Other functions that they name are stubs.
+pub(crate) struct Tagged {
+    pub text: String,
+    /// The function and the instruction behind each tag. Tags count from 1.
+    tags: Vec<(ItemId, usize)>,
+}
+
+impl Tagged {
+    pub fn new(module: &Module, functions: &[ItemId]) -> Self {
+        let taken = |number: u32| module.find(Namespace::Metadata, &Name::Number(number)).is_some();
+        let mut free = (module.items().len() as u32..).filter(|&number| !taken(number));
+        let mut next_node = || free.next().expect("a file has fewer nodes than there are numbers");
+        let [unit, file, flag, signature] = [(); 4].map(|()| next_node());
+        let mut nodes = format!(
+            "!llvm.dbg.cu = !{{!{unit}}}\n!llvm.module.flags = !{{!{flag}}}\n\
+             !{unit} = distinct !DICompileUnit(language: DW_LANG_C99, file: !{file}, emissionKind: NoDebug)\n\
+             !{file} = !DIFile(filename: \"tags\", directory: \"\")\n\
+             !{flag} = !{{i32 2, !\"Debug Info Version\", i32 3}}\n\
+             !{signature} = !DISubroutineType(types: !{{}})\n"
+        );
+        let selected: FxHashSet<ItemId> = functions.iter().copied().collect();
+        let named_metadata = module.items().filter(|(_, item)| {
+            item.kind == ItemKind::NamedMetadata && item.name() != Some(&Name::text("llvm.dbg.cu"))
+        });
+        let mut tags = Vec::new();
+        let rewritten = rewrite(module, functions.iter().copied().chain(named_metadata.map(|(id, _)| id)), |id| {
+            let item = &module[id];
+            match &item.kind {
+                ItemKind::Function(function) => {
+                    let mut edits: Vec<Edit> = delete_debug_attachments(&function.attachments).collect();
+                    match &function.body {
+                        Some(body) if selected.contains(&id) => {
+                            let scope = next_node();
+                            let fields = format!("unit: !{unit}, type: !{signature}, spFlags: DISPFlagDefinition");
+                            writeln!(nodes, "!{scope} = distinct !DISubprogram({fields})")
+                                .expect("a string takes any text");
+                            edits.extend(tag_body(function, body, scope, tags.len()));
+                            tags.extend((0..body.instructions.len()).map(|index| (id, index)));
+                        }
+                        body => edits.extend(body.as_ref().map(stub)),
+                    }
+                    edits
+                }
+                ItemKind::Global(global) => delete_debug_attachments(&global.attachments).collect(),
+                // Loop metadata, for one, refers to the file's own locations.
+                ItemKind::Metadata(Metadata::DebugInfo) => {
+                    vec![Edit::replace(Span::new(item.head().end, item.span.end), " = !{}")]
+                }
+                ItemKind::NamedMetadata => trim_named_metadata(module, item, &selected),
+                _ => Vec::new(),
+            }
+        });
+        Self { text: rewritten.text + &nodes, tags }
+    }
+
+    /// The function and the index of the instruction that has `tag` for its line.
+    pub fn instruction(&self, tag: u32) -> Option<(ItemId, usize)> {
+        self.tags.get((tag as usize).checked_sub(1)?).copied()
+    }
+}
+
+fn tag_body(function: &Function, body: &Body, scope: u32, tags_before: usize) -> Vec<Edit> {
+    let mut edits = vec![Edit::insert(body.span.start, format!(" !dbg !{scope} "))];
+    edits.extend(delete_bystanders(body));
+    for (index, instruction) in function.instructions().iter().enumerate() {
+        if instruction.operation.callee().and_then(Name::as_text).is_some_and(|name| name.starts_with("llvm.dbg.")) {
+            edits.push(Edit::delete(instruction.full_span()));
+        } else {
+            let tag = format!(", !dbg !DILocation(line: {}, scope: !{scope})", tags_before + index + 1);
+            edits.push(Edit::insert(instruction.span.end, tag));
+            edits.extend(delete_debug_attachments(&instruction.attachments));
+        }
+    }
+    edits
+}
+
+fn delete_debug_attachments(attachments: &[Attachment]) -> impl Iterator<Item = Edit> {
+    let is_debug = |attachment: &&Attachment| DEBUG_ATTACHMENTS.contains(&attachment.name.as_str());
+    attachments.iter().filter(is_debug).map(|attachment| Edit::delete(attachment.removal_span()))
+}
+
+/// Drops the file's own debug-info version, and the entries about other functions, which would pull them all in.
+fn trim_named_metadata(module: &Module, item: &Item, selected: &FxHashSet<ItemId>) -> Vec<Edit> {
+    let is_kept = |index: usize| {
+        let Some(node) = module.definition_of(&item.references[index]).map(|id| &module[id]) else { return true };
+        let mut named = node.references.iter().filter_map(|reference| module.definition_of(reference));
+        let version = Metadata::Text("Debug Info Version".into());
+        !matches!(&node.kind, ItemKind::Metadata(Metadata::Tuple(fields)) if fields.contains(&version))
+            && named.all(|id| !module[id].is_definition() || selected.contains(&id))
+    };
+    let operands: Vec<Span> = item.references.iter().map(|reference| reference.span).collect();
+    delete_from_list(&operands, is_kept)
+}

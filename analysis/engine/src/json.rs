@@ -1,0 +1,135 @@
+//! The JSON that the commands print and the server sends. Programs rely on it: add fields, and change none.
+//!
+//! Lines and columns count from 1, and columns count characters.
+
+use serde::Serialize;
+use spirv_lens_base as base;
+
+use crate::{Document, Origin, PointerType};
+
+#[derive(Debug, Serialize)]
+pub struct Range {
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Diagnostic {
+    file: String,
+    #[serde(flatten)]
+    range: Range,
+    severity: &'static str,
+    code: &'static str,
+    message: String,
+    source: &'static str,
+    silent: bool,
+    notes: Vec<String>,
+    related: Vec<Related>,
+    fixes: Vec<Fix>,
+}
+
+#[derive(Debug, Serialize)]
+struct Related {
+    #[serde(flatten)]
+    range: Range,
+    message: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Fix {
+    title: String,
+    edits: Vec<Edit>,
+}
+
+#[derive(Debug, Serialize)]
+struct Edit {
+    #[serde(flatten)]
+    range: Range,
+    text: String,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Diff {
+    backend: String,
+    diagnostics: Vec<Diagnostic>,
+    spirv: Vec<Row>,
+}
+
+#[derive(Debug, Serialize)]
+struct Row {
+    text: String,
+    readable: String,
+    line: Option<u32>,
+    origin: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Pointer {
+    function: Option<String>,
+    value: String,
+    line: u32,
+    pointee: String,
+    storage_class: Option<&'static str>,
+    source: &'static str,
+}
+
+impl Range {
+    fn new(document: &Document, span: base::Span) -> Self {
+        let (start, end) = (document.position(span.start), document.position(span.end));
+        Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column }
+    }
+}
+
+impl Diagnostic {
+    pub fn new(file: &str, document: &Document, diagnostic: base::Diagnostic) -> Self {
+        let related =
+            |related: base::Related| Related { range: Range::new(document, related.span), message: related.message };
+        let edit = |edit: base::Edit| Edit { range: Range::new(document, edit.span), text: edit.text };
+        let fix = |fix: base::Fix| Fix { title: fix.title, edits: fix.edits.into_iter().map(edit).collect() };
+        Self {
+            file: file.to_owned(),
+            range: Range::new(document, diagnostic.span),
+            severity: diagnostic.severity.name(),
+            code: diagnostic.code,
+            message: diagnostic.message,
+            source: diagnostic.source.name(),
+            silent: diagnostic.silent,
+            notes: diagnostic.notes,
+            related: diagnostic.related.into_iter().map(related).collect(),
+            fixes: diagnostic.fixes.into_iter().map(fix).collect(),
+        }
+    }
+}
+
+impl Diff {
+    pub fn new(file: &str, document: &Document, diff: crate::Diff) -> Self {
+        let row = |row: crate::Row| {
+            let origin = match row.origin {
+                Origin::Exact => "exact",
+                Origin::Inferred => "inferred",
+                Origin::Module => "module",
+            };
+            Row { text: row.text, readable: row.readable, line: row.line, origin }
+        };
+        Self {
+            backend: diff.backend,
+            diagnostics: diff.diagnostics.into_iter().map(|each| Diagnostic::new(file, document, each)).collect(),
+            spirv: diff.rows.into_iter().map(row).collect(),
+        }
+    }
+}
+
+impl Pointer {
+    pub fn new(document: &Document, pointer: PointerType) -> Self {
+        Self {
+            function: pointer.function,
+            value: pointer.value,
+            line: document.line(pointer.span.start),
+            pointee: pointer.pointee,
+            storage_class: pointer.storage_class,
+            source: pointer.source.name(),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+use std::ops::Range;
+
+use smol_str::SmolStr;
+use spirv_lens_base::Span;
+
+use crate::{Attachment, Attribute, Metadata, Name, Operation, PointeeAttribute, Type};
+
+/// A `define` or a `declare`.
+#[derive(Debug, PartialEq)]
+pub struct Function {
+    pub result: Type,
+    pub parameters: Vec<Parameter>,
+    pub variadic: bool,
+    /// The text between the parentheses.
+    pub parameter_list: Span,
+    /// Linkage, calling convention and attributes, before and after the signature.
+    pub attributes: Vec<Attribute>,
+    pub attachments: Vec<Attachment>,
+    /// Parameters first, then values and blocks in the order in which they are first named.
+    pub locals: Vec<Local>,
+    pub body: Option<Body>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Parameter {
+    pub ty: Type,
+    pub local: LocalId,
+    pub pointee: Option<PointeeAttribute>,
+    pub span: Span,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct Body {
+    /// From `{` to `}`.
+    pub span: Span,
+    pub blocks: Vec<Block>,
+    pub instructions: Vec<Instruction>,
+    pub debug_records: Vec<DebugRecord>,
+    /// The `uselistorder` directives at the end.
+    pub directives: Vec<Span>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Block {
+    pub label: LocalId,
+    /// Indices into [`Body::instructions`].
+    pub instructions: Range<usize>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Instruction {
+    pub operation: Operation,
+    pub result: Option<LocalId>,
+    /// From the result's name to the last operand: without the attachments.
+    pub span: Span,
+    pub attachments: Box<[Attachment]>,
+}
+
+/// `#dbg_value(...)` and its relatives.
+#[derive(Debug, PartialEq)]
+pub struct DebugRecord {
+    pub operands: Box<[Metadata]>,
+    pub span: Span,
+}
+
+/// An index into [`Function::locals`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LocalId(pub u32);
+
+/// A parameter, an instruction's result or a block.
+#[derive(Debug, PartialEq)]
+pub struct Local {
+    pub name: Name,
+    pub definition: Definition,
+    /// The name where it is defined, or first used if it never is. For a local whose number is implied, the empty span
+    /// where its name would stand.
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Definition {
+    Parameter(u32),
+    Instruction(u32),
+    Block(u32),
+    Missing,
+}
+
+impl Function {
+    pub fn local(&self, id: LocalId) -> &Local {
+        &self.locals[id.0 as usize]
+    }
+
+    pub fn local_ids(&self) -> impl Iterator<Item = LocalId> + use<> {
+        (0..self.locals.len() as u32).map(LocalId)
+    }
+
+    /// Empty for a declaration.
+    pub fn instructions(&self) -> &[Instruction] {
+        self.body.as_ref().map_or(&[], |body| &body.instructions)
+    }
+
+    /// The index of the instruction that defines `id`.
+    pub fn defining_instruction(&self, id: LocalId) -> Option<usize> {
+        match self.local(id).definition {
+            Definition::Instruction(index) => Some(index as usize),
+            _ => None,
+        }
+    }
+
+    /// The index of the block that `id` labels.
+    pub fn block_index(&self, id: LocalId) -> Option<usize> {
+        match self.local(id).definition {
+            Definition::Block(index) => Some(index as usize),
+            _ => None,
+        }
+    }
+
+    /// The index of the instruction whose text, attachments included, touches `offset`.
+    pub fn instruction_at(&self, offset: u32) -> Option<usize> {
+        let instructions = self.instructions();
+        let index = instructions.partition_point(|instruction| instruction.span.start <= offset).checked_sub(1)?;
+        instructions[index].full_span().touches(offset).then_some(index)
+    }
+
+    /// The local whose name touches `offset`, where it is defined or used, with the span of that name.
+    pub fn local_at(&self, offset: u32) -> Option<(LocalId, Span)> {
+        let mut found = None;
+        if let Some(index) = self.instruction_at(offset) {
+            self.instructions()[index].operation.walk(&mut |operand| {
+                if let Some(local) = operand.local().filter(|_| operand.span.touches(offset)) {
+                    found = Some((local, operand.span));
+                }
+            });
+        }
+        let mut definitions = self.local_ids().map(|id| (id, self.local(id).span));
+        found.or_else(|| definitions.find(|(_, span)| !span.is_empty() && span.touches(offset)))
+    }
+
+    /// Whether `word` is the function's linkage, its calling convention or an attribute written on it.
+    pub fn has_keyword(&self, word: &str) -> bool {
+        self.attributes.contains(&Attribute::Word(SmolStr::new(word)))
+    }
+}
+
+impl Instruction {
+    /// With the attachments.
+    pub fn full_span(&self) -> Span {
+        Span::new(self.span.start, self.attachments.last().map_or(self.span.end, |last| last.span.end))
+    }
+}

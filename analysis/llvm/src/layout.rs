@@ -1,0 +1,171 @@
+//! Sizes, alignments and offsets, by the rules of the language reference's "Data Layout" section.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use spirv_lens_base::MAX_NESTING;
+
+use crate::{Module, Name, StructType, Type};
+
+/// A `target datalayout`. Widths are in bits, as the string has them; sizes and alignments are in bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DataLayout {
+    integers: BTreeMap<u64, u64>,
+    floats: BTreeMap<u64, u64>,
+    vectors: BTreeMap<u64, u64>,
+    /// Width and alignment, by address space.
+    pointers: BTreeMap<u32, (u64, u64)>,
+    aggregate: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Shape {
+    bits: u64,
+    align: u64,
+}
+
+impl Shape {
+    fn size(self) -> Option<u64> {
+        self.bits.div_ceil(8).checked_next_multiple_of(self.align)
+    }
+}
+
+impl DataLayout {
+    /// Reads a layout string over LLVM's defaults, and passes over the parts that say nothing of sizes.
+    pub fn parse(text: &str) -> Self {
+        let mut layout = Self {
+            integers: [(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)].into(),
+            floats: [(16, 2), (32, 4), (64, 8), (128, 16)].into(),
+            vectors: [(64, 8), (128, 16)].into(),
+            pointers: [(0, (64, 8))].into(),
+            aggregate: 1,
+        };
+        for part in text.split('-') {
+            let Some((kind, fields)) = part.split_at_checked(1) else { continue };
+            let number = |field: &str| if field.is_empty() { Some(0) } else { field.parse().ok() };
+            let Some(numbers) = fields.split(':').map(number).collect::<Option<Vec<u64>>>() else { continue };
+            let bytes = |bits: u64| (bits / 8).max(1);
+            match (kind, numbers.as_slice()) {
+                ("i", &[width, align, ..]) => drop(layout.integers.insert(width, bytes(align))),
+                ("f", &[width, align, ..]) => drop(layout.floats.insert(width, bytes(align))),
+                ("v", &[width, align, ..]) => drop(layout.vectors.insert(width, bytes(align))),
+                ("p", &[space, width, align, ..]) => drop(layout.pointers.insert(space as u32, (width, bytes(align)))),
+                ("a", &[_, align, ..]) => layout.aggregate = bytes(align),
+                _ => {}
+            }
+        }
+        layout
+    }
+
+    /// The layout that llc uses for the SPIR-V targets, whatever the file declares.
+    pub fn spirv(pointer_bits: u32) -> Self {
+        Self::parse(&format!(
+            "e-p:{pointer_bits}:{pointer_bits}-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256\
+             -v512:512-v1024:1024"
+        ))
+    }
+
+    /// The distance between two values of `ty` in an array. `None` for a type with no fixed size.
+    pub fn size(&self, module: &Module, ty: &Type) -> Option<u64> {
+        Measure::new(self, module).shape(ty)?.size()
+    }
+
+    /// The bytes that a store of `ty` writes.
+    pub fn store_size(&self, module: &Module, ty: &Type) -> Option<u64> {
+        Some(Measure::new(self, module).shape(ty)?.bits.div_ceil(8))
+    }
+
+    pub fn align(&self, module: &Module, ty: &Type) -> Option<u64> {
+        Some(Measure::new(self, module).shape(ty)?.align)
+    }
+
+    /// Where each member of a struct starts.
+    pub fn member_offsets(&self, module: &Module, structure: &StructType) -> Option<Vec<u64>> {
+        let mut offsets = Vec::with_capacity(structure.members.len());
+        Measure::new(self, module).structure(structure, |offset| offsets.push(offset))?;
+        Some(offsets)
+    }
+}
+
+/// One measurement. It remembers named types, so that each is measured once however often it is nested.
+struct Measure<'a> {
+    layout: &'a DataLayout,
+    module: &'a Module,
+    named: FxHashMap<Arc<Name>, Option<Shape>>,
+    depth: u32,
+}
+
+impl<'a> Measure<'a> {
+    fn new(layout: &'a DataLayout, module: &'a Module) -> Self {
+        Self { layout, module, named: FxHashMap::default(), depth: 0 }
+    }
+
+    fn shape(&mut self, ty: &Type) -> Option<Shape> {
+        if self.depth > MAX_NESTING {
+            return None;
+        }
+        self.depth += 1;
+        let shape = self.shape_of_kind(ty);
+        self.depth -= 1;
+        shape
+    }
+
+    fn shape_of_kind(&mut self, ty: &Type) -> Option<Shape> {
+        let layout = self.layout;
+        let exact_or_natural = |table: &BTreeMap<u64, u64>, bits: u64| {
+            let align = table.get(&bits).copied().or_else(|| bits.div_ceil(8).checked_next_power_of_two())?;
+            Some(Shape { bits, align })
+        };
+        match ty {
+            Type::Integer(bits) | Type::Byte(bits) => {
+                let bits = u64::from(*bits);
+                let (_, &align) = layout.integers.range(bits..).next().or(layout.integers.last_key_value())?;
+                Some(Shape { bits, align })
+            }
+            Type::Float(kind) => exact_or_natural(&layout.floats, kind.bits().into()),
+            Type::Pointer(space) => {
+                let &(bits, align) = layout.pointers.get(&space.0).or(layout.pointers.get(&0))?;
+                Some(Shape { bits, align })
+            }
+            Type::Vector(vector) => {
+                exact_or_natural(&layout.vectors, self.shape(&vector.element)?.bits.checked_mul(vector.length)?)
+            }
+            Type::Array(array) => {
+                let element = self.shape(&array.element)?;
+                Some(Shape { bits: element.size()?.checked_mul(array.length)?.checked_mul(8)?, align: element.align })
+            }
+            Type::Struct(structure) => self.structure(structure, |_| {}),
+            Type::Named(name) => {
+                if let Some(&known) = self.named.get(name) {
+                    return known;
+                }
+                // A type that contains itself meets this entry, and so has no size.
+                self.named.insert(name.clone(), None);
+                let shape = self.shape(self.module.resolve(ty));
+                self.named.insert(name.clone(), shape);
+                shape
+            }
+            Type::Target(target) => match (target.name.as_str(), target.integers.as_slice()) {
+                ("spirv.Padding", &[bytes]) => Some(Shape { bits: u64::from(bytes) * 8, align: 1 }),
+                (name, _) if name.starts_with("spirv.") => self.shape(&Type::PTR),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn structure(&mut self, structure: &StructType, mut each_offset: impl FnMut(u64)) -> Option<Shape> {
+        let (mut offset, mut align) = (0u64, if structure.packed { 1 } else { self.layout.aggregate });
+        for member in &structure.members {
+            let member = self.shape(member)?;
+            if !structure.packed {
+                offset = offset.checked_next_multiple_of(member.align)?;
+                align = align.max(member.align);
+            }
+            each_offset(offset);
+            offset = offset.checked_add(member.size()?)?;
+        }
+        Some(Shape { bits: offset.checked_next_multiple_of(align)?.checked_mul(8)?, align })
+    }
+}

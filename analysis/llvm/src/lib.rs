@@ -1,0 +1,31 @@
+//! Textual LLVM IR: its syntax, names, types and layout.
+//!
+//! A [`Module`] is a list of top-level [`Item`]s. Each owns its text, has spans relative to its own start, and is
+//! parsed without looking at the others, so an edit reparses only the items that it touches. Parsing never fails: it
+//! gives a tree and errors.
+//!
+//! This crate does no I/O and knows nothing of SPIR-V instructions.
+
+mod cfg;
+mod function;
+mod item;
+mod layout;
+mod lexer;
+mod module;
+mod name;
+mod opcode;
+mod parser;
+mod types;
+mod value;
+
+pub use cfg::Cfg;
+pub use function::{Block, Body, DebugRecord, Definition, Function, Instruction, Local, LocalId, Parameter};
+pub use item::{Attribute, Global, Item, ItemKind, Namespace, Symbol, SyntaxError};
+pub use layout::DataLayout;
+pub use lexer::{Token, TokenKind, tokenize};
+pub use module::{ItemId, Module};
+pub use name::Name;
+pub use opcode::{Flags, Opcode};
+pub use parser::is_type_keyword;
+pub use types::{FloatKind, FunctionType, Sequence, StructType, TargetType, Type};
+pub use value::{Attachment, Call, Detail, Memory, Metadata, Operand, Operation, Ordering, PointeeAttribute, Value};

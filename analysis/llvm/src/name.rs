@@ -1,0 +1,90 @@
+use std::fmt::{self, Write};
+
+use smol_str::SmolStr;
+
+/// A name without its sigil, quotes or escapes. `%0` is a number; `%"0"` is text.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Name {
+    Number(u32),
+    Text(SmolStr),
+}
+
+impl Name {
+    /// Reads a name as it is written after its sigil.
+    pub fn parse(written: &str) -> Self {
+        if written.starts_with('"') {
+            Self::Text(unquote(written))
+        } else if written.starts_with(|first: char| first.is_ascii_digit())
+            && let Ok(number) = written.parse()
+        {
+            Self::Number(number)
+        } else {
+            Self::text(written)
+        }
+    }
+
+    pub fn text(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+
+    /// The text of a name that is not a number.
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Number(_) => None,
+            Self::Text(text) => Some(text),
+        }
+    }
+
+    /// The name with no quotes or escapes.
+    pub fn bare(&self) -> String {
+        self.as_text().map_or_else(|| self.to_string(), str::to_owned)
+    }
+}
+
+/// Spells the name as LLVM prints it after the sigil.
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = |text: &str| {
+            text.starts_with(|first: char| !first.is_ascii_digit())
+                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
+        };
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) if is_plain(text) => f.write_str(text),
+            Self::Text(text) => write_quoted(f, text),
+        }
+    }
+}
+
+/// The contents of a string token, with `\\` and `\XX` decoded.
+pub(crate) fn unquote(quoted: &str) -> SmolStr {
+    let inner = &quoted[1..quoted.len() - 1];
+    if !inner.contains('\\') {
+        return inner.into();
+    }
+    let digit = |byte: &u8| char::from(*byte).to_digit(16);
+    let (mut bytes, mut rest) = (Vec::new(), inner.as_bytes());
+    while let Some(&first) = rest.first() {
+        let (byte, length) = match (first, rest.get(1).and_then(digit), rest.get(2).and_then(digit)) {
+            (b'\\', Some(high), Some(low)) => ((high * 16 + low) as u8, 3),
+            (b'\\', ..) if rest.get(1) == Some(&b'\\') => (b'\\', 2),
+            _ => (first, 1),
+        };
+        bytes.push(byte);
+        rest = &rest[length..];
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
+pub(crate) fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    f.write_char('"')?;
+    for character in text.chars() {
+        match character {
+            '\\' => f.write_str("\\\\")?,
+            // LLVM escapes every byte past ASCII. It reads them unescaped too, and that is how people know their names.
+            _ if character != '"' && !character.is_control() => f.write_char(character)?,
+            _ => character.encode_utf8(&mut [0; 4]).bytes().try_for_each(|byte| write!(f, "\\{byte:02X}"))?,
+        }
+    }
+    f.write_char('"')
+}

@@ -1,0 +1,104 @@
+//! The runs of keywords around a signature: linkage, calling conventions and attributes.
+//!
+//! Each LLVM release adds some, so a word that is not known is taken for one wherever it can be nothing else.
+
+use super::types::is_type_keyword;
+use super::{Parsed, Parser};
+use crate::{Attribute, Name, Namespace, PointeeAttribute, TokenKind};
+
+impl Parser<'_> {
+    /// The keywords and attributes before a return type.
+    pub(super) fn leading_attributes(&mut self, mut keep: impl FnMut(Attribute)) -> Parsed<()> {
+        // A word right before the name is a misspelled type.
+        let misspelled = |parser: &Self| parser.at(TokenKind::Word) && parser.peek().kind == TokenKind::Global;
+        while self.at_attribute() && !misspelled(self) {
+            keep(self.attribute()?);
+        }
+        Ok(())
+    }
+
+    /// The attributes between a parameter's type and its name or value. Gives the one that names a pointee.
+    pub(super) fn parameter_attributes(&mut self) -> Parsed<Option<PointeeAttribute>> {
+        let mut pointee = None;
+        while self.at_attribute() && !self.at_value_keyword() {
+            let keyword = self.word();
+            if matches!(keyword, "byval" | "byref" | "sret" | "elementtype" | "inalloca" | "preallocated") {
+                self.bump();
+                pointee = Some(PointeeAttribute { keyword: keyword.into(), ty: self.parenthesized(Self::ty)? });
+            } else {
+                self.attribute()?;
+            }
+        }
+        Ok(pointee)
+    }
+
+    /// Whether an attribute of a function or a call comes next. On a new line it is more likely a misspelled statement.
+    pub(super) fn at_trailing_attribute(&self) -> bool {
+        match self.token.kind {
+            TokenKind::AttributeGroup | TokenKind::String => true,
+            _ => {
+                self.at_attribute()
+                    && !matches!(self.word(), "to" | "uselistorder" | "uselistorder_bb")
+                    && !self.at_instruction()
+                    && (!self.starts_line() || self.rest_of_line_is_attributes())
+            }
+        }
+    }
+
+    /// A statement has operands or types in it; a line that continues a list of attributes has only keywords.
+    fn rest_of_line_is_attributes(&self) -> bool {
+        let mut ahead = self.lexer.clone();
+        let mut end = self.token.span.end;
+        loop {
+            let token = ahead.next_token();
+            if self.text[end as usize..token.span.start as usize].contains('\n') {
+                return true;
+            }
+            match token.kind {
+                TokenKind::Word if !is_type_keyword(self.slice(token)) => end = token.span.end,
+                TokenKind::Word
+                | TokenKind::Local
+                | TokenKind::Global
+                | TokenKind::OpenAngle
+                | TokenKind::OpenBracket => {
+                    return false;
+                }
+                _ => return true,
+            }
+        }
+    }
+
+    pub(super) fn at_attribute(&self) -> bool {
+        match self.token.kind {
+            TokenKind::String => true,
+            TokenKind::Word => !is_type_keyword(self.word()) && !self.at_statement(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn attribute(&mut self) -> Parsed<Attribute> {
+        match self.token.kind {
+            TokenKind::AttributeGroup => match self.take_reference(Namespace::Attributes) {
+                Name::Number(number) => Ok(Attribute::Group(number)),
+                Name::Text(text) => Ok(Attribute::Word(text)),
+            },
+            TokenKind::String => {
+                let key = self.string()?;
+                let value = if self.eat(TokenKind::Equals) { self.string()? } else { Default::default() };
+                Ok(Attribute::Text(key, value))
+            }
+            _ => {
+                let word = self.word();
+                self.expect(TokenKind::Word, "an attribute")?;
+                if self.at(TokenKind::OpenParen) {
+                    self.skip_parentheses()?;
+                } else if self.eat(TokenKind::Equals) || matches!(word, "align" | "cc") {
+                    self.number::<u64>()?;
+                } else if matches!(word, "section" | "partition" | "gc" | "code_model") {
+                    self.string()?;
+                }
+                Ok(Attribute::Word(word.into()))
+            }
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! A recursive-descent parser that reads one top-level item at a time. This file is its token cursor.
+//!
+//! LLVM IR does not care about line breaks, and neither does the parser while all is well. After an error it trusts
+//! them: it blames the line that stopped short, and starts again at the next line that begins a statement.
+
+mod attribute;
+mod function;
+mod instruction;
+mod item;
+mod locals;
+mod metadata;
+mod types;
+mod value;
+
+use spirv_lens_base::{MAX_NESTING, Span, abbreviate};
+
+pub(crate) use self::item::parse_item;
+use self::locals::Locals;
+pub use self::types::is_type_keyword;
+use crate::lexer::Lexer;
+use crate::name::unquote;
+use crate::{Name, Namespace, Opcode, Symbol, SyntaxError, Token, TokenKind};
+
+/// The error has been recorded; the caller unwinds to a point where it can recover.
+struct Failed;
+
+type Parsed<T> = Result<T, Failed>;
+
+struct Parser<'a> {
+    text: &'a str,
+    lexer: Lexer<'a>,
+    token: Token,
+    /// The end of the last token taken.
+    end: u32,
+    depth: u32,
+    symbol: Option<Symbol>,
+    references: Vec<Symbol>,
+    errors: Vec<SyntaxError>,
+    locals: Locals,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut lexer = Lexer::new(text);
+        let token = lexer.next_token();
+        let (references, errors, locals) = Default::default();
+        Self { text, lexer, token, end: 0, depth: 0, symbol: None, references, errors, locals }
+    }
+
+    fn bump(&mut self) -> Token {
+        self.end = self.token.span.end;
+        std::mem::replace(&mut self.token, self.lexer.next_token())
+    }
+
+    /// The token after the current one.
+    fn peek(&self) -> Token {
+        self.lexer.clone().next_token()
+    }
+
+    fn at(&self, kind: TokenKind) -> bool {
+        self.token.kind == kind
+    }
+
+    fn eat(&mut self, kind: TokenKind) -> bool {
+        self.at(kind).then(|| self.bump()).is_some()
+    }
+
+    fn expect(&mut self, kind: TokenKind, what: &str) -> Parsed<Token> {
+        if self.at(kind) { Ok(self.bump()) } else { self.expected(what) }
+    }
+
+    fn comma(&mut self) -> Parsed<()> {
+        self.expect(TokenKind::Comma, "`,`").map(drop)
+    }
+
+    fn slice(&self, token: Token) -> &'a str {
+        &self.text[token.span]
+    }
+
+    /// The current token's text if it is a word, and otherwise the empty string.
+    fn word(&self) -> &'a str {
+        if self.at(TokenKind::Word) { self.slice(self.token) } else { "" }
+    }
+
+    fn eat_word(&mut self, word: &str) -> bool {
+        (self.word() == word).then(|| self.bump()).is_some()
+    }
+
+    fn expect_word(&mut self, word: &str) -> Parsed<()> {
+        if self.eat_word(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
+    }
+
+    fn number<T: std::str::FromStr>(&mut self) -> Parsed<T> {
+        let text = self.slice(self.token);
+        let parsed = match text.strip_prefix("u0x") {
+            Some(digits) => u64::from_str_radix(digits, 16).ok().and_then(|number| number.to_string().parse().ok()),
+            None => text.parse().ok(),
+        };
+        match parsed {
+            Some(number) if self.eat(TokenKind::Integer) => Ok(number),
+            None if self.at(TokenKind::Integer) => self.fail(self.token.span, "this number is out of range"),
+            _ => self.expected("a number"),
+        }
+    }
+
+    fn string(&mut self) -> Parsed<smol_str::SmolStr> {
+        let token = self.expect(TokenKind::String, "a string")?;
+        Ok(unquote(self.slice(token)))
+    }
+
+    /// From `start` to the last token taken.
+    fn span_from(&self, start: u32) -> Span {
+        Span::new(start, self.end.max(start))
+    }
+
+    /// Takes the current token, which has a sigil, as a name in `namespace`.
+    fn take_symbol(&mut self, namespace: Namespace) -> Symbol {
+        let token = self.bump();
+        Symbol { namespace, name: Name::parse(&self.slice(token)[1..]), span: token.span }
+    }
+
+    fn take_reference(&mut self, namespace: Namespace) -> Name {
+        let symbol = self.take_symbol(namespace);
+        let name = symbol.name.clone();
+        self.references.push(symbol);
+        name
+    }
+
+    /// Elements with commas between, up to and with `close`.
+    fn list<T>(&mut self, close: TokenKind, mut element: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut elements = Vec::new();
+        while !self.eat(close) {
+            if !elements.is_empty() && !self.eat(TokenKind::Comma) {
+                return self.expected(match close {
+                    TokenKind::CloseParen => "`,` or `)`",
+                    TokenKind::CloseBracket => "`,` or `]`",
+                    TokenKind::CloseBrace => "`,` or `}`",
+                    _ => "`,` or `>`",
+                });
+            }
+            elements.push(element(self)?);
+        }
+        Ok(elements)
+    }
+
+    fn parenthesized<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.expect(TokenKind::OpenParen, "`(`")?;
+        let parsed = inner(self)?;
+        self.expect(TokenKind::CloseParen, "`)`")?;
+        Ok(parsed)
+    }
+
+    /// Runs `inner` one level deeper, within the limit that keeps every later walk off the end of the stack.
+    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth >= MAX_NESTING {
+            return self.too_deep();
+        }
+        self.depth += 1;
+        let parsed = inner(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    fn too_deep<T>(&mut self) -> Parsed<T> {
+        self.fail(self.token.span, format!("this is nested more than {MAX_NESTING} deep, which is the limit"))
+    }
+
+    /// Passes over one token whose meaning is not needed, but keeps the reference if it is one.
+    fn skip_token(&mut self) {
+        let namespace = match self.token.kind {
+            TokenKind::Global => Namespace::Global,
+            TokenKind::Local => Namespace::Type,
+            TokenKind::AttributeGroup => Namespace::Attributes,
+            TokenKind::MetadataId => Namespace::Metadata,
+            TokenKind::Comdat => Namespace::Comdat,
+            _ => {
+                self.bump();
+                return;
+            }
+        };
+        self.take_reference(namespace);
+    }
+
+    /// Passes over `(...)`.
+    fn skip_parentheses(&mut self) -> Parsed<()> {
+        self.expect(TokenKind::OpenParen, "`(`")?;
+        let mut open = 1;
+        while open > 0 {
+            match self.token.kind {
+                TokenKind::OpenParen => open += 1,
+                TokenKind::CloseParen => open -= 1,
+                TokenKind::End | TokenKind::Invalid => return self.expected("`)`"),
+                _ if self.at_item() || self.starts_line() && self.at_instruction() => return self.expected("`)`"),
+                _ => {}
+            }
+            self.skip_token();
+        }
+        Ok(())
+    }
+
+    fn starts_line(&self) -> bool {
+        self.text.as_bytes()[self.end as usize..self.token.span.start as usize].contains(&b'\n')
+    }
+
+    /// Whether the current token is the name in `name = ...`, at the start of a line.
+    fn at_assignment(&self) -> bool {
+        let after = &self.text.as_bytes()[self.token.span.end as usize..];
+        after.iter().find(|byte| !matches!(byte, b' ' | b'\t')) == Some(&b'=') && self.starts_line()
+    }
+
+    /// Whether the current token starts a line and a top-level item.
+    fn at_item(&self) -> bool {
+        match self.token.kind {
+            TokenKind::Global
+            | TokenKind::MetadataName
+            | TokenKind::MetadataId
+            | TokenKind::Comdat
+            | TokenKind::SummaryId => self.at_assignment(),
+            TokenKind::Local => {
+                let mut ahead = self.lexer.clone();
+                self.at_assignment()
+                    && [ahead.next_token(), ahead.next_token()].map(|token| self.slice(token))[1] == "type"
+            }
+            TokenKind::Word => match self.word() {
+                "define" | "declare" | "attributes" | "source_filename" | "module" => self.starts_line(),
+                "target" => self.starts_line() && self.peek().kind == TokenKind::Word,
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
+    fn at_instruction(&self) -> bool {
+        match self.token.kind {
+            TokenKind::Local => self.at_assignment(),
+            TokenKind::Word => {
+                Opcode::from_keyword(self.word()).is_some() || matches!(self.word(), "tail" | "musttail" | "notail")
+            }
+            kind => kind == TokenKind::DebugRecord,
+        }
+    }
+
+    /// Whether the current token is where a function's body can be read on from.
+    fn at_statement(&self) -> bool {
+        let ends_or_starts_block = matches!(self.token.kind, TokenKind::Label | TokenKind::CloseBrace);
+        self.at(TokenKind::End)
+            || self.starts_line() && (ends_or_starts_block || self.at_instruction() || self.at_item())
+    }
+
+    fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Parsed<T> {
+        self.report(span, message);
+        Err(Failed)
+    }
+
+    fn report(&mut self, span: Span, message: impl Into<String>) {
+        self.errors.push(SyntaxError { span, message: message.into() });
+    }
+
+    fn expected<T>(&mut self, what: &str) -> Parsed<T> {
+        if self.at_statement() {
+            return self.fail(Span::at(self.end), format!("expected {what} before the end of the line"));
+        }
+        self.unexpected(what)
+    }
+
+    fn unexpected<T>(&mut self, what: &str) -> Parsed<T> {
+        let found = self.slice(self.token);
+        let message = if self.at(TokenKind::Invalid) && found.contains('"') {
+            "this string has no closing `\"`".to_owned()
+        } else {
+            format!("expected {what}, found `{}`", abbreviate(found.lines().next().unwrap_or(found), 40))
+        };
+        self.fail(self.token.span, message)
+    }
+}

@@ -1,0 +1,145 @@
+use std::sync::Arc;
+
+use spirv_lens_base::{AddressSpace, MAX_NESTING};
+
+use super::{Parsed, Parser};
+use crate::{FloatKind, FunctionType, Namespace, Sequence, TargetType, TokenKind, Type};
+
+/// The widest integer that LLVM has.
+const MAX_INTEGER_BITS: u32 = 1 << 23;
+
+impl Parser<'_> {
+    pub(super) fn ty(&mut self) -> Parsed<Type> {
+        let mut ty = self.base_type()?;
+        let mut depth = self.depth;
+        loop {
+            ty = match self.token.kind {
+                TokenKind::Star => {
+                    self.bump();
+                    Type::PTR
+                }
+                TokenKind::Word if self.word() == "addrspace" => {
+                    let space = self.address_space()?.unwrap_or_default();
+                    self.expect(TokenKind::Star, "`*`")?;
+                    Type::Pointer(space)
+                }
+                TokenKind::OpenParen if depth >= MAX_NESTING => return self.too_deep(),
+                TokenKind::OpenParen => {
+                    depth += 1;
+                    self.nested(|parser| parser.function_type(ty))?
+                }
+                _ => return Ok(ty),
+            };
+        }
+    }
+
+    /// `addrspace(N)`, if that comes next.
+    pub(super) fn address_space(&mut self) -> Parsed<Option<AddressSpace>> {
+        if !self.eat_word("addrspace") {
+            return Ok(None);
+        }
+        let number = self.parenthesized(|parser| match parser.token.kind {
+            // "A", "G" and "P" stand for the layout's address spaces for allocas, globals and functions.
+            TokenKind::String => Ok(u32::from(parser.string()? == "G")),
+            _ => parser.number(),
+        })?;
+        Ok(Some(AddressSpace(number)))
+    }
+
+    fn base_type(&mut self) -> Parsed<Type> {
+        match self.token.kind {
+            TokenKind::Word => self.keyword_type(),
+            TokenKind::Local if !self.at_assignment() => Ok(Type::named(self.take_reference(Namespace::Type))),
+            TokenKind::OpenBrace => self.nested(|parser| parser.struct_type(false)),
+            TokenKind::OpenBracket => self.nested(|parser| {
+                parser.bump();
+                let array = parser.sequence()?;
+                parser.expect(TokenKind::CloseBracket, "`]`")?;
+                Ok(Type::Array(array))
+            }),
+            TokenKind::OpenAngle => self.nested(|parser| {
+                parser.bump();
+                let ty = if parser.at(TokenKind::OpenBrace) {
+                    parser.struct_type(true)?
+                } else if parser.eat_word("vscale") {
+                    parser.expect_word("x")?;
+                    Type::ScalableVector(parser.sequence()?)
+                } else {
+                    Type::Vector(parser.sequence()?)
+                };
+                parser.expect(TokenKind::CloseAngle, "`>`")?;
+                Ok(ty)
+            }),
+            _ => self.expected("a type"),
+        }
+    }
+
+    fn keyword_type(&mut self) -> Parsed<Type> {
+        if self.eat_word("ptr") {
+            return Ok(Type::Pointer(self.address_space()?.unwrap_or_default()));
+        }
+        if let Some(ty) = primitive(self.word()) {
+            self.bump();
+            return Ok(ty);
+        }
+        if !self.at_item() && self.eat_word("target") {
+            return self.nested(|parser| parser.parenthesized(Self::target_type));
+        }
+        self.expected("a type")
+    }
+
+    fn sequence(&mut self) -> Parsed<Arc<Sequence>> {
+        let length = self.number()?;
+        self.expect_word("x")?;
+        Ok(Arc::new(Sequence { length, element: self.ty()? }))
+    }
+
+    fn struct_type(&mut self, packed: bool) -> Parsed<Type> {
+        self.bump();
+        Ok(Type::structure(self.list(TokenKind::CloseBrace, Self::ty)?, packed))
+    }
+
+    fn function_type(&mut self, result: Type) -> Parsed<Type> {
+        self.bump();
+        let parameters = self.list(TokenKind::CloseParen, |parser| {
+            if parser.eat(TokenKind::Ellipsis) { Ok(None) } else { parser.ty().map(Some) }
+        })?;
+        let variadic = parameters.contains(&None);
+        Ok(Type::Function(Arc::new(FunctionType {
+            result,
+            parameters: parameters.into_iter().flatten().collect(),
+            variadic,
+        })))
+    }
+
+    fn target_type(&mut self) -> Parsed<Type> {
+        let mut target = TargetType { name: self.string()?, types: Vec::new(), integers: Vec::new() };
+        while self.eat(TokenKind::Comma) {
+            if self.at(TokenKind::Integer) {
+                target.integers.push(self.number()?);
+            } else {
+                target.types.push(self.ty()?);
+            }
+        }
+        Ok(Type::Target(Arc::new(target)))
+    }
+}
+
+/// Whether a type can start with this word.
+pub fn is_type_keyword(word: &str) -> bool {
+    matches!(word, "ptr" | "target") || primitive(word).is_some()
+}
+
+fn primitive(word: &str) -> Option<Type> {
+    let width = || word[1..].parse().ok().filter(|bits| (1..=MAX_INTEGER_BITS).contains(bits));
+    match word.as_bytes() {
+        [b'i', b'0'..=b'9', ..] => width().map(Type::Integer),
+        [b'b', b'0'..=b'9', ..] => width().map(Type::Byte),
+        b"void" => Some(Type::Void),
+        b"label" => Some(Type::Label),
+        b"metadata" => Some(Type::Metadata),
+        b"token" => Some(Type::Token),
+        b"x86_amx" => Some(Type::X86Amx),
+        _ => FloatKind::from_keyword(word).map(Type::Float),
+    }
+}

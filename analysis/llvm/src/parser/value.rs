@@ -1,0 +1,155 @@
+use super::{Parsed, Parser};
+use crate::{Detail, Name, Namespace, Opcode, Operand, Operation, TokenKind, Type, Value};
+
+impl Parser<'_> {
+    /// A type and a value.
+    pub(super) fn operand(&mut self) -> Parsed<Operand> {
+        let start = self.token.span.start;
+        let ty = self.ty()?;
+        Ok(Operand { start, ..self.value(ty)? })
+    }
+
+    /// A value whose type is known.
+    pub(super) fn value(&mut self, ty: Type) -> Parsed<Operand> {
+        let start = self.token.span.start;
+        let value = match self.token.kind {
+            _ if ty == Type::Metadata => Value::Metadata(Box::new(self.metadata()?)),
+            TokenKind::Local | TokenKind::Global if self.at_assignment() => return self.expected("a value"),
+            TokenKind::Local => {
+                let token = self.bump();
+                Value::Local(self.locals.mention(Name::parse(&self.slice(token)[1..]), token.span))
+            }
+            TokenKind::Global => Value::Global(self.take_reference(Namespace::Global)),
+            TokenKind::Integer => {
+                let token = self.bump();
+                integer(self.slice(token)).map_or(Value::Literal, Value::Integer)
+            }
+            TokenKind::Float | TokenKind::Bytes => {
+                self.bump();
+                Value::Literal
+            }
+            TokenKind::OpenBrace | TokenKind::OpenBracket | TokenKind::OpenAngle => self.nested(Self::aggregate)?,
+            TokenKind::Word => self.nested(Self::keyword_value)?,
+            _ => return self.expected("a value"),
+        };
+        Ok(Operand { ty, value, span: self.span_from(start), start })
+    }
+
+    fn aggregate(&mut self) -> Parsed<Value> {
+        let elements = match self.bump().kind {
+            TokenKind::OpenBrace => self.list(TokenKind::CloseBrace, Self::operand)?,
+            TokenKind::OpenBracket => self.list(TokenKind::CloseBracket, Self::operand)?,
+            _ if self.eat(TokenKind::OpenBrace) => {
+                let members = self.list(TokenKind::CloseBrace, Self::operand)?;
+                self.expect(TokenKind::CloseAngle, "`>`")?;
+                members
+            }
+            _ => self.list(TokenKind::CloseAngle, Self::operand)?,
+        };
+        Ok(Value::Aggregate(elements.into()))
+    }
+
+    fn keyword_value(&mut self) -> Parsed<Value> {
+        let word = self.word();
+        if !self.at_value_keyword() {
+            return self.expected("a value");
+        }
+        self.bump();
+        Ok(match word {
+            "true" => Value::Integer(1),
+            "false" => Value::Integer(0),
+            "null" | "none" | "zeroinitializer" => Value::Zero,
+            "undef" | "poison" => Value::Undefined,
+            "splat" => Value::Splat(Box::new(self.parenthesized(Self::operand)?)),
+            "dso_local_equivalent" | "no_cfi" => Value::Wrapped([self.value(Type::PTR)?].into()),
+            "ptrauth" => {
+                self.expect(TokenKind::OpenParen, "`(`")?;
+                Value::Wrapped(self.list(TokenKind::CloseParen, Self::operand)?.into())
+            }
+            "blockaddress" => self.parenthesized(|parser| {
+                let function = parser.value(Type::PTR)?;
+                parser.comma()?;
+                parser.expect(TokenKind::Local, "a block")?;
+                Ok(Value::Wrapped([function].into()))
+            })?,
+            "asm" => {
+                while matches!(self.word(), "sideeffect" | "alignstack" | "inteldialect" | "unwind") {
+                    self.bump();
+                }
+                self.string()?;
+                self.comma()?;
+                self.string()?;
+                Value::InlineAssembly
+            }
+            _ => Value::Expression(Box::new(self.constant_expression(word)?)),
+        })
+    }
+
+    pub(super) fn at_value_keyword(&self) -> bool {
+        match self.word() {
+            "true"
+            | "false"
+            | "null"
+            | "none"
+            | "zeroinitializer"
+            | "undef"
+            | "poison"
+            | "splat"
+            | "asm"
+            | "dso_local_equivalent"
+            | "no_cfi"
+            | "ptrauth"
+            | "blockaddress" => true,
+            word => Opcode::from_keyword(word).is_some_and(has_constant_form),
+        }
+    }
+
+    /// What follows the keyword of a constant expression.
+    pub(super) fn constant_expression(&mut self, keyword: &str) -> Parsed<Operation> {
+        let Some(opcode) = Opcode::from_keyword(keyword) else { return self.expected("a constant") };
+        let flags = self.flags();
+        if self.eat_word("inrange") {
+            self.skip_parentheses()?;
+        }
+        let operation = self.parenthesized(|parser| match opcode {
+            Opcode::GetElementPtr => parser.get_element_ptr(),
+            _ if opcode.is_cast() => parser.cast(opcode),
+            _ if opcode.is_binary() => {
+                let operands = parser.operands(2)?;
+                Ok(Operation::new(opcode, operands[0].ty.clone(), operands, Detail::None))
+            }
+            _ => parser.vector_operation(opcode),
+        })?;
+        Ok(Operation { flags, ..operation })
+    }
+}
+
+/// Whether LLVM 20 or later has a constant expression with this opcode.
+fn has_constant_form(opcode: Opcode) -> bool {
+    use Opcode::*;
+    matches!(
+        opcode,
+        GetElementPtr
+            | Trunc
+            | PtrToInt
+            | PtrToAddr
+            | IntToPtr
+            | BitCast
+            | AddrSpaceCast
+            | Add
+            | Sub
+            | Mul
+            | Xor
+            | ExtractElement
+            | InsertElement
+            | ShuffleVector
+    )
+}
+
+/// The low 64 bits of an integer token, if it has no more.
+fn integer(text: &str) -> Option<i64> {
+    match text.split_once("0x") {
+        Some((_, digits)) => u64::from_str_radix(digits, 16).ok().map(u64::cast_signed),
+        None => text.parse().ok().or_else(|| text.parse().ok().map(u64::cast_signed)),
+    }
+}

@@ -1,0 +1,227 @@
+use std::fmt;
+use std::sync::Arc;
+
+use smol_str::SmolStr;
+use spirv_lens_base::AddressSpace;
+
+use crate::name::{Name, write_quoted};
+
+/// An LLVM type. It stands alone, with no interner behind it, so a parsed item is valid in any version of its module.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Label,
+    Metadata,
+    Token,
+    X86Amx,
+    Integer(u32),
+    /// `b8` and the like, from LLVM 23.
+    Byte(u32),
+    Float(FloatKind),
+    /// `ptr`. The older `i32*` is read as this too, as llc reads it.
+    Pointer(AddressSpace),
+    Vector(Arc<Sequence>),
+    ScalableVector(Arc<Sequence>),
+    Array(Arc<Sequence>),
+    Struct(Arc<StructType>),
+    /// `%name`; [`crate::Module::resolve`] gives what it stands for.
+    Named(Arc<Name>),
+    Function(Arc<FunctionType>),
+    Target(Arc<TargetType>),
+    /// The type of something that did not parse, or that only the whole module can tell.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatKind {
+    Half,
+    BFloat,
+    Float,
+    Double,
+    X86Fp80,
+    Fp128,
+    PpcFp128,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Sequence {
+    pub length: u64,
+    pub element: Type,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct StructType {
+    pub members: Vec<Type>,
+    pub packed: bool,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct FunctionType {
+    pub result: Type,
+    pub parameters: Vec<Type>,
+    pub variadic: bool,
+}
+
+/// `target("spirv.Image", float, 1, 0)`.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct TargetType {
+    pub name: SmolStr,
+    pub types: Vec<Type>,
+    pub integers: Vec<u32>,
+}
+
+impl Type {
+    pub const I1: Self = Self::Integer(1);
+    pub const I8: Self = Self::Integer(8);
+    pub const I32: Self = Self::Integer(32);
+    pub const PTR: Self = Self::Pointer(AddressSpace::FUNCTION);
+
+    pub fn vector(length: u64, element: Self) -> Self {
+        Self::Vector(Arc::new(Sequence { length, element }))
+    }
+
+    pub fn array(length: u64, element: Self) -> Self {
+        Self::Array(Arc::new(Sequence { length, element }))
+    }
+
+    pub fn structure(members: Vec<Self>, packed: bool) -> Self {
+        Self::Struct(Arc::new(StructType { members, packed }))
+    }
+
+    pub fn named(name: Name) -> Self {
+        Self::Named(Arc::new(name))
+    }
+
+    pub fn address_space(&self) -> Option<AddressSpace> {
+        match self {
+            Self::Pointer(space) => Some(*space),
+            _ => None,
+        }
+    }
+
+    /// The element of a vector; any other type is its own scalar.
+    pub fn scalar(&self) -> &Self {
+        match self {
+            Self::Vector(vector) | Self::ScalableVector(vector) => &vector.element,
+            other => other,
+        }
+    }
+
+    /// `scalar`, in as many lanes as this type has.
+    pub fn with_scalar(&self, scalar: Self) -> Self {
+        match self {
+            Self::Vector(vector) => Self::vector(vector.length, scalar),
+            Self::ScalableVector(vector) => {
+                Self::ScalableVector(Arc::new(Sequence { length: vector.length, element: scalar }))
+            }
+            _ => scalar,
+        }
+    }
+
+    /// The type that `index` selects in a vector, an array or a literal struct.
+    pub fn member(&self, index: u64) -> Option<&Self> {
+        match self {
+            Self::Vector(sequence) | Self::ScalableVector(sequence) | Self::Array(sequence) => Some(&sequence.element),
+            Self::Struct(structure) => structure.members.get(usize::try_from(index).ok()?),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` on this type and each one written inside it, outer ones first. Named types are not opened.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        let inner: &[Self] = match self {
+            Self::Vector(sequence) | Self::ScalableVector(sequence) | Self::Array(sequence) => {
+                std::slice::from_ref(&sequence.element)
+            }
+            Self::Struct(structure) => &structure.members,
+            Self::Target(target) => &target.types,
+            Self::Function(function) => {
+                function.result.walk(visit);
+                &function.parameters
+            }
+            _ => &[],
+        };
+        inner.iter().for_each(|ty| ty.walk(visit));
+    }
+}
+
+const FLOATS: [(FloatKind, &str, u32); 7] = [
+    (FloatKind::Half, "half", 16),
+    (FloatKind::BFloat, "bfloat", 16),
+    (FloatKind::Float, "float", 32),
+    (FloatKind::Double, "double", 64),
+    (FloatKind::X86Fp80, "x86_fp80", 80),
+    (FloatKind::Fp128, "fp128", 128),
+    (FloatKind::PpcFp128, "ppc_fp128", 128),
+];
+
+impl FloatKind {
+    pub fn from_keyword(word: &str) -> Option<Self> {
+        FLOATS.iter().find(|entry| entry.1 == word).map(|entry| entry.0)
+    }
+
+    /// The IEEE type of that width.
+    pub fn from_bits(bits: u32) -> Option<Self> {
+        FLOATS.iter().find(|entry| entry.2 == bits).map(|entry| entry.0)
+    }
+
+    pub fn keyword(self) -> &'static str {
+        FLOATS[self as usize].1
+    }
+
+    pub fn bits(self) -> u32 {
+        FLOATS[self as usize].2
+    }
+}
+
+/// Spells the type as LLVM prints it.
+impl fmt::Display for Type {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Void => f.write_str("void"),
+            Self::Label => f.write_str("label"),
+            Self::Metadata => f.write_str("metadata"),
+            Self::Token => f.write_str("token"),
+            Self::X86Amx => f.write_str("x86_amx"),
+            Self::Integer(bits) => write!(f, "i{bits}"),
+            Self::Byte(bits) => write!(f, "b{bits}"),
+            Self::Float(kind) => f.write_str(kind.keyword()),
+            Self::Pointer(AddressSpace(0)) => f.write_str("ptr"),
+            Self::Pointer(AddressSpace(space)) => write!(f, "ptr addrspace({space})"),
+            Self::Vector(vector) => write!(f, "<{} x {}>", vector.length, vector.element),
+            Self::ScalableVector(vector) => write!(f, "<vscale x {} x {}>", vector.length, vector.element),
+            Self::Array(array) => write!(f, "[{} x {}]", array.length, array.element),
+            Self::Struct(structure) => {
+                let (open, close) = if structure.packed { ("<{", "}>") } else { ("{", "}") };
+                let pad = if structure.members.is_empty() { "" } else { " " };
+                write!(f, "{open}{pad}{}{pad}{close}", List(&structure.members))
+            }
+            Self::Named(name) => write!(f, "%{name}"),
+            Self::Function(function) => {
+                let rest = match (function.variadic, function.parameters.is_empty()) {
+                    (false, _) => "",
+                    (true, true) => "...",
+                    (true, false) => ", ...",
+                };
+                write!(f, "{} ({}{rest})", function.result, List(&function.parameters))
+            }
+            Self::Target(target) => {
+                f.write_str("target(")?;
+                write_quoted(f, &target.name)?;
+                target.types.iter().try_for_each(|ty| write!(f, ", {ty}"))?;
+                target.integers.iter().try_for_each(|integer| write!(f, ", {integer}"))?;
+                f.write_str(")")
+            }
+            Self::Unknown => f.write_str("?"),
+        }
+    }
+}
+
+struct List<'a>(&'a [Type]);
+
+impl fmt::Display for List<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().enumerate().try_for_each(|(index, ty)| write!(f, "{}{ty}", if index == 0 { "" } else { ", " }))
+    }
+}

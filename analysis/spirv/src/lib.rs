@@ -1,0 +1,15 @@
+//! SPIR-V: its grammar, a decoder for binaries, and what each instruction requires.
+//!
+//! This crate does no I/O and knows nothing of LLVM.
+
+mod decode;
+pub mod grammar;
+mod instruction;
+mod names;
+mod requirements;
+
+pub use decode::{Binary, DecodeError};
+pub use grammar::Op;
+pub use instruction::{Id, Instruction, Number, Operand};
+pub use names::Names;
+pub use requirements::Requirement;

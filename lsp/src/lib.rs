@@ -1,0 +1,66 @@
+//! The language server: the engine's answers in the terms of the Language Server Protocol.
+//!
+//! This is the only crate that knows tower-lsp, lsp-types and ropey. It does no analysis of its own.
+
+mod convert;
+mod documents;
+mod markdown;
+mod publish;
+mod server;
+mod settings;
+mod text;
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use spirv_lens_base::STACK_BYTES;
+use spirv_lens_engine::Options;
+use tokio::sync::Notify;
+use tower::ServiceExt;
+use tower_lsp::LspService;
+use tower_lsp::jsonrpc::Request;
+
+use crate::server::Server;
+
+/// With fewer, one slow request stalls the others, and with 1 nothing can be cancelled.
+const CONCURRENT_REQUESTS: usize = 64;
+/// Long enough for each thread that waits for a child process to see the cancellation and end it.
+const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
+
+/// Serves on standard input and output until the client exits. Tells whether it asked for a shutdown first.
+///
+/// The editor's settings win over `defaults`.
+pub fn serve(defaults: Options) -> io::Result<bool> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build()?;
+    let (shut_down, exit) = (Arc::new(AtomicBool::new(false)), Arc::new(Notify::new()));
+    let (service, socket) = LspService::new(|client| Server::new(client, defaults));
+    let server = service.inner().clone();
+    // tower-lsp refuses a `shutdown` whose `params` is null, and goes on reading after `exit`.
+    let service = service.map_request({
+        let (shut_down, exit) = (shut_down.clone(), exit.clone());
+        move |request: Request| match (request.method(), request.id()) {
+            ("shutdown", Some(id)) => {
+                shut_down.store(true, Ordering::Relaxed);
+                Request::build("shutdown").id(id.clone()).finish()
+            }
+            (method, _) => {
+                if method == "exit" {
+                    exit.notify_one();
+                }
+                request
+            }
+        }
+    });
+    runtime.block_on(async {
+        let transport = tower_lsp::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
+        tokio::select! {
+            () = transport.concurrency_level(CONCURRENT_REQUESTS).serve(service) => {}
+            () = exit.notified() => {}
+        }
+    });
+    server.cancel_everything();
+    runtime.shutdown_timeout(TIME_TO_END_CHILDREN);
+    Ok(shut_down.load(Ordering::Relaxed))
+}

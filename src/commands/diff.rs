@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use spirv_lens_base::Cancel;
+use spirv_lens_engine::json;
+
+use super::{Format, Status};
+use crate::options::EngineOptions;
+use crate::report::progress::Progress;
+use crate::{input, report};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .ll file; - is standard input
+    file: PathBuf,
+    /// How to print the two sides
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Only this function, and the module-level instructions that it uses
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    /// Show ids as numbers, and not by name
+    #[arg(long)]
+    raw_ids: bool,
+    #[command(flatten)]
+    options: EngineOptions,
+}
+
+pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
+    let engine = arguments.options.engine()?;
+    let analysis = input::analyze(&engine, &arguments.file)?;
+    let (name, document) = (input::name(&arguments.file), analysis.document());
+    let diff = Progress::during(&name, || analysis.diff(arguments.function.as_deref(), cancel))?;
+    report::missing_tools(&engine);
+    let status = Status::of(&diff.diagnostics);
+    match arguments.format {
+        Format::Json => report::json(&json::Diff::new(&name, document, diff))?,
+        Format::Human => {
+            report::columns::print(&name, document, &diff, arguments.raw_ids)?;
+            report::snippets::print(&name, document, &diff.diagnostics)?;
+        }
+    }
+    Ok(status)
+}

@@ -1,0 +1,39 @@
+use std::io::Write;
+
+use spirv_lens_engine::Program;
+
+use super::Status;
+use crate::options::ToolPaths;
+use crate::report::{self, style};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    tools: ToolPaths,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    let (mut out, mut status) = (report::stdout(), Status::Clean);
+    let (heading, dim, good, bad) = (style::HEADING, style::DIM, style::GOOD, style::ERROR);
+    writeln!(out, "{heading}spirv-lens{heading:#} {}", env!("CARGO_PKG_VERSION"))?;
+    for (program, chosen) in [(Program::Llc, &arguments.tools.llc), (Program::SpirvVal, &arguments.tools.spirv_val)] {
+        let found = program.find(chosen.as_deref());
+        write!(out, "\n{heading}{}{heading:#}: ", program.name())?;
+        match &found {
+            Ok(tool) => writeln!(out, "{good}{tool}{good:#} at {}", style::printable(&tool.path.to_string_lossy()))?,
+            Err(error) => {
+                status = Status::ErrorsFound;
+                writeln!(out, "{bad}missing{bad:#}\n  {}.", style::printable(&error.to_string()))?;
+            }
+        }
+        let search = program.search(true);
+        for other in search.capable.iter().filter(|&other| found.as_ref() != Ok(other)) {
+            writeln!(out, "  {dim}also found: {other} at {}{dim:#}", style::printable(&other.path.to_string_lossy()))?;
+        }
+        for cause in &search.rejected {
+            writeln!(out, "  {dim}passed over: {}{dim:#}", style::printable(cause))?;
+        }
+    }
+    out.flush()?;
+    Ok(status)
+}

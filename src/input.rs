@@ -1,0 +1,49 @@
+//! Turns the paths on the command line into documents.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, bail};
+use spirv_lens_engine::{Analysis, Document, Engine};
+
+const STANDARD_INPUT: &str = "-";
+
+/// Each file named, and the `.ll` files in each folder named, except hidden and ignored ones.
+pub fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let before = files.len();
+        for entry in ignore::WalkBuilder::new(path).sort_by_file_path(Path::cmp).build() {
+            let path = entry?.into_path();
+            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll")) && path.is_file() {
+                files.push(path);
+            }
+        }
+        if files.len() == before {
+            bail!("there is no .ll file in {}", path.display());
+        }
+    }
+    Ok(files)
+}
+
+/// What reports call the file.
+pub fn name(path: &Path) -> String {
+    if path == Path::new(STANDARD_INPUT) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+pub fn analyze(engine: &Arc<Engine>, path: &Path) -> anyhow::Result<Analysis> {
+    let document = if path == Path::new(STANDARD_INPUT) {
+        Document::read(None, io::stdin())
+    } else if path.is_dir() {
+        bail!("{} is a folder; this command takes one file", path.display());
+    } else {
+        File::open(path).map_err(Into::into).and_then(|file| Document::read(Some(path), file))
+    };
+    Ok(engine.analyze(Arc::new(document.with_context(|| format!("cannot read {}", name(path)))?))?)
+}

@@ -1,0 +1,86 @@
+//! The options of every command that reads a file.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use spirv_lens_base::{Environment, Extensions, OptLevel, TargetChoice, Triple};
+use spirv_lens_engine::{Engine, Limits, Options};
+
+#[derive(Args)]
+#[command(next_help_heading = "Target (else from the file's RUN line, its triple, or spirv-lens.toml)")]
+struct TargetOptions {
+    /// The triple to compile for [default: spirv64]
+    #[arg(long)]
+    triple: Option<Triple>,
+    /// Extensions to enable, as for llc: +SPV_KHR_bfloat16,+SPV_INTEL_subgroups or all
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    spirv_ext: Option<Extensions>,
+    /// The optimisation level, 0 to 3 [default: 0]
+    #[arg(short = 'O', value_name = "LEVEL")]
+    opt_level: Option<OptLevel>,
+    /// The environment to validate for [default: the triple's Vulkan version, else spv1.6]
+    #[arg(long, value_name = "ENV")]
+    target_env: Option<Environment>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tools")]
+pub struct ToolPaths {
+    /// The llc to run [default: $SPIRV_LENS_LLC, else the newest with the SPIR-V target]
+    #[arg(long, value_name = "PATH")]
+    pub llc: Option<PathBuf>,
+    /// The spirv-val to run [default: $SPIRV_LENS_SPIRV_VAL, else the newest]
+    #[arg(long, value_name = "PATH")]
+    pub spirv_val: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct EngineOptions {
+    #[command(flatten)]
+    target: TargetOptions,
+    #[command(flatten)]
+    tools: ToolPaths,
+    /// How long one run of a tool may take [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// How much memory one run of a tool may take; 0 for no limit [default: 4096]
+    #[arg(long, value_name = "MIB")]
+    memory: Option<u32>,
+    /// Run no tool: only the built-in analysis
+    #[arg(long)]
+    no_backend: bool,
+}
+
+impl EngineOptions {
+    pub fn options(&self) -> Options {
+        let TargetOptions { triple, spirv_ext, opt_level, target_env } = &self.target;
+        Options {
+            target: TargetChoice {
+                triple: triple.clone(),
+                opt_level: *opt_level,
+                extensions: spirv_ext.clone(),
+                environment: target_env.clone(),
+                llc_flags: Vec::new(),
+            },
+            llc: self.tools.llc.clone(),
+            spirv_val: self.tools.spirv_val.clone(),
+            limits: Limits::default().with(self.timeout, self.memory),
+            no_backend: self.no_backend,
+        }
+    }
+
+    /// Fails if the user named a tool that will not do.
+    pub fn engine(&self) -> anyhow::Result<Arc<Engine>> {
+        let engine = Engine::new(self.options());
+        match engine.tools().and_then(|tools| tools.unusable()) {
+            Some(error) => Err(error.clone().into()),
+            None => Ok(engine),
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse().ok().and_then(Limits::time_from_seconds).ok_or("expected a number of seconds above 0, up to a week")
+}
