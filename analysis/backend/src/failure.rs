@@ -47,6 +47,26 @@ pub(crate) enum Kind {
     ValidatorTooOld,
 }
 
+/// What a module goes through, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Parser,
+    Verifier,
+    Backend,
+    Validator,
+}
+
+impl Kind {
+    pub fn stage(self) -> Stage {
+        match self {
+            Self::Syntax { .. } => Stage::Parser,
+            Self::Verifier => Stage::Verifier,
+            Self::Invalid | Self::ValidatorTooOld => Stage::Validator,
+            _ => Stage::Backend,
+        }
+    }
+}
+
 const LONGEST_MESSAGE: usize = 1000;
 /// Enough to get past the signal handler and into the code that crashed.
 const FRAMES_COMPARED: usize = 6;

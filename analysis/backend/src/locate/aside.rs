@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{Function, ItemId, ItemKind, Module, Opcode};
+use spirv_lens_llvm::{Attachment, Function, Global, ItemId, ItemKind, Metadata, Module, Opcode};
 
 use super::{Culprit, refine, steps};
-use crate::rewrite::{Derived, Part, Rewritten, Step, Without};
+use crate::rewrite::{Derived, Part, Rewritten, Step, Without, list_elements};
 
 /// `None` if the culprit is nothing that can be left out.
 pub(super) fn set_aside(current: &Derived, culprit: &Culprit, whole_body: bool) -> Option<Rewritten> {
@@ -19,11 +19,19 @@ pub(super) fn set_aside(current: &Derived, culprit: &Culprit, whole_body: bool) 
             .filter(|&part| refine::types_in(module, Step { item, part }).contains(&ty))
             .collect(),
         (_, Part::Parameter(_), _) => vec![Part::Item],
+        (ItemKind::Global(global), Part::Constant(_), _) if list_elements(global).is_none() => {
+            whole_initializer(global)
+        }
         (ItemKind::Type(_) | ItemKind::Attributes(_) | ItemKind::Metadata(_) | ItemKind::End, ..) => return None,
         _ => vec![part],
     };
     let omitted = with_dependents(module, parts.into_iter().map(|part| Step { item, part }).collect());
     Some(Without::new(module, omitted).write())
+}
+
+/// A null among other pointers gets a type of its own from the backend, and would be a new fault.
+fn whole_initializer(global: &Global) -> Vec<Part> {
+    global.initializer.iter().map(|initializer| Part::Constant(initializer.span)).collect()
 }
 
 /// The step of `current` that is `step` of `scope`, a part of `current` in which items are whole or stubs.
@@ -85,7 +93,7 @@ fn users_of_item(module: &Module, used: ItemId) -> Vec<Step> {
                 continue;
             }
             let holds = |part: &Part| matches!(part, Part::Constant(span) if span.covers(reference.span));
-            let attachment = |attachments: &[spirv_lens_llvm::Attachment]| {
+            let attachment = |attachments: &[Attachment]| {
                 attachments.iter().position(|attachment| attachment.span.covers(reference.span)).map(Part::Attachment)
             };
             let part = match &item.kind {
@@ -94,13 +102,18 @@ fn users_of_item(module: &Module, used: ItemId) -> Vec<Step> {
                     .map(Part::Instruction)
                     .or(attachment(&function.attachments)),
                 ItemKind::Global(global) => {
-                    steps::initializer_parts(global).into_iter().rfind(holds).or(attachment(&global.attachments))
+                    let parts = if list_elements(global).is_some() {
+                        steps::initializer_parts(global)
+                    } else {
+                        whole_initializer(global)
+                    };
+                    parts.into_iter().find(holds).or(attachment(&global.attachments))
                 }
                 ItemKind::NamedMetadata => Some(Part::Operand(index)),
                 _ => None,
             };
             // Debug info refers to everything, so what only it names is left in.
-            if item.kind != ItemKind::Metadata(spirv_lens_llvm::Metadata::DebugInfo) {
+            if item.kind != ItemKind::Metadata(Metadata::DebugInfo) {
                 users.push(Step { item: id, part: part.unwrap_or(Part::Item) });
             }
         }

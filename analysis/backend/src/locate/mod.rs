@@ -72,6 +72,10 @@ impl Culprit {
         Self { within: within.clone(), step, span, message, ty, extension, related, doubt }
     }
 
+    fn certain_step(&self) -> Option<Step> {
+        self.step.filter(|_| self.doubt.is_none())
+    }
+
     /// The place in the user's file.
     fn source_span(&self) -> Span {
         let module = &self.within.module;
@@ -84,43 +88,43 @@ impl Culprit {
 impl Backend {
     /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far after each one.
     pub fn check(&self, module: &Module, mut progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
-        let mut current = Derived::original(module);
-        let mut outcome = self.compile(&module.text())?;
-        let mut verdict = Verdict::default();
+        let Outcome { output, failure } = self.compile(&module.text())?;
+        let mut verdict = Verdict { output, ..Verdict::default() };
+        let Some(mut failure) = failure else { return Ok(verdict) };
+        let (started, mut current) = (Instant::now(), Derived::original(module));
+        let mut culprit = self.locate(&current, &failure, verdict.output.as_ref())?;
         let mut faults_by_function: FxHashMap<Option<Name>, usize> = FxHashMap::default();
-        let started = Instant::now();
         loop {
-            let Outcome { output, failure } = outcome;
-            let culprit =
-                failure.as_ref().map(|failure| self.locate(&current, failure, output.as_ref())).transpose()?;
-            if current.is_original() {
-                verdict.output = output;
-            }
-            let Some((failure, culprit)) = failure.zip(culprit) else {
-                verdict.remainder = Some(current).filter(|current| !current.is_original());
-                return Ok(verdict);
-            };
-            // A later failure with no certain place of its own is more likely the effect of what was set aside.
-            let is_repeated = verdict.faults.iter().any(|fault| fault.diagnostic.span == culprit.source_span());
-            if !current.is_original() && (is_repeated || culprit.step.is_none() || culprit.doubt.is_some()) {
-                return Ok(verdict);
-            }
             verdict.faults.push(self.word(&failure, &culprit));
             progress(&verdict.faults);
-            let Some(step) = culprit.step.filter(|_| culprit.doubt.is_none()) else { return Ok(verdict) };
+            let Some(step) = culprit.certain_step() else { break };
             if verdict.faults.len() >= MOST_FAULTS || started.elapsed() > self.limits.time * SEARCH_TIME_FACTOR {
-                let message = format!("the search stopped after {} faults; there may be more", verdict.faults.len());
+                let message = format!("the search stopped at fault {}; there may be more", verdict.faults.len());
                 verdict.unfinished =
                     Some(Diagnostic::new(Severity::Note, "backend/unfinished", culprit.source_span(), message));
-                return Ok(verdict);
+                break;
             }
             let count = faults_by_function.entry(culprit.within.module[step.item].name().cloned()).or_default();
             *count += 1;
-            let whole_body = *count >= MOST_FAULTS_PER_FUNCTION || matches!(failure.kind, Kind::Syntax { .. });
-            let Some(rest) = aside::set_aside(&current, &culprit, whole_body) else { return Ok(verdict) };
-            outcome = self.compile(&rest.text)?;
+            let Some(rest) = aside::set_aside(&current, &culprit, *count >= MOST_FAULTS_PER_FUNCTION) else { break };
+            let outcome = self.compile(&rest.text)?;
             current = current.then(rest);
+            let Some(next) = outcome.failure else {
+                verdict.remainder = Some(current);
+                break;
+            };
+            // What follows is the effect of setting things aside, and not a fault of the user's, if it is in a
+            // stage that the module had passed or has no certain place of its own.
+            if next.kind.stage() < failure.kind.stage() {
+                break;
+            }
+            (culprit, failure) = (self.locate(&current, &next, outcome.output.as_ref())?, next);
+            let is_repeated = verdict.faults.iter().any(|fault| fault.diagnostic.span == culprit.source_span());
+            if is_repeated || culprit.certain_step().is_none() {
+                break;
+            }
         }
+        Ok(verdict)
     }
 
     fn locate(&self, current: &Derived, failure: &Failure, output: Option<&Binary>) -> Result<Culprit, Error> {

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 use spirv_lens_llvm::{Cfg, Function, Global, Item, ItemId, ItemKind, Module, Operand, Value};
 
-use crate::rewrite::{Part, Step};
+use crate::rewrite::{Part, Step, list_elements};
 
 pub(super) fn in_order(module: &Module) -> Vec<Step> {
     let mut steps = Vec::new();
@@ -59,12 +59,12 @@ pub(super) fn initializer_parts(global: &Global) -> Vec<Part> {
             _ => {}
         }
     }
+    if let Some(elements) = list_elements(global) {
+        return elements.iter().map(|element| Part::Constant(element.span)).collect();
+    }
     let Some(initializer) = &global.initializer else { return Vec::new() };
     let mut parts = Vec::new();
     match &initializer.value {
-        Value::Aggregate(elements) if global.has_keyword("appending") => {
-            parts.extend(elements.iter().map(|element| Part::Constant(element.span)));
-        }
         Value::Aggregate(_) => {
             parts.push(Part::Constant(initializer.span));
             add_symbolic(initializer, &mut parts);

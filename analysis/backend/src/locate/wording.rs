@@ -29,7 +29,8 @@ impl Backend {
         let severity = if failure.kind == Kind::ValidatorTooOld { Severity::Warning } else { Severity::Error };
         let mut diagnostic = Diagnostic::new(severity, code, culprit.source_span(), message)
             .found_by(if is_validator { Source::SpirvVal } else { Source::Llc });
-        diagnostic.notes.extend((diagnostic.message != failure.message).then(|| words.clone()));
+        let is_said = failure.kind != Kind::Crash && diagnostic.message.contains(clause(&failure.message));
+        diagnostic.notes.extend((!is_said).then(|| words.clone()));
         diagnostic.notes.extend(advice);
         diagnostic.notes.extend(culprit.doubt.map(|doubt| format!("this place is a guess: {doubt}")));
         for (span, message) in &culprit.related {

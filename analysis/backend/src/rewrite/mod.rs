@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Body, ItemId, ItemKind, Module, Namespace};
 
-pub(crate) use self::parts::{Part, Step, Without};
+pub(crate) use self::parts::{Part, Step, Without, list_elements};
 pub(crate) use self::tag::Tagged;
 
 /// A new module's text, and where its pieces came from.
@@ -129,10 +129,6 @@ pub(crate) struct Derived {
 impl Derived {
     pub fn original(module: &Module) -> Self {
         Self { module: module.clone(), rewrites: Vec::new() }
-    }
-
-    pub fn is_original(&self) -> bool {
-        self.rewrites.is_empty()
     }
 
     /// The module that a rewrite of this one gave.

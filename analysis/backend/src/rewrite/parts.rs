@@ -107,7 +107,12 @@ impl<'a> Without<'a> {
                     | ItemKind::ModuleAssembly
                     | ItemKind::Invalid
             );
-            stands_alone && !self.omitted.get(&id).is_some_and(|parts| parts.contains(&Part::Item))
+            let is_omitted = |parts: &FxHashSet<Part>| {
+                let is_emptied =
+                    |list: &[Operand]| list.iter().all(|element| parts.contains(&Part::Constant(element.span)));
+                parts.contains(&Part::Item) || item.global().and_then(list_elements).is_some_and(is_emptied)
+            };
+            stands_alone && !self.omitted.get(&id).is_some_and(is_omitted)
         };
         let mut roots: Vec<ItemId> = module.items().filter(|(id, item)| is_root(*id, item)).map(|(id, _)| id).collect();
         for ty in &self.extra_types {
@@ -145,7 +150,7 @@ impl<'a> Without<'a> {
         }
         match &item.kind {
             ItemKind::Function(function) => edits.extend(cut_function(function, parts)),
-            ItemKind::Global(global) if global.has_keyword("appending") => edits.extend(shorten_list(global, parts)),
+            ItemKind::Global(global) => edits.extend(shorten_list(global, parts)),
             ItemKind::NamedMetadata => {
                 let operands: Vec<Span> = item.references.iter().map(|reference| reference.span).collect();
                 edits.extend(delete_from_list(&operands, |index| !parts.contains(&Part::Operand(index))));
@@ -236,16 +241,20 @@ fn cut_instructions(function: &Function, body: &Body, gone: &[bool]) -> Vec<Edit
     edits
 }
 
-/// The elements of `@llvm.used` and its like cannot be null, so the array gets shorter instead.
+/// The elements of `@llvm.used` or another appending array.
+pub(crate) fn list_elements(global: &Global) -> Option<&[Operand]> {
+    match &global.initializer.as_ref()?.value {
+        Value::Aggregate(elements) if global.has_keyword("appending") => Some(elements),
+        _ => None,
+    }
+}
+
+/// The elements of a list cannot be null, so it gets shorter instead. An empty one is left out whole.
 fn shorten_list(global: &Global, omitted: &FxHashSet<Part>) -> Vec<Edit> {
-    let (Some(list), Type::Array(array)) = (&global.initializer, &global.ty) else { return Vec::new() };
-    let Value::Aggregate(elements) = &list.value else { return Vec::new() };
+    let (Some(elements), Type::Array(array)) = (list_elements(global), &global.ty) else { return Vec::new() };
     let is_kept = |index: usize| !omitted.contains(&Part::Constant(elements[index].span));
     let length = (0..elements.len()).filter(|&index| is_kept(index)).count() as u64;
-    let mut edits = vec![Edit::replace(global.type_span, Type::array(length, array.element.clone()).to_string())];
-    if length == 0 {
-        edits.push(Edit::replace(list.span, "zeroinitializer"));
-    }
-    edits.extend(delete_from_list(&elements.iter().map(Operand::full_span).collect::<Vec<_>>(), is_kept));
+    let mut edits = delete_from_list(&elements.iter().map(Operand::full_span).collect::<Vec<_>>(), is_kept);
+    edits.push(Edit::replace(global.type_span, Type::array(length, array.element.clone()).to_string()));
     edits
 }

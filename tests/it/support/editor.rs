@@ -1,0 +1,159 @@
+//! An editor's side of the protocol, over the standard streams of the built binary.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+/// Only keeps a broken server from hanging the tests.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Editor {
+    pub server: Child,
+    messages: Receiver<Value>,
+    /// What came while something else was waited for.
+    pub unread: Vec<Value>,
+    pub capabilities: Value,
+    next_id: u32,
+    pub uri: String,
+    pub text: String,
+    pub version: i32,
+}
+
+impl Editor {
+    pub fn start(parameters: Value) -> Self {
+        let mut command = super::lens();
+        let mut server = command.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut output = BufReader::new(server.stdout.take().unwrap());
+        let (sender, messages) = mpsc::channel();
+        std::thread::spawn(move || while read_message(&mut output).is_some_and(|each| sender.send(each).is_ok()) {});
+        let (unread, capabilities, uri, text) = Default::default();
+        let mut editor = Self { server, messages, unread, capabilities, next_id: 0, uri, text, version: 0 };
+        editor.capabilities = editor.request("initialize", parameters)["capabilities"].clone();
+        editor.notify("initialized", json!({}));
+        editor
+    }
+
+    pub fn with_settings(settings: Value) -> Self {
+        Self::start(json!({"capabilities": {}, "initializationOptions": settings}))
+    }
+
+    /// A server with `text` open as an untitled IR document.
+    pub fn editing(text: &str) -> Self {
+        let mut editor = Self::with_settings(json!({}));
+        editor.open("untitled:Untitled-1", "llvm", text);
+        editor
+    }
+
+    pub fn open(&mut self, uri: &str, language: &str, text: &str) {
+        (self.uri, self.text, self.version) = (uri.to_owned(), text.to_owned(), 1);
+        let item = json!({"uri": uri, "languageId": language, "version": 1, "text": text});
+        self.notify("textDocument/didOpen", json!({"textDocument": item}));
+    }
+
+    /// The UTF-16 position of a byte offset.
+    pub fn position(&self, offset: usize) -> Value {
+        let before = &self.text[..offset];
+        let line = before.rsplit('\n').next().unwrap();
+        json!({"line": before.matches('\n').count(), "character": line.encode_utf16().count()})
+    }
+
+    /// The parameters of a request at the `|` in `needle`.
+    pub fn at(&self, needle: &str) -> Value {
+        let found = self.text.find(&needle.replace('|', "")).unwrap_or_else(|| panic!("no `{needle}`"));
+        json!({"textDocument": {"uri": self.uri}, "position": self.position(found + needle.find('|').unwrap())})
+    }
+
+    pub fn replace(&mut self, old: &str, new: &str) {
+        let start = self.text.find(old).unwrap_or_else(|| panic!("no `{old}`"));
+        self.edit(start..start + old.len(), new);
+    }
+
+    pub fn edit(&mut self, bytes: std::ops::Range<usize>, new: &str) {
+        let range = json!({"start": self.position(bytes.start), "end": self.position(bytes.end)});
+        self.text.replace_range(bytes, new);
+        self.version += 1;
+        let document = json!({"uri": self.uri, "version": self.version});
+        let changes = json!([{"range": range, "text": new}]);
+        self.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
+    }
+
+    pub fn hover(&mut self, needle: &str) -> String {
+        let answer = self.request("textDocument/hover", self.at(needle));
+        answer["contents"]["value"].as_str().unwrap_or_default().to_owned()
+    }
+
+    /// The first diagnostics for the current version that `wanted` accepts.
+    pub fn diagnostics(&mut self, wanted: impl Fn(&[Value]) -> bool) -> Vec<Value> {
+        let (uri, version) = (self.uri.clone(), self.version);
+        let list = |message: &Value| message["params"]["diagnostics"].as_array().unwrap().clone();
+        list(&self.wait(|message| {
+            message["method"] == "textDocument/publishDiagnostics"
+                && (message["params"]["uri"] == uri && message["params"]["version"] == version)
+                && wanted(&list(message))
+        }))
+    }
+
+    pub fn notify(&mut self, method: &str, parameters: Value) {
+        self.send(json!({"jsonrpc": "2.0", "method": method, "params": parameters}));
+    }
+
+    /// Sends a request without waiting, and gives its id.
+    pub fn ask(&mut self, method: &str, parameters: Value) -> u32 {
+        self.next_id += 1;
+        self.send(json!({"jsonrpc": "2.0", "id": self.next_id, "method": method, "params": parameters}));
+        self.next_id
+    }
+
+    pub fn response(&mut self, id: u32) -> Value {
+        self.wait(|message| message["id"] == id && message["method"].is_null())
+    }
+
+    #[track_caller]
+    pub fn request(&mut self, method: &str, parameters: Value) -> Value {
+        let id = self.ask(method, parameters);
+        let response = self.response(id);
+        assert!(response["error"].is_null(), "{response}");
+        response["result"].clone()
+    }
+
+    pub fn wait(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        if let Some(index) = self.unread.iter().position(&wanted) {
+            return self.unread.remove(index);
+        }
+        loop {
+            let message = self.messages.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("got {:#?}", self.unread));
+            if !message["id"].is_null() && !message["method"].is_null() {
+                self.send(json!({"jsonrpc": "2.0", "id": message["id"], "result": null}));
+            }
+            if wanted(&message) {
+                return message;
+            }
+            self.unread.push(message);
+        }
+    }
+
+    fn send(&mut self, message: Value) {
+        let text = message.to_string();
+        let framed = format!("Content-Length: {}\r\n\r\n{text}", text.len());
+        self.server.stdin.as_mut().unwrap().write_all(framed.as_bytes()).unwrap();
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
+
+fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {
+    let headers: Vec<String> =
+        output.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
+    let mut body = vec![0; length];
+    output.read_exact(&mut body).ok()?;
+    serde_json::from_slice(&body).ok()
+}
