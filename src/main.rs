@@ -1,6 +1,7 @@
 //! The `spirv-lens` command.
 
 mod commands;
+mod fix;
 mod input;
 mod options;
 mod report;
@@ -33,6 +34,8 @@ enum Command {
     Diff(commands::diff::Arguments),
     /// Print the type that the backend deduces for each pointer
     Types(commands::types::Arguments),
+    /// Print a rule's page, or list the rules
+    Explain(commands::explain::Arguments),
     /// List the tools found, and say how to get the missing ones
     Doctor(commands::doctor::Arguments),
     /// Run the language server on standard input and output
@@ -72,6 +75,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Check(arguments) => commands::check::run(&arguments, &cancel),
         Command::Diff(arguments) => commands::diff::run(&arguments, &cancel),
         Command::Types(arguments) => commands::types::run(&arguments, &cancel),
+        Command::Explain(arguments) => commands::explain::run(&arguments),
         Command::Doctor(arguments) => commands::doctor::run(&arguments),
         Command::Lsp(arguments) => commands::lsp::run(&arguments),
     };

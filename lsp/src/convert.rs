@@ -3,9 +3,9 @@ use tower_lsp::lsp_types::{
     Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString, Url,
 };
 
-use crate::text::Text;
+use crate::text::Positions;
 
-pub fn diagnostic(uri: &Url, text: &Text, diagnostic: &base::Diagnostic) -> Diagnostic {
+pub fn diagnostic(uri: &Url, text: Positions, diagnostic: &base::Diagnostic) -> Diagnostic {
     let related = |related: &base::Related| DiagnosticRelatedInformation {
         location: Location::new(uri.clone(), text.range(related.span)),
         message: related.message.clone(),

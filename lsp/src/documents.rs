@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use spirv_lens_base::{Cancel, Span};
-use spirv_lens_engine::{Analysis, Document, Engine};
+use spirv_lens_base::Cancel;
+use spirv_lens_engine::{Analysis, Document, Engine, Unit};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
-use crate::text::{Encoding, Text};
+use crate::text::Positions;
 
 /// One version of an open document. Work on it holds a clone, and stops when `stale` says so.
 #[derive(Clone)]
 pub struct Snapshot {
     pub uri: Url,
     pub version: i32,
-    pub text: Text,
+    unit: Unit,
     document: Arc<Document>,
     /// The error says what is wrong with `spirv-lens.toml`.
     pub analysis: Result<Arc<Analysis>, String>,
@@ -21,34 +21,34 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn open(item: TextDocumentItem, encoding: Encoding, engine: &Arc<Engine>) -> Self {
-        let text = Text::new(&item.text, encoding);
+    pub fn open(item: TextDocumentItem, unit: Unit, engine: &Arc<Engine>) -> Self {
         let path = item.uri.to_file_path().ok().filter(|_| item.uri.scheme() == "file");
-        let document = Document::new(path, hide_byte_order_mark(item.text));
-        Self::new(item.uri, item.version, text, Arc::new(document), engine)
+        let document = Arc::new(Document::new(path, &item.text));
+        let analysis = analyze(engine, &document);
+        Self { uri: item.uri, version: item.version, unit, document, analysis, stale: Cancel::default() }
     }
 
-    pub fn changed(&self, version: i32, changes: Vec<TextDocumentContentChangeEvent>, engine: &Arc<Engine>) -> Self {
-        let (mut text, mut document) = (self.text.clone(), self.document.clone());
-        for change in changes {
-            let span: Span = change.range.map_or(text.whole(), |range| text.span(range));
-            text.replace(span, &change.text);
-            let replacement = if span.start == 0 { hide_byte_order_mark(change.text) } else { change.text };
-            document = Arc::new(document.edited(span, &replacement));
-        }
-        Self::new(self.uri.clone(), version, text, document, engine)
+    pub fn changed(&self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) -> Self {
+        let apply = |document: Arc<Document>, change: TextDocumentContentChangeEvent| {
+            let span =
+                change.range.map_or(document.text().whole(), |range| Positions(document.text(), self.unit).span(range));
+            Arc::new(document.edited(span, &change.text))
+        };
+        let document = changes.into_iter().fold(self.document.clone(), apply);
+        let analysis = self.analysis.clone().map(|previous| Arc::new(previous.followed_by(document.clone())));
+        Self { version, document, analysis, stale: Cancel::default(), ..self.clone() }
     }
 
-    fn new(uri: Url, version: i32, text: Text, document: Arc<Document>, engine: &Arc<Engine>) -> Self {
-        let analysis = engine.analyze(document.clone()).map(Arc::new).map_err(|error| error.to_string());
-        Self { uri, version, text, document, analysis, stale: Cancel::default() }
+    /// The same text under settings that may have changed.
+    pub fn refreshed(&self, engine: &Arc<Engine>) -> Self {
+        Self { analysis: analyze(engine, &self.document), stale: Cancel::default(), ..self.clone() }
+    }
+
+    pub fn positions(&self) -> Positions<'_> {
+        Positions(self.document.text(), self.unit)
     }
 }
 
-/// llc refuses the mark. Three spaces in its place keep every offset.
-fn hide_byte_order_mark(mut text: String) -> String {
-    if text.starts_with('\u{FEFF}') {
-        text.replace_range(..3, "   ");
-    }
-    text
+fn analyze(engine: &Arc<Engine>, document: &Arc<Document>) -> Result<Arc<Analysis>, String> {
+    engine.analyze(document.clone()).map(Arc::new).map_err(|error| error.to_string())
 }

@@ -1,6 +1,6 @@
 //! The language server: the engine's answers in the terms of the Language Server Protocol.
 //!
-//! This is the only crate that knows tower-lsp, lsp-types and ropey. It does no analysis of its own.
+//! This is the only crate that knows tower-lsp and lsp-types. It does no analysis of its own.
 
 mod convert;
 mod documents;

@@ -3,25 +3,25 @@
 use spirv_lens_engine::Hover;
 
 pub fn hover(hover: &Hover) -> String {
-    let place = hover.storage_class.map(|class| format!("storage class **{class}**"));
-    let facts = match (&hover.pointee, place) {
-        (Some(pointee), Some(place)) => format!("Points to {} in {place}, as llc deduces it.", code(pointee)),
-        (Some(pointee), None) => format!("Points to {}, as llc deduces it.", code(pointee)),
-        (None, Some(place)) => format!("Points into {place}."),
-        (None, None) => String::new(),
+    let facts = hover.facts.iter().map(|fact| sentence(fact));
+    [block("llvm", &hover.signature)].into_iter().chain(facts).collect::<Vec<_>>().join("\n\n")
+}
+
+/// Keeps what stands between backticks as code, and all else as plain text.
+fn sentence(text: &str) -> String {
+    let escaped = |text: &str| {
+        let is_markup = |c: char| r"\*_[]<>&#|~!$".contains(c);
+        text.chars().flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c])).collect::<String>()
     };
-    format!("{}\n\n{facts}", block("llvm", &hover.signature)).trim_end().to_owned()
+    let text = text.replace(['\n', '\r'], " ");
+    let parts = text.split('`').enumerate().filter(|(_, part)| !part.is_empty());
+    parts.map(|(index, part)| if index % 2 == 1 { format!("`{part}`") } else { escaped(part) }).collect()
 }
 
 /// A run of backticks longer than any in `text`.
 fn fence(text: &str, least: usize) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))
-}
-
-fn code(text: &str) -> String {
-    let (fence, pad) = (fence(text, 1), if text.contains('`') { " " } else { "" });
-    format!("{fence}{pad}{text}{pad}{fence}")
 }
 
 fn block(language: &str, text: &str) -> String {

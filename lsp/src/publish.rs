@@ -42,7 +42,7 @@ fn could_not_check(cause: &str) -> Diagnostic {
 async fn send(client: &Client, snapshot: &Snapshot, diagnostics: &[Diagnostic]) {
     if !snapshot.stale.is_cancelled() {
         let converted =
-            diagnostics.iter().map(|each| convert::diagnostic(&snapshot.uri, &snapshot.text, each)).collect();
+            diagnostics.iter().map(|each| convert::diagnostic(&snapshot.uri, snapshot.positions(), each)).collect();
         client.publish_diagnostics(snapshot.uri.clone(), converted, Some(snapshot.version)).await;
     }
 }

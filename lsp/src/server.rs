@@ -4,13 +4,12 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
-use spirv_lens_engine::{Engine, Options};
-use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use spirv_lens_engine::{Engine, Options, Unit};
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use crate::documents::Snapshot;
-use crate::text::Encoding;
 use crate::{markdown, publish, settings};
 
 #[derive(Clone)]
@@ -22,7 +21,7 @@ pub struct Server {
 
 struct State {
     engine: Arc<Engine>,
-    encoding: Encoding,
+    unit: Unit,
     documents: HashMap<Url, Snapshot>,
     /// What the user was last told about missing tools.
     told: Option<String>,
@@ -30,8 +29,8 @@ struct State {
 
 impl Server {
     pub fn new(client: Client, defaults: Options) -> Self {
-        let (encoding, documents, told) = Default::default();
-        let state = State { engine: Engine::new(defaults.clone()), encoding, documents, told };
+        let (documents, told) = Default::default();
+        let state = State { engine: Engine::new(defaults.clone()), unit: Unit::Utf16, documents, told };
         Self { client, defaults, state: Arc::new(Mutex::new(state)) }
     }
 
@@ -54,7 +53,7 @@ impl Server {
     /// Analyses every open document again, after the settings or a `spirv-lens.toml` may have changed.
     fn refresh(&self, state: &mut State) {
         for snapshot in state.documents.values().cloned().collect::<Vec<_>>() {
-            let fresh = snapshot.changed(snapshot.version, Vec::new(), &state.engine);
+            let fresh = snapshot.refreshed(&state.engine);
             self.update(state, fresh);
         }
     }
@@ -87,7 +86,7 @@ impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let offered = params.capabilities.general.and_then(|general| general.position_encodings).unwrap_or_default();
         let use_utf8 = offered.contains(&PositionEncodingKind::UTF8);
-        self.state().encoding = if use_utf8 { Encoding::Utf8 } else { Encoding::Utf16 };
+        self.state().unit = if use_utf8 { Unit::Byte } else { Unit::Utf16 };
         self.configure(&params.initialization_options.unwrap_or_default()).await;
         Ok(InitializeResult {
             capabilities: ServerCapabilities {
@@ -126,14 +125,14 @@ impl LanguageServer for Server {
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let state = &mut *self.state();
-        let snapshot = Snapshot::open(params.text_document, state.encoding, &state.engine);
+        let snapshot = Snapshot::open(params.text_document, state.unit, &state.engine);
         self.update(state, snapshot);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let state = &mut *self.state();
         if let Some(current) = state.documents.get(&params.text_document.uri) {
-            let snapshot = current.changed(params.text_document.version, params.content_changes, &state.engine);
+            let snapshot = current.changed(params.text_document.version, params.content_changes);
             self.update(state, snapshot);
         }
     }
@@ -148,14 +147,11 @@ impl LanguageServer for Server {
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
-        let Some(Snapshot { text, analysis: Ok(analysis), stale, .. }) =
-            self.state().documents.get(&text_document.uri).cloned()
-        else {
-            return Ok(None);
-        };
+        let Some(snapshot) = self.state().documents.get(&text_document.uri).cloned() else { return Ok(None) };
+        let (Ok(analysis), text) = (snapshot.analysis.clone(), snapshot.positions()) else { return Ok(None) };
         let offset = text.offset(position);
-        let hover = tokio::task::spawn_blocking(move || analysis.hover(offset, &stale)).await;
-        let hover = hover.map_err(|_| Error::internal_error())?.map_err(|_| Error::new(ErrorCode::ContentModified))?;
+        let hover =
+            tokio::task::spawn_blocking(move || analysis.hover(offset)).await.map_err(|_| Error::internal_error())?;
         Ok(hover.map(|hover| Hover {
             contents: HoverContents::Markup(MarkupContent {
                 kind: MarkupKind::Markdown,

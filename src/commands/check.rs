@@ -11,7 +11,7 @@ use spirv_lens_engine::{Analysis, Engine, json};
 use super::{Format, Status};
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
-use crate::{input, report};
+use crate::{fix, input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -21,6 +21,9 @@ pub struct Arguments {
     /// How to print the diagnostics
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Apply the fixes that keep the meaning, and report what is left
+    #[arg(long)]
+    fix: bool,
     #[command(flatten)]
     options: EngineOptions,
 }
@@ -31,8 +34,12 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let files = input::expand(&arguments.paths)?;
     let engine = arguments.options.engine()?;
     report::missing_tools(&engine);
+    let mut status = Status::Clean;
+    if arguments.fix {
+        status = fix::files(&engine, &files, cancel)?;
+    }
     let progress = Progress::of_files(files.len());
-    let (mut status, mut in_json, mut severities) = (Status::Clean, Vec::new(), Vec::new());
+    let (mut in_json, mut severities) = (Vec::new(), Vec::new());
     let mut files_read = 0;
     in_order(&engine, &files, cancel, &progress, |path, checked| {
         let (analysis, diagnostics) = match checked {

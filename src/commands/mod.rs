@@ -1,6 +1,7 @@
 pub mod check;
 pub mod diff;
 pub mod doctor;
+pub mod explain;
 pub mod lsp;
 pub mod types;
 

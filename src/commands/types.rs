@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use spirv_lens_base::Cancel;
+use spirv_lens_base::{Cancel, Source, Span};
 use spirv_lens_engine::{Document, PointerType, json};
 
 use super::{Format, Status};
@@ -58,13 +58,32 @@ fn print_table(document: &Document, types: &[PointerType]) -> io::Result<()> {
             group.iter().map(|each| style::width(text(each))).filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0)
         };
         let (value_width, pointee_width) = (width(|each| &each.value), width(|each| &each.pointee));
+        let class_width = width(|each| each.storage_class.unwrap_or("?"));
         for each in group {
-            let line = document.line(each.span.start);
+            let line = |span: Span| document.text().line(span.start);
             let (value, pointee) = (padded(&each.value, value_width), padded(&each.pointee, pointee_width));
-            let class = each.storage_class.map_or_else(|| each.address_space.to_string(), str::to_owned);
-            writeln!(out, "{dim}{line:>6}{dim:#}  {value} {dim}→{dim:#} {ty}{pointee}{ty:#}  {class}")?;
+            let class = padded(each.storage_class.unwrap_or("?"), class_width);
+            let because = each.evidence.as_ref().map(|evidence| format!("because {evidence}"));
+            let why = because.into_iter().chain(each.selects.clone()).collect::<Vec<_>>().join("; ");
+            writeln!(
+                out,
+                "{dim}{:>6}{dim:#}  {value} {dim}→{dim:#} {ty}{pointee}{ty:#}  {class}  {dim}{}{dim:#}",
+                line(each.span),
+                printable(&why)
+            )?;
+            for (span, wanted) in &each.casts {
+                writeln!(out, "{:8}line {} wants `{}`, which costs an OpBitcast", "", line(*span), printable(wanted))?;
+            }
         }
         writeln!(out)?;
+    }
+    let own = types.iter().filter(|each| each.source == Source::BuiltIn).count();
+    if own > 0 {
+        writeln!(
+            out,
+            "{dim}llc has not confirmed {}.{dim:#}\n",
+            if own == types.len() { "these".to_owned() } else { format!("{own} of these") }
+        )?;
     }
     out.flush()
 }

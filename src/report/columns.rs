@@ -72,14 +72,15 @@ impl<'a> Table<'a> {
         let lines = || diff.sections.iter().flat_map(|section| &section.pairs).filter_map(|pair| pair.line);
         let number_width = lines().max().unwrap_or(1).to_string().len();
         let room = style::terminal_width().map(|width| width.saturating_sub(number_width + 4));
-        let longest = lines().map(|line| style::width(document.line_text(line))).max().unwrap_or(0);
+        let longest = lines().map(|line| style::width(&document.text().line_text(line))).max().unwrap_or(0);
         let ir_width = longest.min(room.map_or(WIDEST_IR, |room| room / 2)).max(NARROWEST_COLUMN);
         let spirv_width = room.map_or(usize::MAX, |room| room.saturating_sub(ir_width).max(NARROWEST_COLUMN));
         Self { document, diff, raw_ids, number_width, ir_width, spirv_width }
     }
 
     fn print_pair(&self, out: &mut impl Write, pair: &Pair, line: Option<u32>, is_cause: bool) -> io::Result<()> {
-        let ir = printable(line.map_or("", |line| self.document.line_text(line).trim_end()));
+        let ir = line.map(|line| self.document.text().line_text(line)).unwrap_or_default();
+        let ir = printable(ir.trim_end());
         let left = if is_cause {
             vec![shortened(ir.trim_start(), self.ir_width)]
         } else {

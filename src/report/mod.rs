@@ -26,6 +26,10 @@ pub fn error(message: impl Display) {
     to_stderr(style::ERROR, "error", &message.to_string());
 }
 
+pub fn fixed(message: impl Display) {
+    to_stderr(style::GOOD, "fixed", &message.to_string());
+}
+
 /// Says which tool is missing, if one is.
 pub fn missing_tools(engine: &Engine) {
     if let Some(shortcoming) = engine.tools().and_then(|tools| tools.shortcoming()) {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use spirv_lens_base::{Diagnostic, Severity, Span};
+use spirv_lens_base::{Diagnostic, Fix, Severity, Span};
 use spirv_lens_engine::Document;
 
 use super::style::{self, printable};
@@ -27,10 +27,10 @@ fn group<'a>(file: &'a str, document: &'a Document, diagnostic: &'a Diagnostic) 
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let line = document.line(diagnostic.span.start);
+    let line = document.text().line(diagnostic.span.start);
     let related = diagnostic.related.iter().map(|related| (related.span, Some(related.message.as_str())));
     let (mut near, far): (Vec<_>, Vec<_>) =
-        related.partition(|(span, _)| document.line(span.start).abs_diff(line) <= NEARBY_LINES);
+        related.partition(|(span, _)| document.text().line(span.start).abs_diff(line) <= NEARBY_LINES);
     near.insert(0, (diagnostic.span, None));
     level
         .primary_title(printable(&diagnostic.message))
@@ -38,6 +38,11 @@ fn group<'a>(file: &'a str, document: &'a Document, diagnostic: &'a Diagnostic) 
         .element(snippet(file, document, &near))
         .elements(far.into_iter().map(|place| snippet(file, document, &[place])))
         .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note))))
+        .elements(diagnostic.fixes.iter().map(|fix| Level::HELP.message(help(fix))))
+}
+
+fn help(fix: &Fix) -> String {
+    format!("{}{}", printable(&fix.title), if fix.keeps_meaning { " (--fix does it)" } else { "" })
 }
 
 /// The lines around `places`. The one with no label is the diagnostic's own.
@@ -46,14 +51,17 @@ fn snippet<'a>(
     document: &'a Document,
     places: &[(Span, Option<&'a str>)],
 ) -> Snippet<'a, Annotation<'a>> {
-    let first = places.iter().map(|(span, _)| document.line(span.start)).min().unwrap_or(1);
-    let end = places.iter().map(|(span, _)| span.end.max(document.line_span(document.line(span.end)).end)).max();
-    let start = document.line_span(first).start;
+    let first = places.iter().map(|(span, _)| document.text().line(span.start)).min().unwrap_or(1);
+    let end = places
+        .iter()
+        .map(|(span, _)| span.end.max(document.text().line_span(document.text().line(span.end)).end))
+        .max();
+    let start = document.text().line_span(first).start;
     let annotation = |&(span, label): &(Span, Option<&'a str>)| {
         let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
         kind.span(Span::new(span.start - start, span.end - start).range()).label(label.map(printable))
     };
-    Snippet::source(&document.text()[Span::new(start, end.unwrap_or(start))])
+    Snippet::source(document.text().slice(Span::new(start, end.unwrap_or(start))))
         .path(file)
         .line_start(first as usize)
         .annotations(places.iter().map(annotation))

@@ -32,9 +32,9 @@ fn a_folder_is_reported_in_order_and_left_as_it_was() {
 fn a_file_as_windows_saves_it_gives_the_same_result() {
     let windows = format!("\u{FEFF}{}", BROKEN.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let expected = check(BROKEN, &[]).json();
+    let expected = check(BROKEN, &[]).stdout.replace(r"\n", r"\r\n");
     for bytes in [windows.as_bytes(), &utf16] {
-        assert_eq!(run(&["check", "-", "--format", "json"], bytes).json(), expected);
+        assert_eq!(run(&["check", "-", "--format", "json"], bytes).stdout, expected);
     }
 }
 

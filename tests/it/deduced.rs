@@ -1,11 +1,12 @@
 use spirv_lens_base::AddressSpace;
 
-use crate::support::{LLVM_VERSIONS, llc, run};
+use crate::support::{LLVM_VERSIONS, line_of, llc, run};
 
 /// `function value pointee class` for each pointer.
 fn types(text: &str, flags: &[&str]) -> Vec<String> {
     let rows = run(&[&["types", "-", "--format", "json"], flags].concat(), text).diagnostics();
-    assert!(rows.iter().all(|row| row["source"] == "llc"), "{rows:?}");
+    let source = if flags == ["--no-backend"] { "spirv-lens" } else { "llc" };
+    assert!(rows.iter().all(|row| row["source"] == source), "{rows:?}");
     let fields = ["function", "value", "pointee", "storage_class"];
     rows.iter().map(|row| fields.map(|field| row[field].as_str().unwrap_or("-")).join(" ")).collect()
 }
@@ -52,4 +53,70 @@ fn the_table_of_storage_classes_is_the_backends() {
         let pointer = ran.stdout.split("OpTypePointer ").nth(1).unwrap_or_else(|| panic!("{ran:?}"));
         assert_eq!(AddressSpace::from_storage_class(pointer.split(' ').next().unwrap()), Some(space));
     }
+}
+
+/// Each way in which a pointer gets its type.
+const SOURCES: &str = r#"
+%S = type { i32, [4 x float] }
+@g = addrspace(1) global %S zeroinitializer
+@ref = addrspace(1) global ptr addrspace(1) @g
+declare spir_func <4 x i16> @_Z6vload4mPU3AS1Ks(i64, ptr addrspace(1))
+define spir_func void @early(ptr addrspace(1) %only.passed) {
+  ret void
+}
+define spir_kernel void @k(ptr addrspace(1) %a, ptr addrspace(1) %b, ptr addrspace(1) %c, ptr addrspace(1) %d, ptr byval(%S) %e, ptr addrspace(1) %none, i1 %which) {
+entry:
+  %slot = alloca ptr addrspace(1)
+  %member = getelementptr %S, ptr addrspace(1) %a, i64 1, i32 1
+  %x = load double, ptr addrspace(1) %b
+  store i64 0, ptr addrspace(1) %b
+  %old = atomicrmw add ptr addrspace(1) %c, i32 1 monotonic
+  %v = call spir_func <4 x i16> @_Z6vload4mPU3AS1Ks(i64 0, ptr addrspace(1) %d)
+  %generic = addrspacecast ptr addrspace(1) %member to ptr addrspace(4)
+  %either = select i1 %which, ptr addrspace(1) %member, ptr addrspace(1) %member
+  store ptr addrspace(1) %member, ptr %slot
+  %again = load ptr addrspace(1), ptr %slot
+  %loaded = load ptr addrspace(1), ptr addrspace(1) @ref
+  call spir_func void @early(ptr addrspace(1) %b)
+  call spir_func void @late(ptr addrspace(1) %member)
+  br label %next
+next:
+  %joined = phi ptr addrspace(1) [ %member, %entry ]
+  ret void
+}
+define spir_func void @late(ptr addrspace(1) %overruled) {
+  store i32 0, ptr addrspace(1) %overruled
+  ret void
+}"#;
+
+#[test]
+fn the_built_in_deduction_is_the_backends() {
+    let ours = types(SOURCES, &["--no-backend"]);
+    assert_eq!(ours, types(SOURCES, &[]));
+    assert!(ours.contains(&"late %overruled [4 x float] CrossWorkgroup".to_owned()), "{ours:?}");
+}
+
+#[test]
+fn evidence_and_the_uses_that_disagree() {
+    let rows = run(&["types", "-", "--format", "json"], SOURCES).diagnostics();
+    let row = |value: &str| rows.iter().find(|row| row["value"] == value).unwrap();
+    let line = line_of(SOURCES, "load double");
+    assert_eq!(row("%b")["evidence"], format!("line {line} loads `double` through it"));
+    assert_eq!(row("%b")["casts"], serde_json::json!([{"line": line + 1, "pointee": "i64"}]));
+    assert_eq!(row("%only.passed")["evidence"], "`@k` passes such a pointer");
+    assert_eq!(row("%member")["selects"], "`.member` of `%S`, at byte offset 24");
+}
+
+#[test]
+fn a_chain_into_a_builtin_says_which_component_it_reads() {
+    let text = "
+@__spirv_BuiltInWorkgroupSize = external addrspace(1) constant <3 x i64>
+define spir_kernel void @k() {
+  %any = addrspacecast ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @__spirv_BuiltInWorkgroupSize, i64 8) to ptr addrspace(4)
+  %z = getelementptr i32, ptr addrspace(4) %any, i64 2
+  %v = load volatile i64, ptr addrspace(4) %z
+  ret void
+}";
+    let rows = run(&["types", "-", "--format", "json", "--no-backend"], text).diagnostics();
+    assert_eq!(rows[2]["selects"], "offset 16 of WorkgroupSize is `get_local_size(2)`");
 }

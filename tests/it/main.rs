@@ -2,10 +2,14 @@
 
 mod cli;
 mod deduced;
+mod fix;
 mod limits;
 mod locate;
 mod lsp;
 mod map;
+mod rules;
 mod samples;
+mod shaders;
 mod support;
 mod target;
+mod tiers;

@@ -4,7 +4,7 @@
 //! read, since deduction crosses calls in both directions.
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{AddressSpace, Edit};
+use spirv_lens_base::Edit;
 use spirv_lens_llvm::{Definition, Function, ItemId, LocalId, Metadata, Module, Name, Opcode, Type, Value};
 
 use crate::process::Ending;
@@ -128,12 +128,12 @@ fn with_pointers_named(module: &Module) -> String {
 fn read_function(module: &Module, function: &Function, lowered: &Function) -> FxHashMap<LocalId, Type> {
     let mut assigned: FxHashMap<&Name, Option<Type>> = lowered.locals.iter().map(|local| (&local.name, None)).collect();
     for call in lowered.instructions().iter().map(|instruction| &instruction.operation) {
-        if call.callee().and_then(Name::as_text).is_some_and(|name| name.starts_with("llvm.spv.assign.ptr.type"))
+        if call.calls("llvm.spv.assign.ptr.type")
             && let [pointer, pointee, ..] = call.arguments()
             && let (Some(local), Value::Metadata(metadata)) = (pointer.local(), &pointee.value)
             && let Metadata::Value(example) = &**metadata
         {
-            assigned.insert(&lowered.local(local).name, Some(unwrap_typed_pointer(&example.ty)));
+            assigned.insert(&lowered.local(local).name, Some(example.ty.untyped()));
         }
     }
     let mut pointees = FxHashMap::default();
@@ -153,8 +153,7 @@ fn read_function(module: &Module, function: &Function, lowered: &Function) -> Fx
                 let source = operation.operands.first().filter(|_| operation.opcode == Opcode::BitCast);
                 source.and_then(|source| match &source.value {
                     Value::Local(source) => pointees.get(source).cloned(),
-                    Value::Global(name) => Some(module[module.find_global(name)?].global()?.ty.clone()),
-                    _ => None,
+                    _ => Some(module.variable(source)?.1.ty.clone()),
                 })
             }
             _ => None,
@@ -162,14 +161,4 @@ fn read_function(module: &Module, function: &Function, lowered: &Function) -> Fx
         pointees.extend(pointee.map(|pointee| (id, pointee)));
     }
     pointees
-}
-
-/// The backend spells a pointee that is itself a pointer as a target type, to keep what that one points to.
-fn unwrap_typed_pointer(ty: &Type) -> Type {
-    match ty {
-        Type::Target(target) if target.name == "spirv.$TypedPointerType" => {
-            Type::Pointer(AddressSpace(target.integers.first().copied().unwrap_or(0)))
-        }
-        other => other.clone(),
-    }
 }

@@ -25,8 +25,14 @@ const STORAGE_CLASSES: [&str; 14] = [
 impl AddressSpace {
     pub const FUNCTION: Self = Self(0);
     pub const CROSS_WORKGROUP: Self = Self(1);
+    pub const CONSTANT: Self = Self(2);
+    pub const WORKGROUP: Self = Self(3);
+    pub const GENERIC: Self = Self(4);
     pub const DEVICE_ONLY: Self = Self(5);
     pub const HOST_ONLY: Self = Self(6);
+    pub const INPUT: Self = Self(7);
+    pub const CODE: Self = Self(9);
+    pub const PRIVATE: Self = Self(10);
 
     /// The storage class, or `None` for an address space that the backend does not know.
     pub fn storage_class(self) -> Option<&'static str> {

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use crate::Span;
 
 /// One fault, on the text that causes it.
@@ -43,10 +45,22 @@ pub struct Related {
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,
+    /// A change to `spirv-lens.toml`, which is not the file that the diagnostic is in.
+    pub configuration: Option<Rewrite>,
+    /// The program computes what it was meant to, so `--fix` may apply it unasked.
+    pub keeps_meaning: bool,
+}
+
+/// A whole file, before and after.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rewrite {
+    pub path: PathBuf,
+    pub before: String,
+    pub after: String,
 }
 
 /// Replaces the text of `span`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edit {
     pub span: Span,
     pub text: String,
@@ -71,6 +85,12 @@ impl Diagnostic {
         Self::new(Severity::Error, code, span, message)
     }
 
+    /// Every span in it, those of its fixes too.
+    pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        let edits = self.fixes.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
+        [&mut self.span].into_iter().chain(self.related.iter_mut().map(|related| &mut related.span)).chain(edits)
+    }
+
     pub fn found_by(self, source: Source) -> Self {
         Self { source, ..self }
     }
@@ -83,6 +103,12 @@ impl Diagnostic {
     pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {
         self.related.push(Related { span, message: message.into() });
         self
+    }
+}
+
+impl Fix {
+    pub fn new(title: impl Into<String>, edits: Vec<Edit>, keeps_meaning: bool) -> Self {
+        Self { title: title.into(), edits, configuration: None, keeps_meaning }
     }
 }
 

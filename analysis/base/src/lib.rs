@@ -4,6 +4,7 @@
 
 mod address_space;
 mod cancel;
+mod cfg;
 mod diagnostic;
 mod line_index;
 mod span;
@@ -11,7 +12,8 @@ mod target;
 
 pub use address_space::AddressSpace;
 pub use cancel::Cancel;
-pub use diagnostic::{Diagnostic, Edit, Fix, Related, Severity, Source};
+pub use cfg::{Cfg, Dominators};
+pub use diagnostic::{Diagnostic, Edit, Fix, Related, Rewrite, Severity, Source};
 pub use line_index::{LineIndex, Position};
 pub use span::Span;
 pub use target::{Environment, Extensions, OptLevel, Target, TargetChoice, TargetError, Triple};
@@ -24,6 +26,22 @@ pub const MAX_NESTING: u32 = 500;
 
 /// The stack of a thread that walks syntax: enough for [`MAX_NESTING`] in an unoptimised build.
 pub const STACK_BYTES: usize = 32 << 20;
+
+/// What starts a command in a comment of a lit test.
+pub const RUN_MARKER: &str = "RUN:";
+
+/// The candidate that `typed` is most likely a misspelling of.
+pub fn closest<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = T>) -> Option<T> {
+    let most = typed.len().div_ceil(3).min(8);
+    let typed = typed.get(..typed.len().min(200))?.to_lowercase();
+    let measure = |candidate: T| {
+        let text = Some(candidate.as_ref()).filter(|text| text.len().abs_diff(typed.len()) <= most)?;
+        Some((strsim::osa_distance(&typed, &text.to_lowercase()), candidate))
+    };
+    let near =
+        candidates.into_iter().filter_map(measure).filter(|&(distance, _)| distance <= most && distance < typed.len());
+    near.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
 
 /// Cuts text that came from a file or a tool to a length that fits in a message.
 pub fn abbreviate(text: &str, most_chars: usize) -> String {

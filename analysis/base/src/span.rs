@@ -34,6 +34,11 @@ impl Span {
         self.start <= other.start && other.end <= self.end
     }
 
+    /// Whether the two share a byte, or one is empty and touches the other.
+    pub const fn meets(self, other: Self) -> bool {
+        self.covers(other) || other.covers(self) || self.start < other.end && other.start < self.end
+    }
+
     pub const fn shifted(self, by: u32) -> Self {
         Self::new(self.start + by, self.end + by)
     }

@@ -1,47 +1,42 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use spirv_lens_backend::{self as backend, Backend, Deduced, Fault, Verdict};
+use spirv_lens_backend as backend;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Target};
+use spirv_lens_rules::Finding;
 
 use crate::config::Config;
-use crate::target::{self, Resolution};
-use crate::{Document, Engine, Error};
+use crate::ir::{self, Ir};
+use crate::target::Resolution;
+use crate::{Diff, Document, Engine, Error, Hover, PointerType};
 
 /// Everything known about one version of a document.
 #[derive(Debug)]
 pub struct Analysis {
-    engine: Arc<Engine>,
+    pub(crate) engine: Arc<Engine>,
     document: Arc<Document>,
-    resolution: Resolution,
-    verdict: Cached<Verdict>,
-    deduced: Cached<Deduced>,
-}
-
-/// Computed once. Whoever asks meanwhile waits for it, and takes over if that run is cancelled.
-#[derive(Debug)]
-struct Cached<T>(Mutex<Option<Arc<T>>>);
-
-impl<T> Cached<T> {
-    fn new() -> Self {
-        Self(Mutex::new(None))
-    }
-
-    fn get_or(&self, compute: impl FnOnce() -> Result<T, Error>) -> Result<Arc<T>, Error> {
-        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        match &*slot {
-            Some(known) => Ok(known.clone()),
-            None => Ok(slot.insert(Arc::new(compute()?)).clone()),
-        }
-    }
+    pub(crate) config: Arc<Config>,
+    pub(crate) resolution: Resolution,
+    state: ir::State,
 }
 
 impl Analysis {
-    pub(crate) fn new(engine: Arc<Engine>, document: Arc<Document>, config: &Config) -> Self {
-        let resolution = target::resolve(&document, &engine.options.target, config);
-        Self { engine, document, resolution, verdict: Cached::new(), deduced: Cached::new() }
+    pub(crate) fn new(
+        engine: Arc<Engine>,
+        document: Arc<Document>,
+        config: Arc<Config>,
+        previous: Option<&Self>,
+    ) -> Self {
+        let resolution = ir::resolve(&document.module, &engine.options.target, &config);
+        let state = previous.map(|previous| ir::State::after(&previous.state)).unwrap_or_default();
+        Self { engine, document, config, resolution, state }
     }
 
-    pub fn document(&self) -> &Document {
+    /// The analysis of a later version of the document, which reuses what its edits have not touched.
+    pub fn followed_by(&self, document: Arc<Document>) -> Self {
+        Self::new(self.engine.clone(), document, self.config.clone(), Some(self))
+    }
+
+    pub fn document(&self) -> &Arc<Document> {
         &self.document
     }
 
@@ -49,9 +44,18 @@ impl Analysis {
         self.resolution.target.as_ref().map_err(|foreign| Error::ForeignTarget(foreign.triple.clone()))
     }
 
+    fn ir(&self) -> Ir<'_> {
+        Ir { analysis: self, module: &self.document.module, state: &self.state }
+    }
+
+    /// How many top-level items the built-in tier had to check for this version.
+    pub fn items_checked(&self) -> usize {
+        self.ir().items_checked()
+    }
+
     /// What is found without starting a process.
     pub fn built_in_diagnostics(&self) -> Vec<Diagnostic> {
-        self.merge(None)
+        self.finish(self.ir().provisional(None))
     }
 
     /// The diagnostics of both tiers, or the built-in ones where there is no backend to ask. While the backend looks
@@ -61,64 +65,53 @@ impl Analysis {
         cancel: &Cancel,
         mut progress: impl FnMut(Vec<Diagnostic>),
     ) -> Result<Vec<Diagnostic>, Error> {
-        match self.verdict(cancel, |faults| progress(self.merge(Some(faults)))) {
-            Ok(verdict) => {
-                Ok(self.merge(Some(&verdict.faults)).into_iter().chain(verdict.unfinished.clone()).collect())
-            }
-            Err(Error::Tool(_) | Error::BackendOff | Error::ForeignTarget(_)) => Ok(self.built_in_diagnostics()),
+        match self.ir().findings(cancel, |findings| progress(self.finish(findings))) {
+            Ok(findings) => Ok(self.finish(findings)),
+            Err(error) if error.means_no_backend() => Ok(self.built_in_diagnostics()),
             // A test written for another LLVM is that file's problem, and no reason to stop checking a folder.
             Err(Error::Backend(backend::Error::Options(refusal)))
                 if self.engine.options.target.extensions.is_none()
                     && let Some(span) = self.resolution.run_line =>
             {
                 let refusal = Diagnostic::error("backend/run-line", span, refusal).found_by(Source::Llc);
-                Ok([refusal].into_iter().chain(self.built_in_diagnostics()).collect())
+                Ok(self.at_its_level(refusal).into_iter().chain(self.built_in_diagnostics()).collect())
             }
             Err(error) => Err(error),
         }
     }
 
-    /// The backend is the authority: a syntax error of ours stands only where llc has stopped reading.
-    fn merge(&self, faults: Option<&[Fault]>) -> Vec<Diagnostic> {
-        let document = &self.document;
-        let found = faults.unwrap_or_default().iter().map(|fault| &fault.diagnostic);
-        let unparsed: Vec<u32> = (found.clone().filter(|each| each.code == "syntax/parse"))
-            .map(|each| document.line(each.span.start))
-            .collect();
-        let stands =
-            |line: u32| faults.is_none() || !unparsed.contains(&line) && unparsed.iter().any(|&first| first < line);
-        let ours = document.module.errors().filter(|error| stands(document.line(error.span.start)));
-        let ours = ours.map(|error| Diagnostic::error("syntax/parse", error.span, error.message));
+    fn finish(&self, findings: Vec<Finding>) -> Vec<Diagnostic> {
+        let line_break = self.document.text().line_break();
+        let complete = |Finding { mut diagnostic, extension, .. }| {
+            extension.inspect(|extension| self.offer_extension(&mut diagnostic, extension));
+            for edit in diagnostic.fixes.iter_mut().flat_map(|fix| &mut fix.edits).filter(|_| line_break != "\n") {
+                edit.text = edit.text.replace(line_break, "\n").replace('\n', line_break);
+            }
+            diagnostic
+        };
         let foreign = self.resolution.target.as_ref().err().map(|foreign| {
             let message = format!("this file is for `{}`, so only its syntax is checked", foreign.triple);
             Diagnostic::new(Severity::Note, "backend/other-target", foreign.span, message)
                 .note("to compile it to SPIR-V anyway, ask for a triple, as in --triple spirv64")
         });
-        let mut all: Vec<Diagnostic> =
-            found.cloned().chain(ours).chain(foreign).chain(self.resolution.warnings.clone()).collect();
+        let all = findings.into_iter().map(complete).chain(foreign).chain(self.resolution.warnings.clone());
+        let mut all: Vec<Diagnostic> = all.filter_map(|diagnostic| self.at_its_level(diagnostic)).collect();
         all.sort_by_key(|diagnostic| diagnostic.span.start);
         all
     }
 
-    pub(crate) fn backend(&self, cancel: &Cancel) -> Result<Backend, Error> {
-        let target = self.target()?.clone();
-        let tools = self.engine.tools().ok_or(Error::BackendOff)?;
-        let (llc, validator) = (tools.llc.clone()?, tools.validator.clone().ok());
-        Ok(Backend { llc, validator, target, limits: self.engine.options.limits, cancel: cancel.clone() })
+    /// With a `function`, only that one and the module-level instructions that it uses.
+    pub fn diff(&self, function: Option<&str>, cancel: &Cancel) -> Result<Diff, Error> {
+        self.ir().diff(function, cancel)
     }
 
-    pub(crate) fn verdict(&self, cancel: &Cancel, progress: impl FnMut(&[Fault])) -> Result<Arc<Verdict>, Error> {
-        self.verdict.get_or(|| Ok(self.backend(cancel)?.check(&self.document.module, progress)?))
+    /// Every pointer that has a name, in the order of the text. Where the backend says nothing, our own deduction does.
+    pub fn pointer_types(&self, cancel: &Cancel) -> Result<Vec<PointerType>, Error> {
+        self.ir().pointer_types(cancel)
     }
 
-    /// Empty if llc cannot get as far as deducing, even with the faults set aside.
-    pub(crate) fn deduced(&self, cancel: &Cancel) -> Result<Arc<Deduced>, Error> {
-        self.deduced.get_or(|| {
-            let (backend, module) = (self.backend(cancel)?, &self.document.module);
-            match backend.deduced_types(module)? {
-                Some(deduced) => Ok(deduced),
-                None => Ok(backend.deduced_types_around(module, &*self.verdict(cancel, |_| {})?)?.unwrap_or_default()),
-            }
-        })
+    /// Starts no process, and tells what the backend has said so far.
+    pub fn hover(&self, offset: u32) -> Option<Hover> {
+        self.ir().hover(offset)
     }
 }

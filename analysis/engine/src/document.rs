@@ -1,16 +1,17 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use spirv_lens_base::{LineIndex, MAX_FILE_BYTES, Position, Span};
-use spirv_lens_llvm::Module;
+use spirv_lens_base::{Edit, MAX_FILE_BYTES, Span};
+use spirv_lens_llvm::{ItemId, Module};
+
+use crate::Text;
 
 /// One version of a file's text, parsed.
 #[derive(Debug)]
 pub struct Document {
     /// Where `spirv-lens.toml` is looked for. Standard input and untitled documents have none.
     pub path: Option<PathBuf>,
-    text: String,
-    lines: LineIndex,
+    text: Text,
     pub(crate) module: Module,
 }
 
@@ -29,8 +30,9 @@ pub enum ReadError {
 }
 
 impl Document {
-    pub fn new(path: Option<PathBuf>, text: String) -> Self {
-        Self { path, lines: LineIndex::new(&text), module: Module::parse(&text), text }
+    pub fn new(path: Option<PathBuf>, text: &str) -> Self {
+        let (module, text) = rayon::join(|| Module::parse(text), || Text::new(text));
+        Self { path, text, module }
     }
 
     /// Reads UTF-8, or what a byte-order mark announces.
@@ -47,34 +49,30 @@ impl Document {
         if text.contains('\0') {
             return Err(ReadError::Binary);
         }
-        Ok(Self::new(path.map(Path::to_owned), text.into_owned()))
+        Ok(Self::new(path.map(Path::to_owned), &text))
     }
 
     /// The document after the text of `span` is replaced. Only the items that the edit touches are parsed again.
     pub fn edited(&self, span: Span, replacement: &str) -> Self {
-        let text = [&self.text[..span.start as usize], replacement, &self.text[span.end as usize..]].concat();
-        Self { path: self.path.clone(), lines: LineIndex::new(&text), module: self.module.edited(span, &text), text }
+        Self {
+            path: self.path.clone(),
+            text: self.text.replaced(span, replacement),
+            module: self.module.edited(span, replacement),
+        }
     }
 
-    pub fn text(&self) -> &str {
+    /// `edits` are in order and do not overlap.
+    pub fn with_edits(&self, edits: Vec<Edit>) -> Self {
+        let text = edits.iter().rev().fold(self.text.clone(), |text, edit| text.replaced(edit.span, &edit.text));
+        Self::new(self.path.clone(), &text.to_string())
+    }
+
+    pub fn text(&self) -> &Text {
         &self.text
     }
 
-    pub fn position(&self, offset: u32) -> Position {
-        self.lines.position(&self.text, offset)
-    }
-
-    /// The line, from 1, that holds `offset`.
-    pub fn line(&self, offset: u32) -> u32 {
-        self.lines.line(offset)
-    }
-
-    /// A line, counted from 1, without its line break.
-    pub fn line_span(&self, line: u32) -> Span {
-        self.lines.line_span(&self.text, line)
-    }
-
-    pub fn line_text(&self, line: u32) -> &str {
-        &self.text[self.line_span(line).range()]
+    /// Where the text starts, after the byte-order mark that an editor may have left in it.
+    pub(crate) fn start(&self) -> u32 {
+        if self.module[ItemId(0)].text.starts_with('\u{FEFF}') { 3 } else { 0 }
     }
 }

@@ -64,7 +64,7 @@ impl Engine {
 
     pub fn analyze(self: &Arc<Self>, document: Arc<Document>) -> Result<Analysis, Error> {
         let config = Config::nearest(document.path.as_deref())?;
-        Ok(Analysis::new(self.clone(), document, &config))
+        Ok(Analysis::new(self.clone(), document, Arc::new(config), None))
     }
 }
 
@@ -88,6 +88,11 @@ impl Tools {
 }
 
 impl Error {
+    /// Whether there is only no tool to ask, which leaves the built-in tier.
+    pub(crate) fn means_no_backend(&self) -> bool {
+        matches!(self, Self::Tool(_) | Self::BackendOff | Self::ForeignTarget(_))
+    }
+
     pub fn is_cancelled(&self) -> bool {
         matches!(self, Self::Backend(spirv_lens_backend::Error::Cancelled))
     }

@@ -5,7 +5,7 @@
 use serde::Serialize;
 use spirv_lens_base as base;
 
-use crate::{Document, Origin, PointerType};
+use crate::{Document, Origin, PointerType, Text, Unit};
 
 #[derive(Debug, Serialize)]
 pub struct Range {
@@ -41,10 +41,14 @@ struct Related {
 struct Fix {
     title: String,
     edits: Vec<Edit>,
+    keeps_meaning: bool,
 }
 
 #[derive(Debug, Serialize)]
 struct Edit {
+    /// Only for an edit to another file than that of the diagnostic.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
     #[serde(flatten)]
     range: Range,
     text: String,
@@ -73,24 +77,48 @@ pub struct Pointer {
     pointee: String,
     storage_class: Option<&'static str>,
     source: &'static str,
+    evidence: Option<String>,
+    selects: Option<String>,
+    casts: Vec<Cast>,
+}
+
+#[derive(Debug, Serialize)]
+struct Cast {
+    line: u32,
+    pointee: String,
 }
 
 impl Range {
-    fn new(document: &Document, span: base::Span) -> Self {
-        let (start, end) = (document.position(span.start), document.position(span.end));
+    fn new(text: &Text, span: base::Span) -> Self {
+        let (start, end) = (text.position(span.start, Unit::Character), text.position(span.end, Unit::Character));
         Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column }
     }
 }
 
 impl Diagnostic {
     pub fn new(file: &str, document: &Document, diagnostic: base::Diagnostic) -> Self {
-        let related =
-            |related: base::Related| Related { range: Range::new(document, related.span), message: related.message };
-        let edit = |edit: base::Edit| Edit { range: Range::new(document, edit.span), text: edit.text };
-        let fix = |fix: base::Fix| Fix { title: fix.title, edits: fix.edits.into_iter().map(edit).collect() };
+        let related = |related: base::Related| Related {
+            range: Range::new(document.text(), related.span),
+            message: related.message,
+        };
+        let edit =
+            |edit: base::Edit| Edit { file: None, range: Range::new(document.text(), edit.span), text: edit.text };
+        let rewrite = |rewrite: base::Rewrite| {
+            let before = Text::new(&rewrite.before);
+            Edit {
+                file: Some(rewrite.path.display().to_string()),
+                range: Range::new(&before, before.whole()),
+                text: rewrite.after,
+            }
+        };
+        let fix = |fix: base::Fix| Fix {
+            title: fix.title,
+            edits: fix.edits.into_iter().map(edit).chain(fix.configuration.map(rewrite)).collect(),
+            keeps_meaning: fix.keeps_meaning,
+        };
         Self {
             file: file.to_owned(),
-            range: Range::new(document, diagnostic.span),
+            range: Range::new(document.text(), diagnostic.span),
             severity: diagnostic.severity.name(),
             code: diagnostic.code,
             message: diagnostic.message,
@@ -126,10 +154,17 @@ impl Pointer {
         Self {
             function: pointer.function,
             value: pointer.value,
-            line: document.line(pointer.span.start),
+            line: document.text().line(pointer.span.start),
             pointee: pointer.pointee,
             storage_class: pointer.storage_class,
             source: pointer.source.name(),
+            evidence: pointer.evidence,
+            selects: pointer.selects,
+            casts: pointer
+                .casts
+                .into_iter()
+                .map(|(span, pointee)| Cast { line: document.text().line(span.start), pointee })
+                .collect(),
         }
     }
 }

@@ -4,23 +4,30 @@
 //! answer about that text when it is first asked for. The engine knows no protocol and no terminal.
 
 mod analysis;
+mod answers;
+mod cached;
 mod config;
-mod diff;
 mod document;
 mod engine;
+mod extension;
+mod fix;
 mod highlight;
-mod hover;
+mod ir;
 pub mod json;
+mod levels;
+mod merge;
 mod run_line;
 mod target;
-mod types;
+mod text;
 
 pub use analysis::Analysis;
+pub use answers::{Hover, PointerType};
 pub use config::CONFIG_FILE;
-pub use diff::{Diff, Pair, Row, Section, SectionKind};
 pub use document::{Document, ReadError};
 pub use engine::{Engine, Error, Options, Tools};
+pub use fix::Fixed;
 pub use highlight::{Highlight, highlight_ir, highlight_spirv};
-pub use hover::Hover;
+pub use ir::{Diff, Pair, Row, Section, SectionKind};
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
-pub use types::PointerType;
+pub use spirv_lens_rules::{PAGES, Page};
+pub use text::{Text, Unit};

@@ -1,6 +1,6 @@
 //! Reads the flags of a lit test's `; RUN:` lines. Nothing in them is ever executed.
 
-use spirv_lens_base::Span;
+use spirv_lens_base::{RUN_MARKER, Span};
 
 /// A word of a RUN line, without its quotes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,16 +16,37 @@ pub(crate) struct Invocation<'a> {
     pub arguments: Vec<Word<'a>>,
 }
 
-const MARKER: &str = "RUN:";
+/// The words of all RUN lines, with a line break after each line that does not end in a backslash.
+pub(crate) struct RunLines<'a>(Vec<Word<'a>>);
 
-impl<'a> Invocation<'a> {
-    pub fn first(text: &'a str, tool: &str) -> Option<Self> {
-        let mut words = words(text).into_iter().skip_while(|word| !names_tool(word.text, tool));
-        let program = words.next()?;
-        let ends_command = |word: &Word| matches!(word.text, "\n" | "|" | "||" | "&&" | ";" | "%}");
-        Some(Self { program, arguments: words.take_while(|word| !ends_command(word)).collect() })
+impl Word<'_> {
+    /// Only lit knows what its `%substitutions` stand for.
+    pub fn is_literal(&self) -> bool {
+        !self.text.contains('%')
+    }
+}
+
+impl<'a> RunLines<'a> {
+    /// `pieces` are parts of the file, each with where it starts.
+    pub fn new(pieces: impl Iterator<Item = (u32, &'a str)>) -> Self {
+        Self(
+            pieces
+                .flat_map(|(start, text)| {
+                    words(text).into_iter().map(move |word| Word { span: word.span.shifted(start), ..word })
+                })
+                .collect(),
+        )
     }
 
+    pub fn first(&self, tool: &str) -> Option<Invocation<'a>> {
+        let mut words = self.0.iter().copied().skip_while(|word| !names_tool(word.text, tool));
+        let program = words.next()?;
+        let ends_command = |word: &Word| matches!(word.text, "\n" | "|" | "||" | "&&" | ";" | "%}");
+        Some(Invocation { program, arguments: words.take_while(|word| !ends_command(word)).collect() })
+    }
+}
+
+impl<'a> Invocation<'a> {
     /// Each value of `-name=value` or `-name value`, with one dash or two.
     pub fn values(&self, name: &str) -> impl Iterator<Item = Word<'a>> {
         self.arguments.iter().enumerate().filter_map(move |(index, word)| {
@@ -50,14 +71,13 @@ fn names_tool(word: &str, tool: &str) -> bool {
     })
 }
 
-/// The words of all RUN lines, with a line break after each line that does not end in a backslash.
 fn words(text: &str) -> Vec<Word<'_>> {
     let (mut words, mut read_to) = (Vec::new(), 0);
-    for marker in memchr::memmem::find_iter(text.as_bytes(), MARKER) {
+    for marker in memchr::memmem::find_iter(text.as_bytes(), RUN_MARKER) {
         if marker < read_to || !text[..marker].trim_end_matches([' ', '\t']).ends_with(';') {
             continue;
         }
-        let start = marker + MARKER.len();
+        let start = marker + RUN_MARKER.len();
         let line = text[start..].lines().next().unwrap_or_default().trim_end();
         read_to = start + line.len();
         let mut at = start;

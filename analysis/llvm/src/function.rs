@@ -1,9 +1,9 @@
 use std::ops::Range;
 
 use smol_str::SmolStr;
-use spirv_lens_base::Span;
+use spirv_lens_base::{Cfg, Span};
 
-use crate::{Attachment, Attribute, Metadata, Name, Operation, PointeeAttribute, Type};
+use crate::{Attachment, Attribute, Metadata, Name, Opcode, Operation, PointeeAttribute, Type};
 
 /// A `define` or a `declare`.
 #[derive(Debug, PartialEq)]
@@ -18,7 +18,18 @@ pub struct Function {
     pub attachments: Vec<Attachment>,
     /// Parameters first, then values and blocks in the order in which they are first named.
     pub locals: Vec<Local>,
+    /// The locals whose names LLVM refuses.
+    pub clashes: Vec<(LocalId, Clash)>,
     pub body: Option<Body>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clash {
+    Redefines(LocalId),
+    /// Numbers may skip, but not go back.
+    OutOfOrder {
+        expected: u32,
+    },
 }
 
 #[derive(Debug, PartialEq)]
@@ -113,6 +124,15 @@ impl Function {
             Definition::Block(index) => Some(index as usize),
             _ => None,
         }
+    }
+
+    pub fn cfg(&self) -> Cfg {
+        let successors = self.body.iter().flat_map(|body| &body.blocks).map(|block| {
+            let last = self.instructions()[block.instructions.clone()].last().map(|last| &last.operation);
+            let operands = last.filter(|last| last.opcode != Opcode::Phi).map_or(&[][..], |last| &last.operands);
+            operands.iter().filter_map(|operand| self.block_index(operand.local()?)).collect()
+        });
+        Cfg { successors: successors.collect() }
     }
 
     /// The index of the instruction whose text, attachments included, touches `offset`.

@@ -10,6 +10,8 @@ use crate::{Attachment, Function, Metadata, Name, Operand, Type};
 pub struct Item {
     /// The comments and white space before the entity, then the entity. The items' texts add up to the file.
     pub text: Box<str>,
+    /// Whether the text may have a lit command in it.
+    pub(crate) has_run_line: bool,
     /// The entity alone.
     pub span: Span,
     pub kind: ItemKind,
@@ -106,6 +108,10 @@ impl Item {
             ItemKind::Global(global) => Some(global),
             _ => None,
         }
+    }
+
+    pub(crate) fn is_end(&self) -> bool {
+        matches!(self.kind, ItemKind::End)
     }
 
     /// Whether this is a function with a body.

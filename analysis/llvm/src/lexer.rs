@@ -2,7 +2,7 @@ use logos::Logos;
 use spirv_lens_base::Span;
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[ \t\r\n\x0C\x00]+")]
+#[logos(skip r"[ \t\r\n\x0C\x00\u{FEFF}]+")]
 #[logos(skip(r";[^\r\n]*", allow_greedy = true))]
 #[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
 pub enum TokenKind {

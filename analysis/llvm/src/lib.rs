@@ -1,4 +1,4 @@
-//! Textual LLVM IR: its syntax, names, types and layout.
+//! Textual LLVM IR: its syntax, names, types and layout, and what its pointers point to.
 //!
 //! A [`Module`] is a list of top-level [`Item`]s. Each owns its text, has spans relative to its own start, and is
 //! parsed without looking at the others, so an edit reparses only the items that it touches. Parsing never fails: it
@@ -6,26 +6,38 @@
 //!
 //! This crate does no I/O and knows nothing of SPIR-V instructions.
 
-mod cfg;
+mod access;
+mod address;
+
+pub mod deduce;
+mod edit;
 mod function;
 mod item;
 mod layout;
 mod lexer;
+mod mangled;
+mod members;
 mod module;
 mod name;
 mod opcode;
 mod parser;
 mod types;
+mod uses;
 mod value;
 
-pub use cfg::Cfg;
-pub use function::{Block, Body, DebugRecord, Definition, Function, Instruction, Local, LocalId, Parameter};
+pub use access::{Layout, Miss, Offset, Selection};
+pub use address::Address;
+
+pub use function::{Block, Body, Clash, DebugRecord, Definition, Function, Instruction, Local, LocalId, Parameter};
 pub use item::{Attribute, Global, Item, ItemKind, Namespace, Symbol, SyntaxError};
 pub use layout::DataLayout;
 pub use lexer::{Token, TokenKind, tokenize};
+pub use mangled::{Builtin, CType, Qualifiers, Scalar};
+pub use members::MemberNames;
 pub use module::{ItemId, Module};
 pub use name::Name;
 pub use opcode::{Flags, Opcode};
 pub use parser::is_type_keyword;
 pub use types::{FloatKind, FunctionType, Sequence, StructType, TargetType, Type};
+pub use uses::Uses;
 pub use value::{Attachment, Call, Detail, Memory, Metadata, Operand, Operation, Ordering, PointeeAttribute, Value};

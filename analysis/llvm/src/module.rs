@@ -1,13 +1,13 @@
-use std::ops::Index;
+use std::ops::{Index, Range};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::{MAX_NESTING, Span};
 
-use crate::parser::parse_item;
+use crate::parser::parse_items;
 use crate::{
-    Attribute, DataLayout, Definition, Detail, Function, Item, ItemKind, LocalId, Metadata, Name, Namespace, Opcode,
-    Symbol, SyntaxError, Type,
+    Attribute, DataLayout, Definition, Detail, Function, Global, Item, ItemKind, LocalId, Metadata, Name, Namespace,
+    Opcode, Operand, Symbol, SyntaxError, Type,
 };
 
 /// A parsed file. Cloning it shares the items.
@@ -17,58 +17,72 @@ pub struct Module {
     items: Vec<Arc<Item>>,
     /// Where each item's text starts in the file.
     starts: Vec<u32>,
+    outline: Arc<Outline>,
+}
+
+/// What is where. Most edits leave it as it is.
+#[derive(Debug, Default, PartialEq)]
+struct Outline {
     /// The first definition of each name.
     symbols: FxHashMap<(Namespace, Name), ItemId>,
+    triple: Option<ItemId>,
+    with_run_lines: Vec<ItemId>,
 }
 
 /// The position of an item in its module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ItemId(pub u32);
 
-/// How many items before an edit may have looked ahead into it to see where they end.
-const LOOKAHEAD_ITEMS: usize = 3;
-
 impl Module {
     pub fn parse(text: &str) -> Self {
-        Self::assemble(Vec::new(), text, |_| None)
+        Self::assemble(parse_items(text).collect())
     }
 
-    /// The module after the text of `replaced` was changed. `text` is the whole new text. Untouched items are shared.
-    pub fn edited(&self, replaced: Span, text: &str) -> Self {
-        let first = (self.item_at(replaced.start).0 as usize).saturating_sub(LOOKAHEAD_ITEMS);
-        let old_length = self.len();
-        Self::assemble(self.items[..first].to_vec(), text, |offset| {
-            let old_offset = old_length.checked_sub(text.len() as u32 - offset).filter(|&old| old >= replaced.end)?;
-            self.starts.binary_search(&old_offset).ok().map(|index| &self.items[index..])
-        })
-    }
-
-    /// Parses on from the end of `items`, until the text ends or `rest` knows the items from some offset on.
-    fn assemble<'a>(mut items: Vec<Arc<Item>>, text: &str, rest: impl Fn(u32) -> Option<&'a [Arc<Item>]>) -> Self {
-        let mut offset: usize = items.iter().map(|item| item.text.len()).sum();
-        while items.last().is_none_or(|last| last.kind != ItemKind::End) {
-            if let Some(rest) = rest(offset as u32) {
-                items.extend_from_slice(rest);
-            } else {
-                let item = parse_item(&text[offset..]);
-                offset += item.text.len();
-                items.push(Arc::new(item));
-            }
-        }
+    fn assemble(items: Vec<Arc<Item>>) -> Self {
         let (mut starts, mut start) = (Vec::with_capacity(items.len()), 0);
-        let mut symbols = FxHashMap::with_capacity_and_hasher(items.len(), Default::default());
-        for (index, item) in items.iter().enumerate() {
+        let mut outline = Outline::default();
+        outline.symbols.reserve(items.len());
+        for (id, item) in (0..).map(ItemId).zip(&items) {
             starts.push(start);
             start += item.text.len() as u32;
             if let Some(symbol) = &item.symbol {
-                symbols.entry((symbol.namespace, symbol.name.clone())).or_insert(ItemId(index as u32));
+                outline.symbols.entry((symbol.namespace, symbol.name.clone())).or_insert(id);
             }
+            outline.triple = matches!(item.kind, ItemKind::Triple(_)).then_some(id).or(outline.triple);
+            outline.with_run_lines.extend(item.has_run_line.then_some(id));
         }
-        Self { items, starts, symbols }
+        Self { items, starts, outline: Arc::new(outline) }
     }
 
-    fn len(&self) -> u32 {
-        self.starts[self.items.len() - 1] + self.items[self.items.len() - 1].text.len() as u32
+    /// The module with `new` in place of the items `old`.
+    pub(crate) fn spliced(&self, old: Range<usize>, new: Vec<Arc<Item>>) -> Self {
+        let key = |item: &Arc<Item>| {
+            let name = item.symbol.as_ref().map(|symbol| (symbol.namespace, symbol.name.clone()));
+            (name, item.has_run_line, matches!(item.kind, ItemKind::Triple(_)))
+        };
+        let keeps_outline = self.items[old.clone()].iter().map(key).eq(new.iter().map(key));
+        let items = [&self.items[..old.start], &new, &self.items[old.end..]].concat();
+        if !keeps_outline {
+            return Self::assemble(items);
+        }
+        let (mut starts, mut start) = (self.starts.clone(), self.starts[old.start]);
+        for (slot, item) in starts[old.clone()].iter_mut().zip(&new) {
+            *slot = start;
+            start += item.text.len() as u32;
+        }
+        let shift = start.wrapping_sub(self.starts.get(old.end).copied().unwrap_or(0));
+        starts[old.end..].iter_mut().for_each(|later| *later = later.wrapping_add(shift));
+        Self { items, starts, outline: self.outline.clone() }
+    }
+
+    /// An item that an edit has not touched is the same allocation in both versions.
+    pub fn shared_items(&self) -> &[Arc<Item>] {
+        &self.items
+    }
+
+    /// The texts of the items that have a lit command in a comment, each with where it starts.
+    pub fn texts_with_run_lines(&self) -> impl Iterator<Item = (u32, &str)> {
+        self.outline.with_run_lines.iter().map(|&id| (self.start(id), &*self[id].text))
     }
 
     pub fn text(&self) -> String {
@@ -100,12 +114,42 @@ impl Module {
     }
 
     pub fn find(&self, namespace: Namespace, name: &Name) -> Option<ItemId> {
-        self.symbols.get(&(namespace, name.clone())).copied()
+        self.outline.symbols.get(&(namespace, name.clone())).copied()
     }
 
     /// The function, variable or alias `@name`.
     pub fn find_global(&self, name: &Name) -> Option<ItemId> {
         self.find(Namespace::Global, name)
+    }
+
+    /// The variable that `operand` names.
+    pub fn variable(&self, operand: &Operand) -> Option<(ItemId, &Global)> {
+        let id = self.find_global(operand.global()?)?;
+        Some((id, self[id].global()?))
+    }
+
+    /// Each of `types` and all that is inside them, also through named types: once each, outer ones first.
+    pub fn types_within<'a>(&'a self, mut pending: Vec<&'a Type>) -> Vec<&'a Type> {
+        let (mut types, mut seen) = (Vec::new(), FxHashSet::default());
+        while let Some(next) = pending.pop() {
+            next.walk(&mut |ty| {
+                if seen.insert(ty) {
+                    types.push(ty);
+                    pending.extend(matches!(ty, Type::Named(_)).then(|| self.resolve(ty)));
+                }
+            });
+        }
+        types
+    }
+
+    /// The definition of the named type, within `outer`, that has `inner` written in it.
+    pub fn definition_holding(&self, outer: &Type, inner: &Type) -> Option<ItemId> {
+        self.types_within(vec![outer]).into_iter().find_map(|ty| {
+            let Type::Named(name) = ty else { return None };
+            let mut holds = false;
+            self.resolve(ty).walk(&mut |each| holds |= each == inner);
+            self.find(Namespace::Type, name).filter(|_| holds)
+        })
     }
 
     pub fn definition_of(&self, symbol: &Symbol) -> Option<ItemId> {
@@ -121,10 +165,11 @@ impl Module {
 
     /// The `target triple`, with the item that gives it.
     pub fn triple(&self) -> Option<(ItemId, &str)> {
-        self.items().rev().find_map(|(id, item)| match &item.kind {
-            ItemKind::Triple(triple) => Some((id, triple.as_str())),
+        let id = self.outline.triple?;
+        match &self[id].kind {
+            ItemKind::Triple(triple) => Some((id, triple)),
             _ => None,
-        })
+        }
     }
 
     /// The layout that the file declares. llc replaces it by its target's: see [`DataLayout::spirv`].

@@ -107,6 +107,23 @@ impl Type {
         }
     }
 
+    /// The width of an integer.
+    pub fn integer_bits(&self) -> Option<u32> {
+        match self {
+            Self::Integer(bits) => Some(*bits),
+            _ => None,
+        }
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self, Self::Float(_))
+    }
+
+    /// Whether this is an integer or a float.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Integer(_) | Self::Float(_))
+    }
+
     /// `scalar`, in as many lanes as this type has.
     pub fn with_scalar(&self, scalar: Self) -> Self {
         match self {

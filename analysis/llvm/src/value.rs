@@ -170,9 +170,25 @@ impl Operation {
         self.operands.iter().for_each(|operand| operand.walk(visit));
     }
 
+    /// Calls `visit` on each type that is written in it or that it gives. Inner types are not visited.
+    pub fn types<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
+        [&self.ty].into_iter().chain(self.element_type()).for_each(&mut *visit);
+        self.walk(&mut |operand| {
+            visit(&operand.ty);
+            if let Value::Expression(inner) = &operand.value {
+                inner.element_type().into_iter().for_each(&mut *visit);
+            }
+        });
+    }
+
     /// The name of the function that a direct call calls.
     pub fn callee(&self) -> Option<&Name> {
         matches!(self.detail, Detail::Call(_)).then(|| self.operands[0].global())?
+    }
+
+    /// Whether this is a direct call of a function whose name starts with `prefix`.
+    pub fn calls(&self, prefix: &str) -> bool {
+        self.callee().and_then(Name::as_text).is_some_and(|name| name.starts_with(prefix))
     }
 
     /// A call's arguments; empty for anything else.

@@ -64,13 +64,14 @@ fn an_edit_gives_what_a_fresh_parse_gives() {
     let pieces =
         ["", "\n", "}", "{", "\"", "/*", "*/", ";", "é", "define ", "@x = ", "%y = ", "(", ", ", "!0 = ", "ret void"];
     let mut dice = fastrand::Rng::with_seed(1);
-    for _ in 0..300 {
+    for _ in 0..3000 {
         let (mut text, mut module) = (EVERYTHING.to_owned(), Module::parse(EVERYTHING));
         for _ in 0..10 {
             let start = text.floor_char_boundary(dice.usize(..=text.len()));
             let range = start..text.floor_char_boundary(start + dice.usize(..12));
-            text.replace_range(range.clone(), pieces[dice.usize(..pieces.len())]);
-            module = module.edited(Span::from(range), &text);
+            let piece = pieces[dice.usize(..pieces.len())];
+            text.replace_range(range.clone(), piece);
+            module = module.edited(Span::from(range), piece);
             assert!(module == Module::parse(&text), "{text}");
         }
     }
@@ -80,9 +81,9 @@ fn an_edit_gives_what_a_fresh_parse_gives() {
 fn an_edit_shares_the_items_far_from_it() {
     let before = Module::parse(EVERYTHING);
     let at = EVERYTHING.find("freeze").unwrap() as u32;
-    let after = before.edited(Span::at(at), &EVERYTHING.replace("freeze", " freeze"));
+    let after = before.edited(Span::at(at), " ");
     let parsed_again = before.items().zip(after.items()).filter(|(old, new)| !std::sync::Arc::ptr_eq(old.1, new.1));
-    assert!(parsed_again.count() <= 4);
+    assert_eq!(parsed_again.count(), 1);
 }
 
 #[test]

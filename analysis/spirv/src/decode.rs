@@ -77,6 +77,21 @@ impl Binary {
         Some(&self.instructions[self.position(id)?])
     }
 
+    /// The definition of the type of the value `id`.
+    pub fn type_of(&self, id: Id) -> Option<&Instruction> {
+        self.definition(self.definition(id)?.result_type?)
+    }
+
+    /// The value of an integer constant.
+    pub fn constant(&self, id: Id) -> Option<u64> {
+        let constant = self.definition(id)?;
+        match constant.op()? {
+            Op::Constant => constant.integer(0),
+            Op::ConstantNull => Some(0),
+            _ => None,
+        }
+    }
+
     /// The index of the instruction that holds the word at `offset`.
     pub fn position_of_word(&self, offset: u32) -> Option<usize> {
         self.offsets.partition_point(|&start| start <= offset).checked_sub(1)

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rspirv::grammar::{self as tables, BaseInstruction, OperandQuantifier};
 pub use rspirv::spirv::Op;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A core opcode or an instruction of an extended set.
 #[derive(Debug, PartialEq)]
@@ -90,6 +90,32 @@ pub fn extended_opcode(set: &str, number: u32) -> Option<&'static Opcode> {
     EXTENDED_SETS.get(set)?.get(&number)
 }
 
+pub fn extended_opcode_named(set: &str, name: &str) -> Option<&'static Opcode> {
+    static BY_NAME: LazyLock<FxHashMap<(&str, &str), &Opcode>> = LazyLock::new(|| {
+        let named = |(set, opcodes): (&&'static str, &'static FxHashMap<u32, Opcode>)| {
+            let set = *set;
+            opcodes.values().map(move |opcode| ((set, opcode.name), opcode))
+        };
+        EXTENDED_SETS.iter().flat_map(named).collect()
+    });
+    BY_NAME.get(&(set, name)).copied()
+}
+
+pub fn capabilities() -> &'static Enumeration {
+    &ENUMERATIONS["Capability"]
+}
+
+/// The capabilities that declaring these also declares, with themselves.
+pub fn implied_capabilities<'a>(declared: impl IntoIterator<Item = &'a str>) -> FxHashSet<&'static str> {
+    let (mut all, mut pending) = (FxHashSet::default(), Vec::from_iter(declared));
+    while let Some(name) = pending.pop() {
+        if let Some(capability) = capabilities().named(name).filter(|each| all.insert(each.name)) {
+            pending.extend(&capability.capabilities);
+        }
+    }
+    all
+}
+
 pub fn enumeration(name: &str) -> Option<&'static Enumeration> {
     ENUMERATIONS.get(name)
 }
@@ -97,6 +123,10 @@ pub fn enumeration(name: &str) -> Option<&'static Enumeration> {
 impl Enumeration {
     pub fn get(&self, value: u32) -> Option<&Enumerant> {
         self.enumerants.iter().find(|enumerant| enumerant.value == value)
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Enumerant> {
+        self.enumerants.iter().find(|enumerant| enumerant.name == name)
     }
 
     /// The enumerants that `value` stands for, lowest bit first. `None` if one is not known.
@@ -164,7 +194,7 @@ fn read_enumerations() -> FxHashMap<&'static str, Enumeration> {
 fn index<Number: Copy + Into<u32> + 'static>(
     table: impl Iterator<Item = &'static BaseInstruction<'static, Number>>,
 ) -> FxHashMap<u32, Opcode> {
-    let capabilities = &ENUMERATIONS["Capability"];
+    let capabilities = capabilities();
     let convert = |entry: &'static BaseInstruction<'static, Number>| Opcode {
         name: entry.opname,
         number: entry.opcode.into(),

@@ -142,6 +142,15 @@ impl Folder {
         path
     }
 
+    /// llc 22, as if it were patched: it compiles the module as `sed` has changed it.
+    pub fn llc_after(&self, edit: &str) -> String {
+        let real = llc(22).path.display().to_string();
+        self.script(
+            "llc",
+            &format!("[ \"$1\" = --version ] && exec '{real}' --version\nsed -E '{edit}' | '{real}' \"$@\""),
+        )
+    }
+
     /// llc 22, except that it runs `misbehaviour` for a module that contains `trigger`.
     pub fn llc_that(&self, trigger: &str, misbehaviour: &str) -> String {
         let real = llc(22).path.display().to_string();

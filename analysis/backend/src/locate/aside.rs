@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{Attachment, Function, Global, ItemId, ItemKind, Metadata, Module, Opcode};
+use spirv_lens_llvm::{Attachment, Global, ItemId, ItemKind, Metadata, Module, Opcode, Uses};
 
 use super::{Culprit, refine, steps};
 use crate::rewrite::{Derived, Part, Rewritten, Step, Without, list_elements};
@@ -54,35 +54,38 @@ fn same_step(scope: &Derived, step: Step, current: &Derived) -> Option<Step> {
 /// Adds what would be left with a dangling name. Branches stay, so that the rest of a function is still compiled.
 fn with_dependents(module: &Module, mut pending: Vec<Step>) -> FxHashSet<Step> {
     let mut omitted = FxHashSet::default();
-    let mut local_users: FxHashMap<ItemId, Vec<Vec<usize>>> = FxHashMap::default();
+    let mut local_users: FxHashMap<ItemId, Uses> = FxHashMap::default();
     while let Some(step) = pending.pop() {
         if !omitted.insert(step) {
             continue;
         }
         match (step.part, module[step.item].function()) {
             (Part::Instruction(index), Some(function)) => {
-                let users = &local_users.entry(step.item).or_insert_with(|| users_of_instructions(function))[index];
-                pending.extend(users.iter().map(|&user| Step { part: Part::Instruction(user), ..step }));
+                let users = local_users.entry(step.item).or_insert_with(|| Uses::new(function)).users(index).iter();
+                let is_branch = |user: &&usize| {
+                    matches!(function.instructions()[**user].operation.opcode, Opcode::Br | Opcode::Switch)
+                };
+                pending.extend(
+                    users.filter(|user| !is_branch(user)).map(|&user| Step { part: Part::Instruction(user), ..step }),
+                );
             }
             (Part::Item, _) => pending.extend(users_of_item(module, step.item)),
             _ => {}
         }
     }
-    omitted
-}
-
-fn users_of_instructions(function: &Function) -> Vec<Vec<usize>> {
-    let mut users = vec![Vec::new(); function.instructions().len()];
-    for (user, instruction) in function.instructions().iter().enumerate() {
-        if !matches!(instruction.operation.opcode, Opcode::Br | Opcode::Switch) {
-            instruction.operation.walk(&mut |operand| {
-                if let Some(index) = operand.local().and_then(|local| function.defining_instruction(local)) {
-                    users[index].push(user);
-                }
-            });
+    // What only they used would be left with no use, and the backend crashes on some of that.
+    for (&item, function) in local_users.keys().filter_map(|item| Some((item, module[*item].function()?))) {
+        let (step, uses) = (|index: usize| Step { item, part: Part::Instruction(index) }, &local_users[&item]);
+        for (index, users) in (0..function.instructions().len()).rev().map(|index| (index, uses.users(index))) {
+            if !function.instructions()[index].operation.has_effect()
+                && !users.is_empty()
+                && users.iter().all(|&user| omitted.contains(&step(user)))
+            {
+                omitted.insert(step(index));
+            }
         }
     }
-    users
+    omitted
 }
 
 fn users_of_item(module: &Module, used: ItemId) -> Vec<Step> {

@@ -69,7 +69,15 @@ impl Backend {
         };
         let steps = steps::in_order(&scope.module);
         let prefix = |count: usize| Without::new(&scope.module, steps[count..].iter().copied()).write();
-        let count = probe.least_failing(steps.len(), prefix)?;
+        let mut count = probe.least_failing(steps.len(), prefix)?;
+        if !probe.failure.frames.is_empty() && count > 0 {
+            // If the pass crashes without the last step too, that step has only changed where the same fault strikes.
+            let lenient =
+                Probe { backend: probe.backend.clone(), failure: Failure { frames: Vec::new(), ..failure.clone() } };
+            if lenient.fails(&prefix(count - 1))? {
+                (count, probe) = (lenient.least_failing(count - 1, prefix)?, lenient);
+            }
+        }
         let Some(last) = count.checked_sub(1) else { return Ok(Culprit::new(current, None)) };
         if failure.kind == Kind::Timeout {
             // A module that is merely large crosses the limit at some instruction too, but comes close without it.

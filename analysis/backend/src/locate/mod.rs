@@ -9,11 +9,12 @@ mod refine;
 mod steps;
 mod wording;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::{Diagnostic, Severity, Span};
-use spirv_lens_llvm::{ItemId, Module, Name, Type};
+use spirv_lens_llvm::{Item, ItemId, Module, Name, Type};
 use spirv_lens_spirv::Binary;
 
 use crate::compile::Outcome;
@@ -40,11 +41,27 @@ pub struct Verdict {
     pub(crate) remainder: Option<Derived>,
 }
 
+impl Verdict {
+    /// Whether the tools have accepted a module that has this text of the user's in it.
+    pub fn accepts(&self, span: Span) -> bool {
+        self.faults.iter().all(Fault::is_tolerated) || self.remainder.as_ref().is_some_and(|rest| rest.retains(span))
+    }
+}
+
+impl Fault {
+    /// Whether it only says that the output could not be validated.
+    pub fn is_tolerated(&self) -> bool {
+        self.diagnostic.severity != Severity::Error
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub diagnostic: Diagnostic,
     /// What the tool itself said, as a note.
     pub words: String,
+    /// The extension that cures it.
+    pub extension: Option<String>,
 }
 
 /// What is to blame for a failure, in the module that was searched.
@@ -88,7 +105,7 @@ impl Culprit {
 impl Backend {
     /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far after each one.
     pub fn check(&self, module: &Module, mut progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
-        let Outcome { output, failure } = self.compile(&module.text())?;
+        let Outcome { output, failure } = self.compile(&without_mark(module.text()))?;
         let mut verdict = Verdict { output, ..Verdict::default() };
         let Some(mut failure) = failure else { return Ok(verdict) };
         let (started, mut current) = (Instant::now(), Derived::original(module));
@@ -120,7 +137,7 @@ impl Backend {
             }
             (culprit, failure) = (self.locate(&current, &next, outcome.output.as_ref())?, next);
             let is_repeated = verdict.faults.iter().any(|fault| fault.diagnostic.span == culprit.source_span());
-            if is_repeated || culprit.certain_step().is_none() {
+            if is_repeated || culprit.certain_step().is_none_or(|step| is_orphaned(module, &culprit, step)) {
                 break;
             }
         }
@@ -144,6 +161,21 @@ impl Backend {
         }
         Ok(culprit)
     }
+}
+
+/// llc refuses a byte-order mark. Three spaces in its place keep every offset.
+fn without_mark(mut text: String) -> String {
+    if text.starts_with('\u{FEFF}') {
+        text.replace_range(..3, "   ");
+    }
+    text
+}
+
+/// Whether the culprit is a declaration that has lost its uses only by what was set aside.
+fn is_orphaned(original: &Module, culprit: &Culprit, step: Step) -> bool {
+    let item = &culprit.within.module[step.item];
+    let is_named = |(_, user): (ItemId, &Arc<Item>)| user.references.iter().any(|each| Some(&each.name) == item.name());
+    item.function().is_some() && !item.is_definition() && original.items().any(is_named)
 }
 
 /// The function that the tool's message names.

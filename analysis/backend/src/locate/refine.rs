@@ -18,7 +18,12 @@ impl Probe {
         let prefix = |count: usize| Without::new(module, steps[count..].iter().copied());
         let before = prefix(last);
         // The last step may only be what keeps the guilty instruction from being dropped as dead.
-        let inputs = inputs(module, &steps[..=last]);
+        let mut inputs = inputs(module, &steps[..=last]);
+        // In a shader, passing a handle to a function is a fault of its own.
+        let is_handle = |step: &Step| {
+            step.instruction(module).is_some_and(|(_, each)| matches!(each.operation.ty, Type::Target(_)))
+        };
+        inputs.retain(|step| !(self.backend.target.triple.is_vulkan() && is_handle(step)));
         let mut guilty = steps[last];
         if let Some(index) = self.first_to_fail(&inputs, |inputs| before.clone().keeping_alive(inputs).write())? {
             guilty = inputs[index];
@@ -101,16 +106,7 @@ fn inputs(module: &Module, steps: &[Step]) -> Vec<Step> {
 pub(super) fn types_in(module: &Module, step: Step) -> Vec<&Type> {
     let mut pending: Vec<&Type> = Vec::new();
     match (step.instruction(module), &module[step.item].kind, step.part) {
-        (Some((_, instruction)), ..) => {
-            let operation = &instruction.operation;
-            pending.extend([&operation.ty].into_iter().chain(operation.element_type()));
-            operation.walk(&mut |operand| {
-                pending.push(&operand.ty);
-                if let Value::Expression(inner) = &operand.value {
-                    pending.extend(inner.element_type());
-                }
-            });
-        }
+        (Some((_, instruction)), ..) => instruction.operation.types(&mut |ty| pending.push(ty)),
         (_, ItemKind::Function(function), Part::Parameter(index)) => {
             let parameter = &function.parameters[index];
             pending.extend([&parameter.ty].into_iter().chain(parameter.pointee.as_ref().map(|pointee| &pointee.ty)));
@@ -119,16 +115,7 @@ pub(super) fn types_in(module: &Module, step: Step) -> Vec<&Type> {
         (_, ItemKind::Global(global), Part::Item) => pending.push(&global.ty),
         _ => {}
     }
-    let (mut types, mut seen) = (Vec::new(), FxHashSet::default());
-    while let Some(next) = pending.pop() {
-        next.walk(&mut |ty| {
-            if seen.insert(ty) {
-                types.push(ty);
-                pending.extend(matches!(ty, Type::Named(_)).then(|| module.resolve(ty)));
-            }
-        });
-    }
-    types
+    module.types_within(pending)
 }
 
 /// The types of a step that could fail by themselves, inner ones first.

@@ -5,7 +5,7 @@
 //! never has to replace an operand by `null` or `poison`, which is how a reduction drifts to another crash.
 
 use rustc_hash::FxHashSet;
-use spirv_lens_llvm::{Cfg, Function, Global, Item, ItemId, ItemKind, Module, Operand, Value};
+use spirv_lens_llvm::{Function, Global, Item, ItemId, ItemKind, Module, Operand, Value};
 
 use crate::rewrite::{Part, Step, list_elements};
 
@@ -77,7 +77,7 @@ pub(super) fn initializer_parts(global: &Global) -> Vec<Part> {
 
 fn instruction_order(function: &Function) -> Vec<usize> {
     let Some(body) = &function.body else { return Vec::new() };
-    let mut blocks = Cfg::new(function).reverse_postorder();
+    let mut blocks = function.cfg().reverse_postorder();
     let reachable: FxHashSet<usize> = blocks.iter().copied().collect();
     blocks.extend((0..body.blocks.len()).filter(|block| !reachable.contains(block)));
     blocks.into_iter().flat_map(|block| body.blocks[block].instructions.clone()).collect()

@@ -36,7 +36,7 @@ impl Backend {
         for (span, message) in &culprit.related {
             diagnostic = diagnostic.related(culprit.within.to_source(*span), message);
         }
-        Fault { diagnostic, words }
+        Fault { diagnostic, words, extension: extension(failure, culprit).map(str::to_owned) }
     }
 
     /// The code, the message and a note on what to do.
@@ -86,9 +86,8 @@ impl Backend {
 fn explain_fatal(failure: &Failure, culprit: &Culprit, subject: &str) -> (&'static str, String, Option<String>) {
     let said = failure.message.as_str();
     let valid = Some("the IR is valid, but this backend has no SPIR-V for it".to_owned());
-    if let Some(extension) = named_extension(said).or(culprit.extension.as_deref()) {
-        let message = format!("{subject} needs the extension {extension}");
-        ("backend/missing-extension", message, Some(format!("enable it with --spirv-ext=+{extension}")))
+    if let Some(extension) = extension(failure, culprit) {
+        ("backend/missing-extension", format!("{subject} needs the extension {extension}"), None)
     } else if said.starts_with("cannot select") {
         ("backend/cannot-select", format!("the backend cannot select {subject}"), valid)
     } else if said.starts_with("unable to legalize") {
@@ -99,6 +98,10 @@ fn explain_fatal(failure: &Failure, culprit: &Culprit, subject: &str) -> (&'stat
     } else {
         ("backend/error", format!("the backend refuses {subject}: {}", clause(said)), None)
     }
+}
+
+fn extension<'a>(failure: &'a Failure, culprit: &'a Culprit) -> Option<&'a str> {
+    named_extension(&failure.message).filter(|_| failure.kind == Kind::Fatal).or(culprit.extension.as_deref())
 }
 
 pub(super) fn named_extension(message: &str) -> Option<&str> {

@@ -138,6 +138,17 @@ impl Derived {
         Self { module, rewrites: self.rewrites.iter().cloned().chain([pieces]).collect() }
     }
 
+    /// Whether a span of the user's file is still there, in one piece.
+    pub fn retains(&self, span: Span) -> bool {
+        let follow = |span: Span, rewritten: &Arc<Rewritten>| {
+            let before =
+                &rewritten.pieces[..rewritten.pieces.partition_point(|piece| piece.source.start <= span.start)];
+            let piece = before.last().filter(|piece| piece.source.covers(span))?;
+            Some(Span::new(0, span.len()).shifted(piece.start + span.start - piece.source.start))
+        };
+        self.rewrites.iter().try_fold(span, follow).is_some()
+    }
+
     /// Where a span of this module's text is in the user's file.
     pub fn to_source(&self, span: Span) -> Span {
         self.rewrites.iter().rev().fold(span, |span, rewritten| rewritten.to_source(span))

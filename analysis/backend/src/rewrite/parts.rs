@@ -110,7 +110,11 @@ impl<'a> Without<'a> {
             let is_omitted = |parts: &FxHashSet<Part>| {
                 let is_emptied =
                     |list: &[Operand]| list.iter().all(|element| parts.contains(&Part::Constant(element.span)));
-                parts.contains(&Part::Item) || item.global().and_then(list_elements).is_some_and(is_emptied)
+                // The verifier wants an operand in some named metadata.
+                let has_no_operand = item.kind == ItemKind::NamedMetadata && parts.len() >= item.references.len();
+                parts.contains(&Part::Item)
+                    || has_no_operand
+                    || item.global().and_then(list_elements).is_some_and(is_emptied)
             };
             stands_alone && !self.omitted.get(&id).is_some_and(is_omitted)
         };

@@ -79,7 +79,7 @@ fn tag_body(function: &Function, body: &Body, scope: u32, tags_before: usize) ->
     let mut edits = vec![Edit::insert(body.span.start, format!(" !dbg !{scope} "))];
     edits.extend(delete_bystanders(body));
     for (index, instruction) in function.instructions().iter().enumerate() {
-        if instruction.operation.callee().and_then(Name::as_text).is_some_and(|name| name.starts_with("llvm.dbg.")) {
+        if instruction.operation.calls("llvm.dbg.") {
             edits.push(Edit::delete(instruction.full_span()));
         } else {
             let tag = format!(", !dbg !DILocation(line: {}, scope: !{scope})", tags_before + index + 1);

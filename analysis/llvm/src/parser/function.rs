@@ -21,6 +21,7 @@ impl Parser<'_> {
             attributes,
             attachments,
             locals,
+            clashes: Vec::new(),
             body: None,
         };
         if let Err(failed) = self.header(&mut function, is_definition) {
@@ -41,7 +42,7 @@ impl Parser<'_> {
         if is_definition {
             function.body = Some(self.body());
         }
-        function.locals = std::mem::take(&mut self.locals).finish();
+        std::mem::take(&mut self.locals).finish(&mut function);
         Ok(function)
     }
 

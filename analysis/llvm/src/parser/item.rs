@@ -1,12 +1,26 @@
 //! Top-level entities other than functions.
 
-use spirv_lens_base::Span;
+use std::sync::{Arc, LazyLock};
+
+use memchr::memmem::Finder;
+use spirv_lens_base::{RUN_MARKER, Span};
 
 use super::{Parsed, Parser};
 use crate::{Attribute, Global, Item, ItemKind, Namespace, Operand, Symbol, TokenKind, Value};
 
-/// Parses the item that `text` starts with.
-pub(crate) fn parse_item(text: &str) -> Item {
+static RUN: LazyLock<Finder> = LazyLock::new(|| Finder::new(RUN_MARKER));
+
+/// The items of `text`, up to and with the one that ends it.
+pub(crate) fn parse_items(text: &str) -> impl Iterator<Item = Arc<Item>> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let item = parse_item(rest?);
+        rest = rest.filter(|_| !item.is_end()).map(|text| &text[item.text.len()..]);
+        Some(Arc::new(item))
+    })
+}
+
+fn parse_item(text: &str) -> Item {
     let mut parser = Parser::new(text);
     let start = parser.token.span.start;
     let kind = parser.item().unwrap_or_else(|_| {
@@ -18,7 +32,9 @@ pub(crate) fn parse_item(text: &str) -> Item {
     let span = parser.span_from(start);
     let Parser { symbol, mut references, errors, .. } = parser;
     references.shrink_to_fit();
-    Item { text: text[..span.end as usize].into(), span, kind, symbol, references, errors }
+    let text = &text[..span.end as usize];
+    let has_run_line = RUN.find(text.as_bytes()).is_some();
+    Item { text: text.into(), has_run_line, span, kind, symbol, references, errors }
 }
 
 impl Parser<'_> {

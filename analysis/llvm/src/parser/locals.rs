@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
 
-use crate::{Definition, Local, LocalId, Name};
+use crate::{Clash, Definition, Function, Local, LocalId, Name};
 
 #[derive(Default)]
 pub(super) struct Locals {
@@ -11,6 +11,7 @@ pub(super) struct Locals {
     by_name: FxHashMap<Name, LocalId>,
     /// The number that the next unnamed local gets.
     next_number: u32,
+    clashes: Vec<(LocalId, Clash)>,
 }
 
 impl Locals {
@@ -25,23 +26,27 @@ impl Locals {
     /// Defines `name`, or the next number. A second definition of a name gets a local that no use refers to.
     pub fn define(&mut self, name: Option<Name>, span: Span, definition: Definition) -> LocalId {
         let name = name.unwrap_or(Name::Number(self.next_number));
+        let expected = self.next_number;
+        let is_behind = matches!(name, Name::Number(number) if number < expected);
         if let Name::Number(number) = name {
-            self.next_number = number.saturating_add(1);
+            self.next_number = expected.max(number.saturating_add(1));
         }
         let id = self.mention(name.clone(), span);
         let local = Local { name, definition, span };
         let known = &mut self.locals[id.0 as usize];
         if known.definition == Definition::Missing {
             *known = local;
+            self.clashes.extend(is_behind.then_some((id, Clash::OutOfOrder { expected })));
             return id;
         }
         self.locals.push(local);
-        LocalId(self.locals.len() as u32 - 1)
+        let second = LocalId(self.locals.len() as u32 - 1);
+        self.clashes.push((second, Clash::Redefines(id)));
+        second
     }
 
-    pub fn finish(self) -> Vec<Local> {
-        let mut locals = self.locals;
-        locals.shrink_to_fit();
-        locals
+    pub fn finish(mut self, function: &mut Function) {
+        self.locals.shrink_to_fit();
+        (function.locals, function.clashes) = (self.locals, self.clashes);
     }
 }

@@ -1,0 +1,106 @@
+//! A document's text, with its lines and columns. An edit costs the same at any size, and clones are cheap.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use ropey::{Rope, RopeSlice};
+use spirv_lens_base::{Position, Span};
+
+#[derive(Clone, Debug)]
+pub struct Text(Rope);
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Byte,
+    Character,
+    Utf16,
+}
+
+impl Text {
+    pub fn new(text: &str) -> Self {
+        Self(Rope::from_str(text))
+    }
+
+    pub fn whole(&self) -> Span {
+        Span::new(0, self.0.len_bytes() as u32)
+    }
+
+    pub fn replaced(&self, span: Span, text: &str) -> Self {
+        let mut rope = self.0.clone();
+        let [start, end] = [span.start, span.end].map(|offset| rope.byte_to_char(offset as usize));
+        rope.remove(start..end);
+        rope.insert(start, text);
+        Self(rope)
+    }
+
+    pub fn slice(&self, span: Span) -> Cow<'_, str> {
+        self.0.byte_slice(span.range()).into()
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.0.len_lines() as u32
+    }
+
+    /// The line, from 1, that holds `offset`.
+    pub fn line(&self, offset: u32) -> u32 {
+        self.0.byte_to_line(offset.min(self.whole().end) as usize) as u32 + 1
+    }
+
+    /// A line, counted from 1, without its line break. A line past the last is the empty span at the end.
+    pub fn line_span(&self, line: u32) -> Span {
+        let Some(content) = self.content(line) else { return Span::at(self.whole().end) };
+        Span::new(0, content.len_bytes() as u32).shifted(self.0.line_to_byte(line as usize - 1) as u32)
+    }
+
+    pub fn line_text(&self, line: u32) -> Cow<'_, str> {
+        self.content(line).map(Into::into).unwrap_or_default()
+    }
+
+    /// Up to `most` characters from the end of a line.
+    pub fn line_tail(&self, line: u32, most: usize) -> Cow<'_, str> {
+        self.content(line)
+            .map(|content| content.slice(content.len_chars().saturating_sub(most)..).into())
+            .unwrap_or_default()
+    }
+
+    fn content(&self, line: u32) -> Option<RopeSlice<'_>> {
+        let line = self.0.get_line((line as usize).checked_sub(1)?)?;
+        let breaks = line.chars_at(line.len_chars()).reversed().take_while(|last| matches!(last, '\n' | '\r')).count();
+        Some(line.slice(..line.len_chars() - breaks))
+    }
+
+    /// What ends the first line, and so should end a new one.
+    pub fn line_break(&self) -> &'static str {
+        if self.0.get_byte(self.line_span(1).end as usize) == Some(b'\r') { "\r\n" } else { "\n" }
+    }
+
+    pub fn position(&self, offset: u32, unit: Unit) -> Position {
+        let offset = offset.min(self.whole().end) as usize;
+        let line = self.0.byte_to_line(offset);
+        let count = |byte: usize| match unit {
+            Unit::Byte => byte,
+            Unit::Character => self.0.byte_to_char(byte),
+            Unit::Utf16 => self.0.char_to_utf16_cu(self.0.byte_to_char(byte)),
+        };
+        Position { line: line as u32 + 1, column: (count(offset) - count(self.0.line_to_byte(line))) as u32 + 1 }
+    }
+
+    /// A position past the end of its line, or of the text, means that end.
+    pub fn offset(&self, position: Position, unit: Unit) -> u32 {
+        let Some(line) = self.content(position.line) else { return self.whole().end };
+        let units = position.column.saturating_sub(1) as usize;
+        let character = match unit {
+            Unit::Byte => line.byte_to_char(units.min(line.len_bytes())),
+            Unit::Character => units.min(line.len_chars()),
+            Unit::Utf16 => line.utf16_cu_to_char(units.min(line.len_utf16_cu())),
+        };
+        self.line_span(position.line).start + line.char_to_byte(character) as u32
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,118 @@
+//! What each pointer points to, deduced as the backend's pass "emit intrinsics" does it, with the evidence.
+//!
+//! SPIR-V pointers are typed and LLVM's are not. The backend gives a pointer the type of its definition, or else of its
+//! first use, and casts it for each use that disagrees. Across calls it takes three steps here, so that each can be
+//! cached: [`deduce`] each function alone, [`link`] their [`Summary`]s, and [`deduce`] again with those [`Signatures`].
+
+mod calls;
+mod definitions;
+mod link;
+mod walk;
+
+use std::sync::Arc;
+
+pub use self::link::{Signature, Signatures, Summary, link};
+pub use self::walk::deduce;
+use crate::{Function, Layout, LocalId, Name, Operand, TargetType, Type, Value};
+
+/// What deduction depends on besides the function.
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub layout: Layout<'a>,
+    /// Under logical addressing, a byte offset selects a member.
+    pub is_logical: bool,
+    pub signatures: &'a Signatures,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pointee {
+    /// A pointer in it may carry its own pointee: see [`Type::typed_pointer`].
+    pub ty: Type,
+    pub reason: Reason,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// Nothing is known, so it is `i8`.
+    Nothing,
+    /// The instruction that computes the pointer.
+    Definition,
+    /// The instruction at this index uses the pointer as that type.
+    Use(u32),
+    /// `byval` or another attribute of the parameter.
+    Attribute,
+    /// This function passes such a pointer.
+    Caller(Arc<Name>),
+}
+
+/// A use that wants another pointee than its pointer has, and so costs an `OpBitcast`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Disagreement {
+    pub instruction: u32,
+    /// An index into the instruction's operands.
+    pub operand: u32,
+    pub wanted: Type,
+}
+
+/// The pointees of one function's values.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pointees {
+    /// Sorted.
+    known: Vec<(LocalId, Pointee)>,
+    pub disagreements: Vec<Disagreement>,
+}
+
+impl Pointees {
+    pub const NONE: Self = Self { known: Vec::new(), disagreements: Vec::new() };
+
+    pub fn get(&self, local: LocalId) -> Option<&Pointee> {
+        self.known.binary_search_by_key(&local, |&(id, _)| id).ok().map(|index| &self.known[index].1)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &(LocalId, Pointee)> {
+        self.known.iter()
+    }
+
+    /// What a local, a global or a constant expression points to, unless that is only the default.
+    pub fn of(&self, scope: Scope, function: Option<&Function>, pointer: &Operand) -> Option<Type> {
+        let local = |local: LocalId| Some(self.get(local).filter(|known| known.reason != Reason::Nothing)?.ty.clone());
+        match pointer.value {
+            Value::Local(id) => function.and_then(|_| local(id)),
+            _ => definitions::of_constant(scope, pointer),
+        }
+    }
+}
+
+/// The backend's name for a pointer that carries its pointee.
+const TYPED_POINTER: &str = "spirv.$TypedPointerType";
+
+impl Type {
+    /// A pointer type that also says what it points to, for a pointee that is itself a pointer.
+    fn typed_pointer(pointer: &Self, pointee: Option<Self>) -> Self {
+        match (pointer, pointee) {
+            (Self::Pointer(space), Some(pointee)) => {
+                let (types, integers) = (vec![pointee], vec![space.0]);
+                Self::Target(Arc::new(TargetType { name: TYPED_POINTER.into(), types, integers }))
+            }
+            _ => pointer.clone(),
+        }
+    }
+
+    /// What a typed pointer points to.
+    pub fn nested_pointee(&self) -> Option<&Self> {
+        match self {
+            Self::Target(target) if target.name == TYPED_POINTER => target.types.first(),
+            _ => None,
+        }
+    }
+
+    /// The type as the IR has it: a typed pointer is a plain `ptr`.
+    pub fn untyped(&self) -> Self {
+        match self {
+            Self::Target(target) if target.name == TYPED_POINTER => {
+                Self::Pointer(spirv_lens_base::AddressSpace(target.integers.first().copied().unwrap_or(0)))
+            }
+            other => other.clone(),
+        }
+    }
+}

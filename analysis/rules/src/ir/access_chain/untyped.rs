@@ -1,0 +1,21 @@
+use super::Chain;
+
+use crate::ir::check::code;
+use crate::ir::{At, Check, Rule};
+use crate::{Claim, Finding};
+
+pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("access-chain/untyped") };
+
+fn check(check: &Check, at: &At) -> Option<Finding> {
+    let chain = Chain::of(check, at)?;
+    let offset = chain.byte_offset?.integer()?;
+    let path = check.layout().path_to(&chain.pointee, offset).ok()?;
+    let (member, selected) = (code(check.spell(check.function, &path)), code(&path.last()?.selected));
+    let message = format!("byte offset {offset} is {member} ({selected}) of {}", chain.describe_base(check));
+    let indices = path.iter().filter_map(|step| Some(format!("i32 {}", step.index?)));
+    Some(
+        RULE.finding(Claim::Advice, at.span, message)
+            .into_note()
+            .fix("Rewrite as a typed getelementptr", chain.retyped(check, at, indices)),
+    )
+}

@@ -1,0 +1,11 @@
+pub(super) mod bfloat;
+pub(super) mod device;
+pub(super) mod extension_builtin;
+pub(super) mod float_atomic;
+pub(super) mod function_pointer;
+pub(super) mod inline_assembly;
+pub(super) mod integer_width;
+pub(super) mod printf;
+pub(super) mod storage_class;
+pub(super) mod variable_length_array;
+pub(super) mod variable_pointer;

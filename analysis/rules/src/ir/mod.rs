@@ -1,0 +1,129 @@
+//! The rules for LLVM IR. What they predict is what LLVM 22 does.
+
+mod access_chain;
+mod builtin;
+mod call;
+mod capability;
+mod cast;
+mod check;
+mod control_flow;
+mod driver;
+mod global;
+mod memory;
+mod output;
+mod syntax;
+mod types;
+
+use spirv_lens_base::Span;
+use spirv_lens_llvm::Type;
+
+pub use self::builtin::variable::describe_builtin_read;
+use self::check::{At, Check};
+pub use self::check::{Context, Shared};
+pub use self::driver::{check_item, check_module, check_output, functions_to_map, judge, needs_output, settle};
+pub use self::output::Output;
+use crate::{Claim, Finding};
+
+type TypeHook = fn(&Check, &Type, Span) -> Option<Finding>;
+
+/// A rule is the hooks that it fills in.
+struct Rule {
+    code: &'static str,
+    /// It is about what LLVM's parser refuses, so it holds for every target.
+    is_portable: bool,
+    /// Sees each instruction and each constant expression.
+    operation: Option<fn(&Check, &At) -> Option<Finding>>,
+    /// Sees each unusual type, also inside other types, where an item first uses it.
+    ty: Option<TypeHook>,
+    /// Sees each top-level item.
+    item: Option<fn(&Check) -> Vec<Finding>>,
+    module: Option<fn(&Context) -> Vec<Finding>>,
+    /// Sees what llc wrote.
+    output: Option<fn(&Output) -> Vec<Finding>>,
+    /// Tells whether one of the rule's findings holds in an output that the tools accept, and may add to it.
+    holds_in: Option<fn(&Output, &mut Finding) -> bool>,
+}
+
+impl Rule {
+    const fn new(code: &'static str) -> Self {
+        Self {
+            code,
+            is_portable: false,
+            operation: None,
+            ty: None,
+            item: None,
+            module: None,
+            output: None,
+            holds_in: None,
+        }
+    }
+
+    fn finding(&self, claim: Claim, span: Span, message: impl Into<String>) -> Finding {
+        Finding { is_about_syntax: self.is_portable, ..Finding::new(claim, self.code, span, message) }
+    }
+}
+
+/// Where two have an error for one instruction, the earlier one is shown.
+static RULES: &[&Rule] = &[
+    &syntax::undefined_name::RULE,
+    &syntax::duplicate_name::RULE,
+    &types::operand_mismatch::RULE,
+    &builtin::misaligned_offset::RULE,
+    &builtin::load_shape::RULE,
+    &builtin::store::RULE,
+    &builtin::variable_type::RULE,
+    &cast::constant_to_generic::RULE,
+    &cast::address_space::RULE,
+    &cast::between_named_spaces::RULE,
+    &cast::in_shader::RULE,
+    &cast::pointer_integer::RULE,
+    &cast::punned_access::RULE,
+    &cast::initializer_pointee::RULE,
+    &call::kernel::RULE,
+    &call::spec_constant_composite::RULE,
+    &call::signature::RULE,
+    &call::variadic::RULE,
+    &builtin::arguments::RULE,
+    &builtin::mangled_name::RULE,
+    &access_chain::first_index::RULE,
+    &access_chain::source_type::RULE,
+    &access_chain::byte_offset::RULE,
+    &access_chain::dynamic_offset::RULE,
+    &access_chain::partial_copy::RULE,
+    &access_chain::wrong_offset::RULE,
+    &access_chain::untyped::RULE,
+    &capability::float_atomic::RULE,
+    &capability::function_pointer::RULE,
+    &capability::inline_assembly::RULE,
+    &capability::variable_length_array::RULE,
+    &capability::variable_pointer::RULE,
+    &capability::printf::RULE,
+    &capability::extension_builtin::RULE,
+    &capability::integer_width::RULE,
+    &capability::bfloat::RULE,
+    &capability::storage_class::RULE,
+    &capability::device::RULE,
+    &types::vector_size::RULE,
+    &types::runtime_array::RULE,
+    &types::float_width::RULE,
+    &memory::read_only::RULE,
+    &memory::widened_store::RULE,
+    &memory::atomic_ordering::RULE,
+    &global::used_list::RULE,
+    &global::default_address_space::RULE,
+    &global::generic::RULE,
+    &global::circular_initializer::RULE,
+    &global::address_in_aggregate::RULE,
+    &control_flow::recursion::RULE,
+    &control_flow::irreducible::RULE,
+];
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_rule_has_a_page() {
+        for rule in super::RULES {
+            assert!(crate::Page::find(rule.code).is_some(), "{}", rule.code);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+pub(super) mod duplicate_name;
+pub(super) mod undefined_name;

@@ -1,0 +1,60 @@
+use std::fs;
+
+use crate::support::{Folder, run};
+
+const ATOMICS: &str = "define spir_kernel void @k(ptr addrspace(1) %p) {
+  %a = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic
+  %b = atomicrmw fadd ptr addrspace(1) %p, float 2.0 monotonic
+  %c = atomicrmw fmax ptr addrspace(1) %p, float 3.0 monotonic
+  ret void
+}
+";
+const BOTH: &str = "+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max";
+
+#[track_caller]
+fn fixed(folder: &Folder, text: &str) -> String {
+    let path = folder.file("a.ll", text);
+    let ran = run(&["check", "--fix", &path], "");
+    assert_eq!(ran.status, 0, "{ran:?}");
+    fs::read_to_string(path).unwrap()
+}
+
+#[test]
+fn extensions_go_where_the_flags_come_from() {
+    let folder = Folder::new();
+    assert_eq!(fixed(&folder, ATOMICS), format!("; RUN: llc --spirv-ext={BOTH} %s -o -\n{ATOMICS}"));
+    assert_eq!(
+        fixed(&folder, &format!("; RUN: llc -O0 %s\n{ATOMICS}")),
+        format!("; RUN: llc --spirv-ext={BOTH} -O0 %s\n{ATOMICS}")
+    );
+    let configuration = folder.file("spirv-lens.toml", "# Ours.\nextensions = ['SPV_KHR_bfloat16'] # So far.\n");
+    assert_eq!(fixed(&folder, ATOMICS), ATOMICS);
+    assert_eq!(
+        fs::read_to_string(configuration).unwrap(),
+        "# Ours.\nextensions = ['SPV_KHR_bfloat16', \"SPV_EXT_shader_atomic_float_add\", \"SPV_EXT_shader_atomic_float_min_max\"] # So far.\n"
+    );
+}
+
+#[test]
+fn a_mark_and_line_breaks_are_kept() {
+    let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let text = include_str!("../cases/builtin-mangled-vload-pointee.ll");
+    assert_eq!(fixed(&Folder::new(), &windows(text)), windows(&fixed(&Folder::new(), text)));
+}
+
+#[test]
+fn a_guess_is_not_applied() {
+    let (folder, text) = (Folder::new(), "define i32 @f(i32 %width) {\n  ret i32 %widht\n}\n");
+    let path = folder.file("a.ll", text);
+    assert_eq!(run(&["check", "--fix", &path], "").status, 1);
+    assert_eq!(fs::read_to_string(path).unwrap(), text);
+}
+
+#[test]
+fn a_file_that_cannot_be_written_back_as_it_was_is_refused() {
+    let (folder, latin) = (Folder::new(), [b"; caf\xE9\n", ATOMICS.as_bytes()].concat());
+    let path = folder.file("a.ll", &latin);
+    run(&["check", "--fix", &path], "").assert_refused("not UTF-8");
+    assert_eq!(fs::read(path).unwrap(), latin);
+    run(&["check", "--fix", "-"], ATOMICS).assert_refused("standard input");
+}
