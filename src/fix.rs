@@ -46,7 +46,7 @@ fn file(engine: &Arc<Engine>, path: &Path, cancel: &Cancel) -> anyhow::Result<Ve
 }
 
 /// Replaces the file in one step, so that an interruption leaves the old one or the new one.
-fn write(rewrite: &Rewrite) -> anyhow::Result<()> {
+pub fn write(rewrite: &Rewrite) -> anyhow::Result<()> {
     let path = rewrite.path.canonicalize()?;
     let (bytes, permissions) = (fs::read(&path)?, fs::metadata(&path)?.permissions());
     let mark = match bytes.strip_suffix(rewrite.before.as_bytes()) {

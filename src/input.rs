@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
-use spirv_lens_engine::{Analysis, Document, Engine};
+use spirv_lens_engine::{Analysis, Document, Engine, Language};
 
 pub const STANDARD_INPUT: &str = "-";
 
-/// Each file named, and the `.ll` files in each folder named, except hidden and ignored ones.
+/// Each file named, and the `.ll`, `.spvasm` and `.spv` files in each folder named, except hidden and ignored ones.
 pub fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -21,12 +21,12 @@ pub fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
         let before = files.len();
         for entry in ignore::WalkBuilder::new(path).sort_by_file_path(Path::cmp).build() {
             let path = entry?.into_path();
-            if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ll")) && path.is_file() {
+            if Language::of_path(&path).is_some() && path.is_file() {
                 files.push(path);
             }
         }
         if files.len() == before {
-            bail!("there is no .ll file in {}", path.display());
+            bail!("there is no .ll, .spvasm or .spv file in {}", path.display());
         }
     }
     Ok(files)
@@ -38,6 +38,10 @@ pub fn name(path: &Path) -> String {
 }
 
 pub fn analyze(engine: &Arc<Engine>, path: &Path) -> anyhow::Result<Analysis> {
+    Ok(engine.analyze(Arc::new(read(path)?))?)
+}
+
+pub fn read(path: &Path) -> anyhow::Result<Document> {
     let document = if path == Path::new(STANDARD_INPUT) {
         Document::read(None, io::stdin())
     } else if path.is_dir() {
@@ -45,5 +49,5 @@ pub fn analyze(engine: &Arc<Engine>, path: &Path) -> anyhow::Result<Analysis> {
     } else {
         File::open(path).map_err(Into::into).and_then(|file| Document::read(Some(path), file))
     };
-    Ok(engine.analyze(Arc::new(document.with_context(|| format!("cannot read {}", name(path)))?))?)
+    document.with_context(|| format!("cannot read {}", name(path)))
 }

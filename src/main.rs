@@ -32,8 +32,10 @@ enum Command {
     Check(commands::check::Arguments),
     /// Print the IR beside the SPIR-V that it becomes
     Diff(commands::diff::Arguments),
-    /// Print the type that the backend deduces for each pointer
+    /// Print the type that the backend deduces for each pointer, or of each id in SPIR-V
     Types(commands::types::Arguments),
+    /// Lay SPIR-V assembly out as spirv-dis does, or disassemble a binary
+    Format(commands::format::Arguments),
     /// Print a rule's page, or list the rules
     Explain(commands::explain::Arguments),
     /// List the tools found, and say how to get the missing ones
@@ -75,6 +77,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Check(arguments) => commands::check::run(&arguments, &cancel),
         Command::Diff(arguments) => commands::diff::run(&arguments, &cancel),
         Command::Types(arguments) => commands::types::run(&arguments, &cancel),
+        Command::Format(arguments) => commands::format::run(&arguments),
         Command::Explain(arguments) => commands::explain::run(&arguments),
         Command::Doctor(arguments) => commands::doctor::run(&arguments),
         Command::Lsp(arguments) => commands::lsp::run(&arguments),

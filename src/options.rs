@@ -31,6 +31,9 @@ pub struct ToolPaths {
     /// The llc to run [default: $SPIRV_LENS_LLC, else the newest with the SPIR-V target]
     #[arg(long, value_name = "PATH")]
     pub llc: Option<PathBuf>,
+    /// The spirv-as to run [default: $SPIRV_LENS_SPIRV_AS, else the newest]
+    #[arg(long, value_name = "PATH")]
+    pub spirv_as: Option<PathBuf>,
     /// The spirv-val to run [default: $SPIRV_LENS_SPIRV_VAL, else the newest]
     #[arg(long, value_name = "PATH")]
     pub spirv_val: Option<PathBuf>,
@@ -65,6 +68,7 @@ impl EngineOptions {
                 llc_flags: Vec::new(),
             },
             llc: self.tools.llc.clone(),
+            spirv_as: self.tools.spirv_as.clone(),
             spirv_val: self.tools.spirv_val.clone(),
             limits: Limits::default().with(self.timeout, self.memory),
             no_backend: self.no_backend,
@@ -74,8 +78,8 @@ impl EngineOptions {
     /// Fails if the user named a tool that will not do.
     pub fn engine(&self) -> anyhow::Result<Arc<Engine>> {
         let engine = Engine::new(self.options());
-        match engine.tools().and_then(|tools| tools.unusable()) {
-            Some(error) => Err(error.clone().into()),
+        match engine.unusable() {
+            Some(error) => Err(error.into()),
             None => Ok(engine),
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Analysis, Document, Engine, Unit};
+use spirv_lens_engine::{Analysis, Document, Engine, Language, Unit};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, TextDocumentItem, Url};
 
 use crate::text::Positions;
@@ -23,7 +23,12 @@ pub struct Snapshot {
 impl Snapshot {
     pub fn open(item: TextDocumentItem, unit: Unit, engine: &Arc<Engine>) -> Self {
         let path = item.uri.to_file_path().ok().filter(|_| item.uri.scheme() == "file");
-        let document = Arc::new(Document::new(path, &item.text));
+        let language = match item.language_id.as_str() {
+            "llvm" => Language::Ir,
+            "spirv" | "spvasm" => Language::Assembly,
+            _ => Language::of(path.as_deref(), &item.text),
+        };
+        let document = Arc::new(Document::new(path, language, &item.text));
         let analysis = analyze(engine, &document);
         Self { uri: item.uri, version: item.version, unit, document, analysis, stale: Cancel::default() }
     }

@@ -73,7 +73,10 @@ impl Server {
 
     async fn report_missing_tools(&self) {
         let engine = self.state().engine.clone();
-        let shortcoming = tokio::task::spawn_blocking(move || engine.tools()?.shortcoming()).await.ok().flatten();
+        let shortcoming = tokio::task::spawn_blocking(move || engine.shortcoming(spirv_lens_engine::Language::Ir))
+            .await
+            .ok()
+            .flatten();
         let told = std::mem::replace(&mut self.state().told, shortcoming.clone());
         if let Some(shortcoming) = shortcoming.filter(|shortcoming| told.as_ref() != Some(shortcoming)) {
             self.client.show_message(MessageType::WARNING, format!("spirv-lens: {shortcoming}")).await;

@@ -20,6 +20,7 @@ struct Settings {
     extensions: Option<Vec<String>>,
     target_env: Option<String>,
     llc: Option<PathBuf>,
+    spirv_as: Option<PathBuf>,
     spirv_val: Option<PathBuf>,
     timeout: Option<f64>,
     memory: Option<u32>,
@@ -43,6 +44,7 @@ pub fn apply(settings: &Value, defaults: &Options) -> Result<Options, String> {
     Ok(Options {
         target: target(&settings).map_err(|error| error.to_string())?.or(defaults.target.clone()),
         llc: path(&settings.llc).or(defaults.llc.clone()),
+        spirv_as: path(&settings.spirv_as).or(defaults.spirv_as.clone()),
         spirv_val: path(&settings.spirv_val).or(defaults.spirv_val.clone()),
         limits: defaults.limits.with(timeout.transpose()?, settings.memory),
         no_backend: settings.no_backend.unwrap_or(defaults.no_backend),

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::Context;
 use rayon::prelude::*;
-use spirv_lens_base::{Cancel, Diagnostic, Severity};
+use spirv_lens_base::{Cancel, Diagnostic, Severity, counted};
 use spirv_lens_engine::{Analysis, Engine, json};
 
 use super::{Format, Status};
@@ -15,7 +15,7 @@ use crate::{fix, input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, or folders to search for .ll files; - is standard input
+    /// Files, or folders to search for .ll, .spvasm and .spv files; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to print the diagnostics
@@ -33,7 +33,7 @@ type Checked = anyhow::Result<(Analysis, Vec<Diagnostic>)>;
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let files = input::expand(&arguments.paths)?;
     let engine = arguments.options.engine()?;
-    report::missing_tools(&engine);
+    let mut languages_seen = Vec::new();
     let mut status = Status::Clean;
     if arguments.fix {
         status = fix::files(&engine, &files, cancel)?;
@@ -51,6 +51,10 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
             }
         };
         let (name, document) = (input::name(path), analysis.document());
+        if !languages_seen.contains(&document.language()) {
+            languages_seen.push(document.language());
+            progress.suspend(|| report::missing_tools(&engine, document.language()));
+        }
         (status, files_read) = (status.max(Status::of(&diagnostics)), files_read + 1);
         severities.extend(diagnostics.iter().map(|diagnostic| diagnostic.severity));
         match arguments.format {
@@ -110,12 +114,12 @@ fn in_order(
 
 fn summary(files: usize, severities: &[Severity]) -> String {
     let count = |severity: Severity| severities.iter().filter(|&&each| each == severity).count();
-    let files = report::counted(files, "file");
+    let files = counted(files, "file");
     match (count(Severity::Error), count(Severity::Warning)) {
         (0, 0) => format!("No errors in {files}."),
-        (errors, 0) => format!("{} in {files}.", report::counted(errors, "error")),
+        (errors, 0) => format!("{} in {files}.", counted(errors, "error")),
         (errors, warnings) => {
-            format!("{} and {} in {files}.", report::counted(errors, "error"), report::counted(warnings, "warning"))
+            format!("{} and {} in {files}.", counted(errors, "error"), counted(warnings, "warning"))
         }
     }
 }

@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let analysis = input::analyze(&engine, &arguments.file)?;
     let (name, document) = (input::name(&arguments.file), analysis.document());
     let diff = Progress::during(&name, || analysis.diff(arguments.function.as_deref(), cancel))?;
-    report::missing_tools(&engine);
+    report::missing_tools(&engine, document.language());
     let status = Status::of(&diff.diagnostics);
     match arguments.format {
         Format::Json => report::json(&json::Diff::new(&name, document, diff))?,

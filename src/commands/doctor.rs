@@ -16,7 +16,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let (mut out, mut status) = (report::stdout(), Status::Clean);
     let (heading, dim, good, bad) = (style::HEADING, style::DIM, style::GOOD, style::ERROR);
     writeln!(out, "{heading}spirv-lens{heading:#} {}", env!("CARGO_PKG_VERSION"))?;
-    for (program, chosen) in [(Program::Llc, &arguments.tools.llc), (Program::SpirvVal, &arguments.tools.spirv_val)] {
+    for (program, chosen) in
+        Program::ALL.into_iter().zip([&arguments.tools.llc, &arguments.tools.spirv_as, &arguments.tools.spirv_val])
+    {
         let found = program.find(chosen.as_deref());
         write!(out, "\n{heading}{}{heading:#}: ", program.name())?;
         match &found {

@@ -2,6 +2,7 @@ pub mod check;
 pub mod diff;
 pub mod doctor;
 pub mod explain;
+pub mod format;
 pub mod lsp;
 pub mod types;
 

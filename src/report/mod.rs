@@ -4,11 +4,12 @@ pub mod columns;
 pub mod progress;
 pub mod snippets;
 pub mod style;
+pub mod table;
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
-use spirv_lens_engine::Engine;
+use spirv_lens_engine::{Engine, Language};
 
 /// Buffered, and without colours where they are not wanted.
 pub fn stdout() -> impl Write {
@@ -22,6 +23,17 @@ pub fn json(value: &impl serde::Serialize) -> io::Result<()> {
     out.flush()
 }
 
+/// The text of a file: as it is for another program, and made safe for a terminal.
+pub fn text(text: &str) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout());
+    if io::stdout().is_terminal() {
+        text.lines().try_for_each(|line| writeln!(out, "{}", style::printable(line)))?;
+    } else {
+        out.write_all(text.as_bytes())?;
+    }
+    out.flush()
+}
+
 pub fn error(message: impl Display) {
     to_stderr(style::ERROR, "error", &message.to_string());
 }
@@ -31,8 +43,8 @@ pub fn fixed(message: impl Display) {
 }
 
 /// Says which tool is missing, if one is.
-pub fn missing_tools(engine: &Engine) {
-    if let Some(shortcoming) = engine.tools().and_then(|tools| tools.shortcoming()) {
+pub fn missing_tools(engine: &Engine, language: Language) {
+    if let Some(shortcoming) = engine.shortcoming(language) {
         to_stderr(style::WARNING, "warning", &shortcoming);
     }
 }
@@ -40,9 +52,4 @@ pub fn missing_tools(engine: &Engine) {
 fn to_stderr(style: anstyle::Style, label: &str, message: &str) {
     // There is nowhere left to report a failure to write this.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", style::printable(message));
-}
-
-/// `1 file`, `2 files`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -67,9 +67,8 @@ impl Backend {
         };
         let mut failure = None;
         if let Some(validator) = &self.validator {
-            let environment = self.target.environment.to_string();
-            let checked = self.run(validator, &["--target-env", &environment, "-"], &built.stdout)?;
-            failure = (checked.ending != Ending::Exited(0)).then(|| Failure::of_validator(&checked, &output));
+            let checked = validator.validate(&built.stdout, &self.target, self.limits, &self.cancel)?;
+            failure = (checked.ending != Ending::Exited(0)).then(|| Failure::of_validator(&checked, Some(&output)));
         }
         Ok(Outcome { output: Some(output), failure })
     }
@@ -78,18 +77,49 @@ impl Backend {
         let flags = self.llc_flags();
         let arguments: Vec<&str> =
             flags.iter().map(String::as_str).chain(extra.iter().copied()).chain(["-o", "-"]).collect();
-        let finished = self.run(&self.llc, &arguments, text.as_bytes())?;
+        let finished = self.llc.run(&arguments, text.as_bytes(), self.limits, &self.cancel)?;
         match Failure::refused_option(&finished) {
             Some(refusal) => Err(Error::Options(format!("{} refuses `{}`: {refusal}", self.llc, flags.join(" ")))),
             None => Ok(finished),
         }
     }
+}
 
-    fn run(&self, tool: &Tool, arguments: &[&str], input: &[u8]) -> Result<Finished, Error> {
-        match process::run(&tool.path, arguments, input, self.limits, &self.cancel) {
+impl Tool {
+    pub(crate) fn run(
+        &self,
+        arguments: &[&str],
+        input: &[u8],
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Result<Finished, Error> {
+        match process::run(&self.path, arguments, input, limits, cancel) {
             Ok(finished) if finished.ending == Ending::Cancelled => Err(Error::Cancelled),
             Ok(finished) => Ok(finished),
-            Err(error) => Err(Error::Start { program: tool.path.clone(), error }),
+            Err(error) => Err(Error::Start { program: self.path.clone(), error }),
+        }
+    }
+
+    /// Runs this spirv-val on a binary.
+    pub(crate) fn validate(
+        &self,
+        binary: &[u8],
+        target: &Target,
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Result<Finished, Error> {
+        let environment = target.environment.to_string();
+        let flags = target.validator_flags.iter().map(String::as_str);
+        self.run(&flags.chain(["--target-env", &environment, "-"]).collect::<Vec<_>>(), binary, limits, cancel)
+    }
+
+    /// What the tool said, as a note.
+    pub(crate) fn quote(&self, words: &str) -> String {
+        let program = self.program.name();
+        if words.is_empty() {
+            format!("{program} ({self}) was stopped")
+        } else {
+            format!("{program} ({self}): {words}")
         }
     }
 }

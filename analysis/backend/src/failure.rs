@@ -88,7 +88,7 @@ patterns! {
     RUNNING = r#"Running pass ['"]([^'"\n]*)['"] on (?:function ['"]@?(.*)['"]|module)"#;
     FRAME = r"(?m)^ *#?[0-9]+ .*0x[0-9a-fA-F]*([0-9a-fA-F]{3})(?: |$)";
     REFUSED = r"(?m)^[^ \n]+: (?:for the .* option: (.*)|(Unknown command line argument [^ ]*)\.|error: (unable to get target.*))";
-    VALIDATOR = r"error: (?:line ([0-9]+): )?(.*)";
+    VALIDATOR = r"error: (?:line ([0-9]+): )?(.*(?:\n[^ \n].*)?)";
     AT_WORD = r"starting at word ([0-9]+)";
     UNKNOWN_TO_VALIDATOR = r"^Invalid (?:opcode|[a-zA-Z -]+ operand|extended instruction number): ([0-9]+)";
     INCIDENTAL = r"'[0-9]+\[[^\]]*\]'|[%!][-a-zA-Z0-9_.]+|0x[0-9a-f]+| [0-9]+";
@@ -148,20 +148,32 @@ impl Failure {
         Self { values: lines.take_while(is_value).map(str::to_owned).collect(), ..failure }
     }
 
-    pub fn of_validator(run: &Finished, output: &Binary) -> Self {
-        if let Some(failure) = Self::past_limit(Program::SpirvVal, run) {
-            return failure;
-        }
+    pub fn of_validator(run: &Finished, output: Option<&Binary>) -> Self {
         let Some(found) = VALIDATOR.captures(&run.stderr).filter(|_| matches!(run.ending, Ending::Exited(_))) else {
-            return Self::crash(Program::SpirvVal, run);
+            return Self::of_other(Program::SpirvVal, run);
         };
         let message = &found[2];
         // Its "line" counts instructions from 1, and is 0 for the module as a whole.
         let by_line = || found.get(1)?.as_str().parse::<usize>().ok()?.checked_sub(1);
-        let by_word = AT_WORD.captures(message).and_then(|word| output.position_of_word(word[1].parse().ok()?));
-        let instruction = by_word.or_else(by_line).filter(|&index| index < output.instructions.len());
-        let kind = if validator_is_too_old(message, output) { Kind::ValidatorTooOld } else { Kind::Invalid };
+        let by_word = AT_WORD.captures(message).and_then(|word| output?.position_of_word(word[1].parse().ok()?));
+        let instruction =
+            by_word.or_else(by_line).filter(|&index| output.is_none_or(|output| index < output.instructions.len()));
+        let kind = if output.is_some_and(|output| validator_is_too_old(message, output)) {
+            Kind::ValidatorTooOld
+        } else {
+            Kind::Invalid
+        };
         Self { instruction, ..Self::new(Program::SpirvVal, kind, message) }
+    }
+
+    /// Of a run that has ended with no message of the tool's own.
+    pub fn of_other(program: Program, run: &Finished) -> Self {
+        Self::past_limit(program, run).unwrap_or_else(|| Self::crash(program, run))
+    }
+
+    /// The message, to stand after a colon.
+    pub fn clause(&self) -> &str {
+        clause(&self.message)
     }
 
     fn past_limit(program: Program, run: &Finished) -> Option<Self> {
@@ -221,4 +233,9 @@ fn validator_is_too_old(message: &str, output: &Binary) -> bool {
     };
     message.starts_with("Unrecognized target env")
         || UNKNOWN_TO_VALIDATOR.captures(message).and_then(|word| word[1].parse().ok()).is_some_and(is_known)
+}
+
+/// A tool's sentence, to stand after a colon.
+pub(crate) fn clause(sentence: &str) -> &str {
+    sentence.trim_end_matches(['.', '!', ' '])
 }

@@ -1,4 +1,4 @@
-//! Runs the user's llc and spirv-val, and traces what they do back to the IR.
+//! Runs the user's llc, spirv-as and spirv-val, and traces what they do back to the text.
 //!
 //! This is the only crate that starts processes. The tools never see the user's file: they read a copy, or a rewritten
 //! part of it, from standard input.
@@ -12,6 +12,7 @@ mod mir;
 mod process;
 mod rewrite;
 mod tools;
+mod validate;
 
 pub use compile::{Backend, Error};
 pub use deduced::{Deduced, Pointer};
@@ -19,3 +20,12 @@ pub use locate::{Fault, Verdict};
 pub use map::{Link, Origin, Site, SourceMap};
 pub use process::Limits;
 pub use tools::{Program, Search, Tool, ToolError, Version};
+pub use validate::{Input, Validation, Validator};
+
+/// The tools refuse a byte-order mark. Three spaces in its place keep every offset.
+fn without_mark(mut text: String) -> String {
+    if text.starts_with('\u{FEFF}') {
+        text.replace_range(..3, "   ");
+    }
+    text
+}

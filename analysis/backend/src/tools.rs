@@ -1,4 +1,4 @@
-//! Finds a capable llc and spirv-val.
+//! Finds a capable llc, spirv-as and spirv-val.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -7,13 +7,14 @@ use std::time::Duration;
 use std::{env, fmt, fs};
 
 use regex::Regex;
-use spirv_lens_base::{Cancel, abbreviate};
+use spirv_lens_base::{Cancel, Source, abbreviate};
 
 use crate::process::{self, Ending, Limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Program {
     Llc,
+    SpirvAs,
     SpirvVal,
 }
 
@@ -61,17 +62,25 @@ const USUAL_FOLDERS: [&str; 6] = [
 ];
 
 impl Program {
-    pub fn name(self) -> &'static str {
+    pub const ALL: [Self; 3] = [Self::Llc, Self::SpirvAs, Self::SpirvVal];
+
+    pub fn source(self) -> Source {
         match self {
-            Self::Llc => "llc",
-            Self::SpirvVal => "spirv-val",
+            Self::Llc => Source::Llc,
+            Self::SpirvAs => Source::SpirvAs,
+            Self::SpirvVal => Source::SpirvVal,
         }
+    }
+
+    pub fn name(self) -> &'static str {
+        self.source().name()
     }
 
     /// The environment variable that names the program.
     pub fn variable(self) -> &'static str {
         match self {
             Self::Llc => "SPIRV_LENS_LLC",
+            Self::SpirvAs => "SPIRV_LENS_SPIRV_AS",
             Self::SpirvVal => "SPIRV_LENS_SPIRV_VAL",
         }
     }
@@ -81,6 +90,10 @@ impl Program {
             Self::Llc => {
                 "Install LLVM 20 or later (`apt install llvm-22`, `brew install llvm` or conda-forge's `llvm-tools`), \
                  or name an llc that has the SPIR-V target with --llc or SPIRV_LENS_LLC"
+            }
+            Self::SpirvAs => {
+                "Install SPIRV-Tools (conda-forge's `spirv-tools`, `brew install spirv-tools` or the Vulkan SDK), or \
+                 name a spirv-as with --spirv-as or SPIRV_LENS_SPIRV_AS"
             }
             Self::SpirvVal => {
                 "Install a recent SPIRV-Tools (conda-forge's `spirv-tools`, `brew install spirv-tools` or the Vulkan \

@@ -28,10 +28,12 @@ pub enum Severity {
 }
 
 /// Who found a fact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Source {
+    #[default]
     BuiltIn,
     Llc,
+    SpirvAs,
     SpirvVal,
 }
 
@@ -141,6 +143,7 @@ impl Source {
         match self {
             Self::BuiltIn => "spirv-lens",
             Self::Llc => "llc",
+            Self::SpirvAs => "spirv-as",
             Self::SpirvVal => "spirv-val",
         }
     }

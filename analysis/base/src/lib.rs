@@ -16,7 +16,7 @@ pub use cfg::{Cfg, Dominators};
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, Rewrite, Severity, Source};
 pub use line_index::{LineIndex, Position};
 pub use span::Span;
-pub use target::{Environment, Extensions, OptLevel, Target, TargetChoice, TargetError, Triple};
+pub use target::{Environment, Extensions, OptLevel, SpirvVersion, Target, TargetChoice, TargetError, Triple};
 
 /// The largest file that is read. It keeps every offset inside a `u32`.
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -49,4 +49,9 @@ pub fn abbreviate(text: &str, most_chars: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -17,6 +17,8 @@ pub struct Target {
     pub environment: Environment,
     /// Further llc flags from a RUN line, all on the allow-list.
     pub llc_flags: Vec<String>,
+    /// The same for spirv-val.
+    pub validator_flags: Vec<String>,
 }
 
 /// What one source (the options, a RUN line, `spirv-lens.toml`) says about the target.
@@ -53,6 +55,11 @@ impl TargetChoice {
         }
     }
 
+    /// The environment that is asked for, or else the one of the triple that is.
+    pub fn implied_environment(&self) -> Option<Environment> {
+        self.environment.clone().or_else(|| self.triple.as_ref()?.vulkan_environment())
+    }
+
     pub fn with_defaults(self) -> Target {
         let triple = self.triple.unwrap_or_default();
         Target {
@@ -61,6 +68,7 @@ impl TargetChoice {
             opt_level: self.opt_level.unwrap_or_default(),
             extensions: self.extensions.unwrap_or_default(),
             llc_flags: self.llc_flags,
+            validator_flags: Vec::new(),
         }
     }
 }
@@ -225,6 +233,46 @@ impl FromStr for Environment {
             .iter()
             .any(|(family, versions)| text.strip_prefix(family).is_some_and(|version| versions.contains(&version)));
         if known { Ok(Self(text.to_owned())) } else { Err(TargetError::Environment(text.to_owned())) }
+    }
+}
+
+impl Environment {
+    pub fn is_vulkan(&self) -> bool {
+        self.0.starts_with("vulkan")
+    }
+
+    /// The newest SPIR-V that it takes, which is what spirv-as writes for it.
+    pub fn version(&self) -> SpirvVersion {
+        let minor = match self.0.as_str() {
+            "vulkan1.1" => 3,
+            "vulkan1.2" => 5,
+            "vulkan1.3" | "vulkan1.4" => 6,
+            "opencl2.2" | "opencl2.2embedded" => 2,
+            other => {
+                return other
+                    .split_once("spv")
+                    .and_then(|(_, version)| SpirvVersion::parse(version))
+                    .unwrap_or(SpirvVersion(1, 0));
+            }
+        };
+        SpirvVersion(1, minor)
+    }
+}
+
+/// Major and minor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SpirvVersion(pub u8, pub u8);
+
+impl SpirvVersion {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (major, minor) = text.split_once('.')?;
+        Some(Self(major.parse().ok()?, minor.parse().ok()?))
+    }
+}
+
+impl fmt::Display for SpirvVersion {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.0, self.1)
     }
 }
 

@@ -4,10 +4,12 @@ use spirv_lens_backend as backend;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Target};
 use spirv_lens_rules::Finding;
 
+use crate::asm::{self, Asm};
 use crate::config::Config;
+use crate::document::Syntax;
 use crate::ir::{self, Ir};
 use crate::target::Resolution;
-use crate::{Diff, Document, Engine, Error, Hover, PointerType};
+use crate::{Diff, Document, Engine, Error, Hover, ValueType};
 
 /// Everything known about one version of a document.
 #[derive(Debug)]
@@ -16,7 +18,24 @@ pub struct Analysis {
     document: Arc<Document>,
     pub(crate) config: Arc<Config>,
     pub(crate) resolution: Resolution,
-    state: ir::State,
+    ir: ir::State,
+    asm: asm::State,
+}
+
+/// Calls the method of this name that each language has.
+macro_rules! in_either {
+    ($analysis:ident.$method:ident($($argument:expr),*)) => {
+        match $analysis.view() {
+            View::Ir(ir) => ir.$method($($argument),*),
+            View::Asm(asm) => asm.$method($($argument),*),
+        }
+    };
+}
+
+/// The analysis as what it is of.
+pub(crate) enum View<'a> {
+    Ir(Ir<'a>),
+    Asm(Asm<'a>),
 }
 
 impl Analysis {
@@ -26,9 +45,14 @@ impl Analysis {
         config: Arc<Config>,
         previous: Option<&Self>,
     ) -> Self {
-        let resolution = ir::resolve(&document.module, &engine.options.target, &config);
-        let state = previous.map(|previous| ir::State::after(&previous.state)).unwrap_or_default();
-        Self { engine, document, config, resolution, state }
+        let resolution = match &document.syntax {
+            Syntax::Ir(module) => ir::resolve(module, &engine.options.target, &config),
+            Syntax::Assembly(module) => asm::resolve(module, &engine.options.target, &config),
+        };
+        let (ir, asm) = previous
+            .map(|previous| (ir::State::after(&previous.ir), asm::State::after(&previous.asm)))
+            .unwrap_or_default();
+        Self { engine, document, config, resolution, ir, asm }
     }
 
     /// The analysis of a later version of the document, which reuses what its edits have not touched.
@@ -44,18 +68,31 @@ impl Analysis {
         self.resolution.target.as_ref().map_err(|foreign| Error::ForeignTarget(foreign.triple.clone()))
     }
 
-    fn ir(&self) -> Ir<'_> {
-        Ir { analysis: self, module: &self.document.module, state: &self.state }
+    pub(crate) fn view(&self) -> View<'_> {
+        match &self.document.syntax {
+            Syntax::Ir(module) => View::Ir(Ir { analysis: self, module, state: &self.ir }),
+            Syntax::Assembly(module) => View::Asm(Asm { analysis: self, module, state: &self.asm }),
+        }
     }
 
-    /// How many top-level items the built-in tier had to check for this version.
+    fn ir(&self) -> Result<Ir<'_>, Error> {
+        match self.view() {
+            View::Ir(ir) => Ok(ir),
+            View::Asm(_) => Err(Error::NotIr),
+        }
+    }
+
+    /// How many functions and other pieces the built-in tier had to check for this version.
     pub fn items_checked(&self) -> usize {
-        self.ir().items_checked()
+        in_either!(self.items_checked())
     }
 
     /// What is found without starting a process.
     pub fn built_in_diagnostics(&self) -> Vec<Diagnostic> {
-        self.finish(self.ir().provisional(None))
+        self.finish(match self.view() {
+            View::Ir(ir) => ir.provisional(None),
+            View::Asm(asm) => asm.provisional(),
+        })
     }
 
     /// The diagnostics of both tiers, or the built-in ones where there is no backend to ask. While the backend looks
@@ -65,7 +102,11 @@ impl Analysis {
         cancel: &Cancel,
         mut progress: impl FnMut(Vec<Diagnostic>),
     ) -> Result<Vec<Diagnostic>, Error> {
-        match self.ir().findings(cancel, |findings| progress(self.finish(findings))) {
+        let findings = match self.view() {
+            View::Ir(ir) => ir.findings(cancel, |findings| progress(self.finish(findings))),
+            View::Asm(asm) => asm.findings(cancel),
+        };
+        match findings {
             Ok(findings) => Ok(self.finish(findings)),
             Err(error) if error.means_no_backend() => Ok(self.built_in_diagnostics()),
             // A test written for another LLVM is that file's problem, and no reason to stop checking a folder.
@@ -83,6 +124,8 @@ impl Analysis {
     fn finish(&self, findings: Vec<Finding>) -> Vec<Diagnostic> {
         let line_break = self.document.text().line_break();
         let complete = |Finding { mut diagnostic, extension, .. }| {
+            // A disassembly is not the file, so there is nothing to edit.
+            diagnostic.fixes.retain(|_| self.document.binary().is_none());
             extension.inspect(|extension| self.offer_extension(&mut diagnostic, extension));
             for edit in diagnostic.fixes.iter_mut().flat_map(|fix| &mut fix.edits).filter(|_| line_break != "\n") {
                 edit.text = edit.text.replace(line_break, "\n").replace('\n', line_break);
@@ -102,16 +145,19 @@ impl Analysis {
 
     /// With a `function`, only that one and the module-level instructions that it uses.
     pub fn diff(&self, function: Option<&str>, cancel: &Cancel) -> Result<Diff, Error> {
-        self.ir().diff(function, cancel)
+        self.ir()?.diff(function, cancel)
     }
 
-    /// Every pointer that has a name, in the order of the text. Where the backend says nothing, our own deduction does.
-    pub fn pointer_types(&self, cancel: &Cancel) -> Result<Vec<PointerType>, Error> {
-        self.ir().pointer_types(cancel)
+    /// In the order of the text: for IR each pointer, by our own deduction where the backend says nothing; for assembly each value.
+    pub fn value_types(&self, cancel: &Cancel) -> Result<Vec<ValueType>, Error> {
+        match self.view() {
+            View::Ir(ir) => ir.pointer_types(cancel),
+            View::Asm(asm) => Ok(asm.value_types()),
+        }
     }
 
     /// Starts no process, and tells what the backend has said so far.
     pub fn hover(&self, offset: u32) -> Option<Hover> {
-        self.ir().hover(offset)
+        in_either!(self.hover(offset))
     }
 }

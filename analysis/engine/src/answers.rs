@@ -2,16 +2,18 @@
 
 use spirv_lens_base::{Source, Span};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PointerType {
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ValueType {
     /// `None` for a global variable.
     pub function: Option<String>,
     /// With its sigil.
     pub value: String,
     /// Where it is defined.
     pub span: Span,
-    /// As LLVM prints it.
-    pub pointee: String,
+    /// Its own type, in full and in the file's language.
+    pub ty: String,
+    /// As LLVM prints it. `None` for what is no pointer, or an untyped one of which nothing is known.
+    pub pointee: Option<String>,
     pub storage_class: Option<&'static str>,
     pub source: Source,
     /// Why: a clause to follow "because". `None` where llc has deduced another type than we have.
@@ -20,6 +22,10 @@ pub struct PointerType {
     pub casts: Vec<(Span, String)>,
     /// The member or the builtin that it selects.
     pub selects: Option<String>,
+    pub constant: Option<String>,
+    /// The mangled name of the OpenCL function that it is the result of.
+    pub builtin: Option<String>,
+    pub decorations: Vec<String>,
 }
 
 /// What is known of the thing under the cursor.
@@ -29,4 +35,8 @@ pub struct Hover {
     /// The thing with its type, in the document's language.
     pub signature: String,
     pub facts: Vec<String>,
+    /// The instructions that it became.
+    pub spirv: Vec<String>,
+    /// A title and an address.
+    pub link: Option<(&'static str, String)>,
 }

@@ -1,17 +1,18 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use spirv_lens_backend::{Limits, Program, Tool, ToolError};
 use spirv_lens_base::TargetChoice;
 
 use crate::config::Config;
-use crate::{Analysis, Document};
+use crate::{Analysis, Document, Language};
 
 /// What the user asks for, on the command line or in an editor's settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub target: TargetChoice,
     pub llc: Option<PathBuf>,
+    pub spirv_as: Option<PathBuf>,
     pub spirv_val: Option<PathBuf>,
     pub limits: Limits,
     /// Start no process.
@@ -21,13 +22,8 @@ pub struct Options {
 #[derive(Debug)]
 pub struct Engine {
     pub(crate) options: Options,
-    tools: OnceLock<Tools>,
-}
-
-#[derive(Debug)]
-pub struct Tools {
-    pub llc: Result<Tool, ToolError>,
-    pub validator: Result<Tool, ToolError>,
+    /// In the order of [`Program::ALL`].
+    tools: [OnceLock<Result<Tool, ToolError>>; 3],
 }
 
 /// A question that could not be answered. A fault in the file is an answer, and not one of these.
@@ -45,21 +41,45 @@ pub enum Error {
     ForeignTarget(String),
     #[error("the file defines no function `@{0}`")]
     NoSuchFunction(String),
+    #[error("this needs LLVM IR, and the file is SPIR-V already")]
+    NotIr,
 }
 
 impl Engine {
     pub fn new(options: Options) -> Arc<Self> {
-        Arc::new(Self { options, tools: OnceLock::new() })
+        Arc::new(Self { options, tools: Default::default() })
     }
 
-    /// Looks for the tools the first time it is asked. `None` when the backend is turned off.
-    pub fn tools(&self) -> Option<&Tools> {
-        let Options { llc, spirv_val, no_backend, .. } = &self.options;
-        let find = || Tools {
-            llc: Program::Llc.find(llc.as_deref()),
-            validator: Program::SpirvVal.find(spirv_val.as_deref()),
+    /// Looks for the tool the first time it is asked.
+    pub fn tool(&self, program: Program) -> Result<&Tool, Error> {
+        if self.options.no_backend {
+            return Err(Error::BackendOff);
+        }
+        self.tools[program as usize]
+            .get_or_init(|| program.find(self.options.chosen(program)))
+            .as_ref()
+            .map_err(|error| error.clone().into())
+    }
+
+    /// What the user should be told once: which tool is missing, what that costs, and how to get it.
+    pub fn shortcoming(&self, language: Language) -> Option<String> {
+        let missing = |program: Program| self.tool(program).err().filter(|error| matches!(error, Error::Tool(_)));
+        let first = missing(if language == Language::Ir { Program::Llc } else { Program::SpirvAs });
+        first
+            .map(|error| format!("only the built-in checks run: {error}"))
+            .or_else(|| Some(format!("the SPIR-V is not validated: {}", missing(Program::SpirvVal)?)))
+    }
+
+    /// The error for a tool that the user has named and that will not do.
+    pub fn unusable(&self) -> Option<Error> {
+        let is_named = |program: &Program| {
+            self.options.chosen(*program).is_some() || std::env::var_os(program.variable()).is_some()
         };
-        (!no_backend).then(|| self.tools.get_or_init(find))
+        Program::ALL
+            .into_iter()
+            .filter(is_named)
+            .filter_map(|program| self.tool(program).err())
+            .find(|error| matches!(error, Error::Tool(ToolError::Unusable { .. })))
     }
 
     pub fn analyze(self: &Arc<Self>, document: Arc<Document>) -> Result<Analysis, Error> {
@@ -68,22 +88,14 @@ impl Engine {
     }
 }
 
-impl Tools {
-    /// What the user should be told once: which tool is missing, what that costs, and how to get it.
-    pub fn shortcoming(&self) -> Option<String> {
-        match (&self.llc, &self.validator) {
-            (Err(error), _) => Some(format!("only the built-in checks run: {error}")),
-            (_, Err(error)) => Some(format!("llc's output is not validated: {error}")),
-            _ => None,
+impl Options {
+    pub fn chosen(&self, program: Program) -> Option<&Path> {
+        match program {
+            Program::Llc => &self.llc,
+            Program::SpirvAs => &self.spirv_as,
+            Program::SpirvVal => &self.spirv_val,
         }
-    }
-
-    /// The error for a tool that the user named and that will not do.
-    pub fn unusable(&self) -> Option<&ToolError> {
-        [&self.llc, &self.validator]
-            .into_iter()
-            .filter_map(|tool| tool.as_ref().err())
-            .find(|error| matches!(error, ToolError::Unusable { .. }))
+        .as_deref()
     }
 }
 

@@ -5,7 +5,7 @@
 use serde::Serialize;
 use spirv_lens_base as base;
 
-use crate::{Document, Origin, PointerType, Text, Unit};
+use crate::{Document, Origin, Text, Unit, ValueType};
 
 #[derive(Debug, Serialize)]
 pub struct Range {
@@ -70,16 +70,21 @@ struct Row {
 }
 
 #[derive(Debug, Serialize)]
-pub struct Pointer {
+pub struct Value {
     function: Option<String>,
     value: String,
     line: u32,
-    pointee: String,
+    #[serde(rename = "type")]
+    ty: String,
+    pointee: Option<String>,
     storage_class: Option<&'static str>,
     source: &'static str,
     evidence: Option<String>,
     selects: Option<String>,
     casts: Vec<Cast>,
+    constant: Option<String>,
+    builtin: Option<String>,
+    decorations: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -149,13 +154,17 @@ impl Diff {
     }
 }
 
-impl Pointer {
-    pub fn new(document: &Document, pointer: PointerType) -> Self {
+impl Value {
+    pub fn new(document: &Document, pointer: ValueType) -> Self {
         Self {
             function: pointer.function,
             value: pointer.value,
             line: document.text().line(pointer.span.start),
+            ty: pointer.ty,
             pointee: pointer.pointee,
+            constant: pointer.constant,
+            builtin: pointer.builtin,
+            decorations: pointer.decorations,
             storage_class: pointer.storage_class,
             source: pointer.source.name(),
             evidence: pointer.evidence,

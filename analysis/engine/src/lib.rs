@@ -5,7 +5,9 @@
 
 mod analysis;
 mod answers;
+mod asm;
 mod cached;
+mod change;
 mod config;
 mod document;
 mod engine;
@@ -16,15 +18,16 @@ mod ir;
 pub mod json;
 mod levels;
 mod merge;
+mod opcodes;
 mod run_line;
 mod target;
 mod text;
 
 pub use analysis::Analysis;
-pub use answers::{Hover, PointerType};
+pub use answers::{Hover, ValueType};
 pub use config::CONFIG_FILE;
-pub use document::{Document, ReadError};
-pub use engine::{Engine, Error, Options, Tools};
+pub use document::{Document, Language, ReadError};
+pub use engine::{Engine, Error, Options};
 pub use fix::Fixed;
 pub use highlight::{Highlight, highlight_ir, highlight_spirv};
 pub use ir::{Diff, Pair, Row, Section, SectionKind};

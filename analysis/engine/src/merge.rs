@@ -1,7 +1,7 @@
 //! Joins the two tiers: one diagnostic for each fault, in the rule's words, with the tools as the authority.
 
 use spirv_lens_backend::Fault;
-use spirv_lens_base::Severity;
+use spirv_lens_base::{Severity, Source};
 use spirv_lens_rules::{Claim, Finding};
 
 /// What the tools have made of a finding that none of their failures matches.
@@ -70,7 +70,7 @@ fn fit(finding: &Finding, fault: &Fault) -> Option<Fit> {
         .map(|(a, b)| a == b);
     let is_possible = !fault.is_tolerated()
         && same_extension != Some(false)
-        && (theirs.code == "syntax/parse") == finding.is_about_syntax;
+        && (theirs.source != Source::Llc || (theirs.code == "syntax/parse") == finding.is_about_syntax);
     match finding.claim {
         _ if !is_possible => None,
         Claim::Advice => {
@@ -79,7 +79,7 @@ fn fit(finding: &Finding, fault: &Fault) -> Option<Fit> {
         }
         Claim::Silent => (ours.span.meets(theirs.span) && is_vague).then_some(Fit::SamePlace),
         _ if is_here => Some(Fit::SamePlace),
-        _ if finding.symptom.is_some_and(|words| fault.words.contains(words)) => Some(Fit::Symptom),
+        _ if finding.symptom.as_ref().is_some_and(|words| fault.words.contains(words)) => Some(Fit::Symptom),
         _ => ((is_vague || finding.subject.is_some()) && finding.covers.iter().any(|span| span.meets(theirs.span)))
             .then_some(Fit::Consequence),
     }

@@ -38,6 +38,10 @@ impl Text {
         self.0.byte_slice(span.range()).into()
     }
 
+    pub fn starts_with(&self, first: char) -> bool {
+        self.0.get_char(0) == Some(first)
+    }
+
     pub fn line_count(&self) -> u32 {
         self.0.len_lines() as u32
     }

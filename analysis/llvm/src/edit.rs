@@ -13,7 +13,7 @@ const LOOKAHEAD: usize = 3;
 impl Module {
     /// The module after the text of `replaced` has become `replacement`. Untouched items are shared.
     pub fn edited(&self, replaced: Span, replacement: &str) -> Self {
-        let old = self.shared_items();
+        let (old, _) = self.pieces();
         let [touched, last] = [replaced.start, replaced.end].map(|offset| self.item_at(offset));
         let is_seen_from_before =
             !is_past_lookahead(&self[touched].text[Span::new(0, replaced.start - self.start(touched))]);

@@ -75,9 +75,9 @@ impl Module {
         Self { items, starts, outline: self.outline.clone() }
     }
 
-    /// An item that an edit has not touched is the same allocation in both versions.
-    pub fn shared_items(&self) -> &[Arc<Item>] {
-        &self.items
+    /// The items, and where each starts. One that an edit has not touched is the same allocation in both versions.
+    pub fn pieces(&self) -> (&[Arc<Item>], &[u32]) {
+        (&self.items, &self.starts)
     }
 
     /// The texts of the items that have a lit command in a comment, each with where it starts.

@@ -1,3 +1,7 @@
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 use spirv_lens_base::{Diagnostic, Edit, Fix, Severity, Span};
 
 /// A rule's diagnostic, with what is needed to compare it with the verdict of the tools.
@@ -16,7 +20,7 @@ pub struct Finding {
     /// Where else the tools may fail for this cause.
     pub covers: Vec<Span>,
     /// Words by which the tools report this fault, wherever they put it.
-    pub symptom: Option<&'static str>,
+    pub symptom: Option<String>,
     /// Of the findings of one rule with the same subject, only the first in the module is shown.
     pub subject: Option<String>,
 }
@@ -96,8 +100,8 @@ impl Finding {
         self
     }
 
-    pub(crate) fn with_symptom(self, words: &'static str) -> Self {
-        Self { symptom: Some(words), ..self }
+    pub(crate) fn with_symptom(self, words: impl Into<String>) -> Self {
+        Self { symptom: Some(words.into()), ..self }
     }
 
     pub(crate) fn outliving_acceptance(self) -> Self {
@@ -115,6 +119,28 @@ impl Finding {
         (self.claim, self.diagnostic.silent) = (Claim::Advice, false);
         self.diagnostic.severity = self.diagnostic.severity.max(Severity::Warning);
         self
+    }
+
+    /// Of the findings with one key the first stays, and covers the places of the others.
+    pub(crate) fn merge_by<Key: Eq + Hash>(
+        findings: Vec<Finding>,
+        key: impl Fn(&Finding) -> Option<Key>,
+    ) -> Vec<Finding> {
+        let (mut kept, mut first) = (Vec::<Finding>::new(), FxHashMap::<Key, usize>::default());
+        for finding in findings {
+            match key(&finding).map(|key| first.entry(key)) {
+                Some(Entry::Occupied(index)) => {
+                    if finding.claim != Claim::Advice {
+                        kept[*index.get()].covers.extend(finding.places());
+                    }
+                    continue;
+                }
+                Some(Entry::Vacant(slot)) => drop(slot.insert(kept.len())),
+                None => {}
+            }
+            kept.push(finding);
+        }
+        kept
     }
 
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {

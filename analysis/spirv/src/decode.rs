@@ -3,17 +3,17 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use spirv_lens_base::SpirvVersion;
 
 use crate::grammar::{self, Kind, Op, Slot};
-use crate::{Id, Instruction, Number, Operand};
+use crate::{Id, Instruction, Names, Number, Operand};
 
 const MAGIC: u32 = 0x0723_0203;
 const HEADER_WORDS: usize = 5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Binary {
-    /// Major and minor.
-    pub version: (u8, u8),
+    pub version: SpirvVersion,
     pub instructions: Vec<Instruction>,
     /// The word at which each instruction starts.
     offsets: Vec<u32>,
@@ -42,7 +42,7 @@ impl Binary {
         };
         let words: Vec<u32> = chunks.iter().copied().map(read).collect();
         let (instructions, offsets, definitions, names) = Default::default();
-        let version = ((words[1] >> 16) as u8, (words[1] >> 8) as u8);
+        let version = SpirvVersion((words[1] >> 16) as u8, (words[1] >> 8) as u8);
         let mut binary = Self { version, instructions, offsets, definitions, names };
         let mut at = HEADER_WORDS;
         while let Some(&first) = words.get(at) {
@@ -100,6 +100,13 @@ impl Binary {
     /// What an `OpName` calls `id`.
     pub fn name(&self, id: Id) -> Option<&str> {
         self.instructions[*self.names.get(&id)?].string(1)
+    }
+
+    /// Assembly with the header and the names that spirv-dis would give it, one instruction to a line.
+    pub fn disassemble(&self) -> String {
+        let names = Names::for_assembly(self);
+        let lines = self.instructions.iter().map(|each| each.text(|id| names.get(id)) + "\n");
+        std::iter::once(format!("; SPIR-V\n; Version: {}\n", self.version)).chain(lines).collect()
     }
 
     /// The instructions of each function, from `OpFunction` to `OpFunctionEnd`.
@@ -164,7 +171,7 @@ impl<'a> Reader<'a> {
         match kind {
             Kind::ResultType => self.word().map(|word| self.instruction.result_type = Some(Id(word))),
             Kind::Result => self.word().map(|word| self.instruction.result = Some(Id(word))),
-            Kind::Id => self.push(Operand::Id(Id(first)), 1),
+            Kind::Id | Kind::IdOf(_) => self.push(Operand::Id(Id(first)), 1),
             Kind::Integer => self.push(Operand::Number(Number::Unsigned(first.into())), 1),
             Kind::Float => self.push(Operand::Number(Number::Float(first)), 1),
             Kind::String => {

@@ -1,7 +1,8 @@
-//! SPIR-V: its grammar, a decoder for binaries, and what each instruction requires.
+//! SPIR-V: its grammar, a parser for assembly, a decoder for binaries, and what each instruction requires.
 //!
 //! This crate does no I/O and knows nothing of LLVM.
 
+pub mod asm;
 mod decode;
 pub mod grammar;
 mod instruction;
@@ -12,4 +13,4 @@ pub use decode::{Binary, DecodeError};
 pub use grammar::Op;
 pub use instruction::{Id, Instruction, Number, Operand};
 pub use names::Names;
-pub use requirements::Requirement;
+pub use requirements::width_needs;

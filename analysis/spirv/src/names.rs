@@ -14,6 +14,15 @@ pub struct Names(FxHashMap<Id, String>);
 impl Names {
     /// `suggest` may name the result of the instruction at an index. `OpName`s, types and constants name the rest.
     pub fn new(binary: &Binary, suggest: impl Fn(usize) -> Option<String>) -> Self {
+        Self::build(binary, suggest, false)
+    }
+
+    /// Names that spirv-as would read: unique in the module, and of ASCII letters, digits and `_`.
+    pub fn for_assembly(binary: &Binary) -> Self {
+        Self::build(binary, |_| None, true)
+    }
+
+    fn build(binary: &Binary, suggest: impl Fn(usize) -> Option<String>, is_strict: bool) -> Self {
         let mut names = Self::default();
         let (mut module, mut function) = (Scope::default(), Scope::default());
         let mut in_function = false;
@@ -26,11 +35,11 @@ impl Names {
                     .or_else(|| suggest(index))
                     .or_else(|| names.derive(binary, instruction).filter(|name| name.len() <= LONGEST_DERIVED_NAME))
             {
-                let name = sanitize(&name);
+                let name = sanitize(&name, is_strict);
                 let unique = if in_function { function.claim(name, &module) } else { module.claim(name, &function) };
                 names.0.insert(id, unique);
             }
-            in_function |= instruction.is(Op::Function);
+            in_function |= instruction.is(Op::Function) && !is_strict;
         }
         names
     }
@@ -92,7 +101,8 @@ impl Scope {
 }
 
 /// Keeps a name to one token that cannot be taken for a raw id.
-fn sanitize(name: &str) -> String {
+fn sanitize(name: &str, is_strict: bool) -> String {
+    let is_kept = |c: char| c.is_ascii_alphanumeric() || !is_strict && (c.is_alphanumeric() || c == '.');
     let lead = name.starts_with(|first: char| first.is_ascii_digit()).then_some('_');
-    lead.into_iter().chain(name.chars().map(|c| if c.is_alphanumeric() || c == '.' { c } else { '_' })).collect()
+    lead.into_iter().chain(name.chars().map(|c| if is_kept(c) { c } else { '_' })).collect()
 }

@@ -105,7 +105,7 @@ impl Culprit {
 impl Backend {
     /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far after each one.
     pub fn check(&self, module: &Module, mut progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
-        let Outcome { output, failure } = self.compile(&without_mark(module.text()))?;
+        let Outcome { output, failure } = self.compile(&crate::without_mark(module.text()))?;
         let mut verdict = Verdict { output, ..Verdict::default() };
         let Some(mut failure) = failure else { return Ok(verdict) };
         let (started, mut current) = (Instant::now(), Derived::original(module));
@@ -161,14 +161,6 @@ impl Backend {
         }
         Ok(culprit)
     }
-}
-
-/// llc refuses a byte-order mark. Three spaces in its place keep every offset.
-fn without_mark(mut text: String) -> String {
-    if text.starts_with('\u{FEFF}') {
-        text.replace_range(..3, "   ");
-    }
-    text
 }
 
 /// Whether the culprit is a declaration that has lost its uses only by what was set aside.

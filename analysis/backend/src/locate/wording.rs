@@ -3,11 +3,11 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use spirv_lens_base::{Diagnostic, Severity, Source, abbreviate};
+use spirv_lens_base::{Diagnostic, Severity, abbreviate};
 use spirv_lens_llvm::{Detail, Function, Item, ItemKind, Module, Opcode, Operand, Operation, Value};
 
 use super::{Culprit, Fault};
-use crate::failure::{Failure, Kind};
+use crate::failure::{Failure, Kind, clause};
 use crate::rewrite::{Part, Step};
 use crate::{Backend, Program};
 
@@ -21,14 +21,14 @@ impl Backend {
         let is_validator = failure.program == Program::SpirvVal;
         let tool = self.validator.as_ref().filter(|_| is_validator).unwrap_or(&self.llc);
         let pass = failure.pass.as_ref().filter(|_| matches!(failure.kind, Kind::Crash | Kind::OutOfMemory));
-        let words = match (failure.message.as_str(), pass) {
-            ("", _) => format!("{} ({tool}) was stopped", failure.program.name()),
-            (said, None) => format!("{} ({tool}): {said}", failure.program.name()),
-            (said, Some(pass)) => format!("{} ({tool}): {said} in pass '{pass}'", failure.program.name()),
-        };
+        let words = tool.quote(&failure.message)
+            + &pass
+                .filter(|_| !failure.message.is_empty())
+                .map(|pass| format!(" in pass '{pass}'"))
+                .unwrap_or_default();
         let severity = if failure.kind == Kind::ValidatorTooOld { Severity::Warning } else { Severity::Error };
-        let mut diagnostic = Diagnostic::new(severity, code, culprit.source_span(), message)
-            .found_by(if is_validator { Source::SpirvVal } else { Source::Llc });
+        let mut diagnostic =
+            Diagnostic::new(severity, code, culprit.source_span(), message).found_by(failure.program.source());
         let is_said = failure.kind != Kind::Crash && diagnostic.message.contains(clause(&failure.message));
         diagnostic.notes.extend((!is_said).then(|| words.clone()));
         diagnostic.notes.extend(advice);
@@ -108,11 +108,6 @@ pub(super) fn named_extension(message: &str) -> Option<&str> {
     static EXTENSION: LazyLock<Regex> =
         LazyLock::new(|| Regex::new("SPV_[A-Z]+_[a-zA-Z0-9_]+").expect("valid pattern"));
     EXTENSION.find(message).map(|found| found.as_str())
-}
-
-/// A tool's sentence, to stand after a colon.
-fn clause(sentence: &str) -> &str {
-    sentence.trim_end_matches(['.', '!', ' '])
 }
 
 /// What is to blame, as a noun phrase.

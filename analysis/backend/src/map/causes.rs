@@ -110,7 +110,7 @@ fn link_features(module: &Module, output: &Binary, links: &mut [Option<Link>]) {
     let mut needs: FxHashMap<&str, (u32, Link)> = FxHashMap::default();
     let record = |instruction: &Instruction, link: Link, needs: &mut FxHashMap<&str, (u32, Link)>| {
         for requirement in instruction.requirements() {
-            for &name in requirement.capabilities.iter().chain(requirement.extensions) {
+            for &name in requirement.capabilities.iter().chain(&requirement.extensions) {
                 let start = link.span(module).start;
                 let first = needs.entry(name).or_insert((start, link));
                 *first = if start < first.0 { (start, link) } else { *first };

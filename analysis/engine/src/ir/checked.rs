@@ -10,7 +10,8 @@ use spirv_lens_llvm::{ItemId, Module, Name};
 use spirv_lens_rules::Finding;
 use spirv_lens_rules::ir::{self as rules, Context, Shared};
 
-use super::change::Change;
+use super::affected::{affected, is_local};
+use crate::change::Change;
 
 #[derive(Debug)]
 pub(crate) struct Checked {
@@ -94,20 +95,18 @@ impl Checked {
 
     /// What still holds for `module`, the items that need checking in order, and whether only bodies have changed.
     fn carried_to(&self, module: &Module) -> (Self, Vec<ItemId>, bool) {
-        let change = Change::between(&self.module, module);
-        let is_local = change.is_local();
-        let mut stale: Vec<ItemId> = if is_local { change.new_items().collect() } else { change.affected_items() };
+        let change = Change::between(self.module.pieces(), module.pieces());
+        let is_local = is_local(&change, &self.module, module);
+        let mut stale: Vec<ItemId> =
+            if is_local { change.added().map(ItemId).collect() } else { affected(&change, &self.module, module) };
         let mut by_item = Vec::new();
-        for (id, mut findings) in
-            self.by_item.iter().filter_map(|(id, findings)| Some((change.follow(*id)?, findings.clone())))
+        for (id, findings) in
+            self.by_item.iter().filter_map(|(id, findings)| Some((ItemId(change.follow(id.0)?), findings)))
         {
             // A fix or a suggestion can depend on a name that the item does not mention.
-            let mut spans = findings.iter_mut().flat_map(Finding::spans_mut);
-            if is_local && spans.all(|span| change.follow_span(*span).map(|moved| *span = moved).is_some()) {
-                drop(spans);
-                by_item.push((id, findings));
-            } else {
-                stale.push(id);
+            match change.follow_findings(findings).filter(|_| is_local) {
+                Some(moved) => by_item.push((id, moved)),
+                None => stale.push(id),
             }
         }
         stale.sort_unstable();
@@ -116,7 +115,7 @@ impl Checked {
         let facts = if is_local {
             self.facts.clone()
         } else {
-            module.items().map(|(id, _)| self.facts[change.origin(id)?.0 as usize].clone()).collect()
+            module.items().map(|(id, _)| self.facts[change.origin(id.0)? as usize].clone()).collect()
         };
         let (target, signatures, of_module) = (self.target.clone(), self.signatures.clone(), self.of_module.clone());
         let carried = Self {

@@ -155,7 +155,7 @@ impl Layout<'_> {
             pending.extend(definitions.filter(|position| header.contains(position) && used.insert(*position)));
         }
         let needed: FxHashSet<&str> = (used.iter().flat_map(|&index| instructions[index].requirements()))
-            .flat_map(|requirement| requirement.capabilities.iter().chain(requirement.extensions).copied())
+            .flat_map(|requirement| requirement.capabilities.iter().chain(&requirement.extensions).copied())
             .collect();
         let belongs = |index: &usize| match &instructions[*index] {
             each if each.is(Op::Capability) => each.enumerant(0).is_some_and(|name| needed.contains(name)),

@@ -8,7 +8,7 @@ use crate::Hover;
 impl Ir<'_> {
     pub fn hover(&self, offset: u32) -> Option<Hover> {
         let (pointer, span, ty, name) = self.value_at(offset)?;
-        Some(Hover { span, signature: format!("{ty} {name}"), facts: self.pointer_facts(pointer) })
+        Some(Hover { span, signature: format!("{ty} {name}"), facts: self.pointer_facts(pointer), ..Hover::default() })
     }
 
     fn pointer_facts(&self, pointer: Pointer) -> Vec<String> {
@@ -21,7 +21,7 @@ impl Ir<'_> {
             format!("Line {} uses it as a pointer to `{ty}`, which costs an `OpBitcast`.", line(*span))
         });
         let selects = found.selects.map(|selects| format!("Selects: {selects}."));
-        [format!("Points to `{}`{class}{because}. {confirmed}", found.pointee)]
+        [format!("Points to `{}`{class}{because}. {confirmed}", found.pointee.unwrap_or_default())]
             .into_iter()
             .chain(selects)
             .chain(casts)

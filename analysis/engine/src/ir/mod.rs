@@ -1,6 +1,6 @@
 //! The answers about a `.ll` file.
 
-mod change;
+mod affected;
 mod checked;
 mod diff;
 mod hover;
@@ -8,7 +8,7 @@ mod target;
 mod types;
 
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
 use spirv_lens_backend::{Backend, Deduced, Fault, Verdict};
 use spirv_lens_base::{Cancel, Diagnostic, Severity};
@@ -19,24 +19,21 @@ use spirv_lens_rules::{Claim, Finding};
 use self::checked::Checked;
 pub use self::diff::{Diff, Pair, Row, Section, SectionKind};
 pub(crate) use self::target::resolve;
-use crate::cached::Cached;
+use crate::cached::{Cached, Carried};
 use crate::merge::{self, Standing};
-use crate::{Analysis, Error};
+use crate::{Analysis, Error, Program};
 
 /// What has been worked out for one version.
 #[derive(Debug, Default)]
 pub(crate) struct State {
-    checked: OnceLock<Arc<Checked>>,
-    /// The latest version that was checked before this one.
-    earlier: Mutex<Option<Arc<Checked>>>,
+    checked: Carried<Checked>,
     verdict: Cached<Verdict>,
     deduced: Cached<Deduced>,
 }
 
 impl State {
     pub fn after(previous: &Self) -> Self {
-        let earlier = previous.earlier.lock().ok().and_then(|earlier| earlier.clone());
-        Self { earlier: previous.checked.get().cloned().or(earlier).into(), ..Self::default() }
+        Self { checked: Carried::after(&previous.checked), ..Self::default() }
     }
 }
 
@@ -58,13 +55,7 @@ impl Deref for Ir<'_> {
 
 impl<'a> Ir<'a> {
     fn checked(&self) -> &'a Checked {
-        let checked = self.state.checked.get_or_init(|| {
-            let earlier = self.state.earlier.lock().ok().and_then(|earlier| earlier.clone());
-            Arc::new(Checked::new(self.module, self.target().ok(), earlier.as_deref()))
-        });
-        // Otherwise each version would keep the one before it alive.
-        drop(self.state.earlier.lock().map(|mut earlier| earlier.take()));
-        checked
+        self.state.checked.get_or(|earlier| Checked::new(self.module, self.target().ok(), earlier))
     }
 
     pub fn items_checked(&self) -> usize {
@@ -133,8 +124,8 @@ impl<'a> Ir<'a> {
 
     fn backend(&self, cancel: &Cancel) -> Result<Backend, Error> {
         let target = self.target()?.clone();
-        let tools = self.engine.tools().ok_or(Error::BackendOff)?;
-        let (llc, validator) = (tools.llc.clone()?, tools.validator.clone().ok());
+        let (llc, validator) =
+            (self.engine.tool(Program::Llc)?.clone(), self.engine.tool(Program::SpirvVal).ok().cloned());
         Ok(Backend { llc, validator, target, limits: self.engine.options.limits, cancel: cancel.clone() })
     }
 

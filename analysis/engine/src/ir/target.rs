@@ -1,13 +1,13 @@
 //! Decides what a file is compiled for: the options, then its RUN line, then its triple, then `spirv-lens.toml`.
 
-use spirv_lens_base::{Diagnostic, TargetChoice, abbreviate};
+use spirv_lens_base::{Diagnostic, Target, TargetChoice, abbreviate};
 use spirv_lens_llvm::Module;
 
 use crate::config::Config;
 use crate::extension::FlagSource;
 use crate::run_line::Invocation;
 use crate::run_line::{RunLines, Word};
-use crate::target::{ForeignTarget, Resolution, parse};
+use crate::target::{ForeignTarget, Resolution, parse, validator_flags};
 
 /// The other llc flags that a RUN line may pass on. They change the SPIR-V, and none reads or writes a file.
 const ALLOWED_FLAGS: [&str; 5] = [
@@ -24,7 +24,8 @@ pub(crate) fn resolve(module: &Module, options: &TargetChoice, config: &Config) 
     let mut warnings = Vec::new();
     let mut in_file = llc.as_ref().map(|llc| read_llc(llc, &mut warnings)).unwrap_or_default();
     let validator = run_lines.first("spirv-val");
-    in_file.environment = validator.and_then(|validator| parse(validator.values("target-env").last()?, &mut warnings));
+    in_file.environment =
+        validator.as_ref().and_then(|validator| parse(validator.values("target-env").last()?, &mut warnings));
 
     let on_run_line =
         llc.iter().flat_map(|llc| llc.values("mtriple").chain(llc.values("march"))).find(Word::is_literal);
@@ -47,7 +48,8 @@ pub(crate) fn resolve(module: &Module, options: &TargetChoice, config: &Config) 
         }
         None => run_line.map_or(FlagSource::Nowhere, FlagSource::RunLine),
     };
-    Resolution { target, run_line, flags, warnings }
+    let target = target.map(|target| Target { validator_flags: validator_flags(validator.as_ref()), ..target });
+    Resolution { target, assembled_for: None, run_line, flags, warnings }
 }
 
 fn read_llc(llc: &Invocation, warnings: &mut Vec<Diagnostic>) -> TargetChoice {

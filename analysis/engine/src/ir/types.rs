@@ -7,10 +7,10 @@ use spirv_lens_llvm::{Definition, Function, ItemId, LocalId, Metadata, Name, Opc
 use spirv_lens_rules::ir::describe_builtin_read;
 
 use super::Ir;
-use crate::{Error, PointerType};
+use crate::{Error, ValueType};
 
 impl Ir<'_> {
-    pub fn pointer_types(&self, cancel: &Cancel) -> Result<Vec<PointerType>, Error> {
+    pub fn pointer_types(&self, cancel: &Cancel) -> Result<Vec<ValueType>, Error> {
         self.target()?;
         let deduced = match self.deduced(cancel) {
             Err(error) if error.means_no_backend() => Default::default(),
@@ -20,13 +20,13 @@ impl Ir<'_> {
             let locals = self.checked().pointees(item).iter().map(|&(local, _)| Some(local));
             [None].into_iter().chain(locals).map(move |local| Pointer { item, local })
         });
-        let mut types: Vec<PointerType> =
+        let mut types: Vec<ValueType> =
             pointers.filter_map(|pointer| self.pointer_type(pointer, Some(&deduced))).collect();
         types.sort_unstable_by_key(|each| each.span);
         Ok(types)
     }
 
-    pub(super) fn pointer_type(&self, pointer: Pointer, deduced: Option<&Deduced>) -> Option<PointerType> {
+    pub(super) fn pointer_type(&self, pointer: Pointer, deduced: Option<&Deduced>) -> Option<ValueType> {
         let (id, item) = (pointer.item, &self.module[pointer.item]);
         let (ours, space, mut described) = match pointer.local.zip(item.function()) {
             Some((local, function)) => {
@@ -51,11 +51,7 @@ impl Ir<'_> {
                 (
                     global.ty.clone(),
                     global.address_space,
-                    PointerType {
-                        evidence,
-                        selects,
-                        ..blank(symbol.to_string(), self.module.absolute(id, symbol.span))
-                    },
+                    ValueType { evidence, selects, ..blank(symbol.to_string(), self.module.absolute(id, symbol.span)) },
                 )
             }
         };
@@ -63,15 +59,16 @@ impl Ir<'_> {
         if theirs.is_some_and(|theirs| *theirs != ours) {
             (described.evidence, described.casts) = (None, Vec::new());
         }
-        Some(PointerType {
-            pointee: theirs.unwrap_or(&ours).to_string(),
+        Some(ValueType {
+            ty: Type::Pointer(space).to_string(),
+            pointee: Some(theirs.unwrap_or(&ours).to_string()),
             storage_class: self.target().ok()?.storage_class(space),
             source: if theirs.is_some() { Source::Llc } else { Source::BuiltIn },
             ..described
         })
     }
 
-    fn describe_local(&self, id: ItemId, function: &Function, local: LocalId, pointee: &Pointee) -> PointerType {
+    fn describe_local(&self, id: ItemId, function: &Function, local: LocalId, pointee: &Pointee) -> ValueType {
         let named = function.local(local);
         let span = match named.definition {
             Definition::Parameter(index) if named.span.is_empty() => function.parameters[index as usize].span,
@@ -83,7 +80,7 @@ impl Ir<'_> {
             .iter()
             .filter(|each| place(each.instruction).operation.operands[each.operand as usize].local() == Some(local));
         let itself = Operand { ty: Type::Unknown, value: Value::Local(local), span, start: 0 };
-        PointerType {
+        ValueType {
             function: self.module[id].name().map(Name::bare),
             evidence: Some(self.evidence(id, function, local, pointee)),
             casts: own
@@ -181,9 +178,8 @@ impl Ir<'_> {
     }
 }
 
-fn blank(value: String, span: Span) -> PointerType {
-    let (function, pointee, storage_class, evidence, casts, selects) = Default::default();
-    PointerType { function, value, span, pointee, storage_class, source: Source::BuiltIn, evidence, casts, selects }
+fn blank(value: String, span: Span) -> ValueType {
+    ValueType { value, span, ..ValueType::default() }
 }
 
 fn short(ty: &Type) -> String {

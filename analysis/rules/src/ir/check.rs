@@ -5,14 +5,14 @@ use std::ops::Deref;
 use std::sync::{Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Edit, Span, Target, abbreviate};
+use spirv_lens_base::{Edit, Span, Target};
 use spirv_lens_llvm::deduce::{Pointees, Scope, Signatures};
 use spirv_lens_llvm::{
     Builtin, DataLayout, Function, Instruction, Item, ItemId, Layout, Local, MemberNames, Module, Name, Namespace,
     Operand, Operation, Selection, Type, Uses, Value,
 };
 
-const LONGEST_QUOTE: usize = 80;
+use crate::wording::code;
 
 /// A module, and what it is checked for.
 #[derive(Clone, Copy)]
@@ -77,11 +77,6 @@ impl<'a> Context<'a> {
     pub(super) fn name_of(&self, id: ItemId) -> String {
         code(self.module[id].symbol.as_ref().map(ToString::to_string).unwrap_or_default())
     }
-}
-
-/// In backticks, and no longer than a message can hold.
-pub(super) fn code(text: impl ToString) -> String {
-    format!("`{}`", abbreviate(&text.to_string(), LONGEST_QUOTE))
 }
 
 /// One item under check.

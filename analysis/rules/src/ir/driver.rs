@@ -1,6 +1,5 @@
 //! Runs the rules, and keeps their findings to one for each fault.
 
-use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -109,33 +108,14 @@ pub fn settle(module: &Module, mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain(|finding| finding.is_about_syntax || finding.claim == Claim::Advice);
     }
     findings.sort_by_key(|finding| (finding.diagnostic.severity, finding.diagnostic.span.start));
-    let mut findings = merge_by(findings, |finding| Some((finding.diagnostic.code, finding.subject.clone()?)));
+    let mut findings = Finding::merge_by(findings, |finding| Some((finding.diagnostic.code, finding.subject.clone()?)));
     findings.sort_by_cached_key(|finding| (finding.diagnostic.severity, rank(finding)));
     // Each missing extension and each misspelled name needs a fix of its own.
     let own_fix =
         |finding: &Finding| (finding.extension.clone(), finding.is_about_syntax.then_some(finding.diagnostic.span));
-    let mut findings = merge_by(findings, |finding| Some((finding.site?, own_fix(finding))));
+    let mut findings = Finding::merge_by(findings, |finding| Some((finding.site?, own_fix(finding))));
     findings.sort_by_key(|finding| finding.diagnostic.span.start);
     findings
-}
-
-/// Of the findings with one key the first stays, and covers the places of the others.
-fn merge_by<Key: Eq + std::hash::Hash>(findings: Vec<Finding>, key: impl Fn(&Finding) -> Option<Key>) -> Vec<Finding> {
-    let (mut kept, mut first) = (Vec::<Finding>::new(), FxHashMap::<Key, usize>::default());
-    for finding in findings {
-        match key(&finding).map(|key| first.entry(key)) {
-            Some(Entry::Occupied(index)) => {
-                if finding.claim != Claim::Advice {
-                    kept[*index.get()].covers.extend(finding.places());
-                }
-                continue;
-            }
-            Some(Entry::Vacant(slot)) => drop(slot.insert(kept.len())),
-            None => {}
-        }
-        kept.push(finding);
-    }
-    kept
 }
 
 struct Driver<'a> {

@@ -2,8 +2,8 @@ use spirv_lens_llvm::{Miss, Selection};
 
 use super::{Chain, wrong_offset};
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule =

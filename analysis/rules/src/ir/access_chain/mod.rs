@@ -9,8 +9,8 @@ pub(super) mod wrong_offset;
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Opcode, Operand, Type};
 
-use super::check::code;
 use super::{At, Check};
+use crate::wording::code;
 
 /// A `getelementptr` under logical addressing, on a pointer whose pointee is known.
 struct Chain<'a> {

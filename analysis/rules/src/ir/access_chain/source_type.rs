@@ -1,7 +1,7 @@
 use super::{Chain, wrong_offset};
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule =

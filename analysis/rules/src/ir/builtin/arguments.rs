@@ -2,10 +2,10 @@ use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Builtin, CType, Name};
 use spirv_lens_spirv::grammar::{self, Kind};
 
-use super::variable::takes_dimension;
+use crate::builtin_variables::takes_dimension;
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::{code, counted};
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/arguments") };
@@ -33,11 +33,7 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         || OTHERS.iter().find(|entry| entry.0 == name).map(|entry| entry.1).or(takes_dimension(name).then_some(1));
     let wanted =
         operand_count(name).filter(|&wanted| wanted != given).or_else(|| least().filter(|&least| given < least))?;
-    let message = format!(
-        "{} takes {wanted} argument{}, and this call passes {given}",
-        code(name),
-        if wanted == 1 { "" } else { "s" }
-    );
+    let message = format!("{} takes {}, and this call passes {given}", code(name), counted(wanted, "argument"));
     let finding = RULE.finding(Claim::Invalid, at.span, message);
     Some(if takes_dimension(name) {
         finding.guess("Read dimension 0", with_dimension(check, at, builtin))

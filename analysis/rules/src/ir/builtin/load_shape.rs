@@ -2,8 +2,8 @@ use spirv_lens_llvm::{Opcode, Type};
 
 use super::variable::Variable;
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/load-shape") };

@@ -1,8 +1,8 @@
 use spirv_lens_llvm::deduce::Reason;
 use spirv_lens_llvm::{Builtin, CType, Operand, Qualifiers, Type};
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/mangled-name") };

@@ -4,54 +4,12 @@ use spirv_lens_base::abbreviate;
 use spirv_lens_llvm::{Function, Global, ItemId, Metadata, Module, Operand, Type};
 use spirv_lens_spirv::grammar;
 
-use crate::ir::check::code;
+use crate::builtin_variables::{self, Shape};
 use crate::ir::{Check, Context};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
-#[derive(Clone, Copy)]
-enum Shape {
-    /// Three of `size_t` in a kernel, and of 32 bits in a shader.
-    Triple,
-    Size,
-    Uint,
-    Mask,
-}
-
-/// Each builtin with its shape and the OpenCL function that reads it.
-const VARIABLES: [(&str, Shape, &str); 22] = [
-    ("GlobalInvocationId", Shape::Triple, "get_global_id"),
-    ("LocalInvocationId", Shape::Triple, "get_local_id"),
-    ("WorkgroupId", Shape::Triple, "get_group_id"),
-    ("WorkgroupSize", Shape::Triple, "get_local_size"),
-    ("NumWorkgroups", Shape::Triple, "get_num_groups"),
-    ("GlobalSize", Shape::Triple, "get_global_size"),
-    ("GlobalOffset", Shape::Triple, "get_global_offset"),
-    ("EnqueuedWorkgroupSize", Shape::Triple, "get_enqueued_local_size"),
-    ("GlobalLinearId", Shape::Size, "get_global_linear_id"),
-    ("LocalInvocationIndex", Shape::Size, "get_local_linear_id"),
-    ("WorkDim", Shape::Uint, "get_work_dim"),
-    ("SubgroupSize", Shape::Uint, "get_sub_group_size"),
-    ("SubgroupMaxSize", Shape::Uint, "get_max_sub_group_size"),
-    ("NumSubgroups", Shape::Uint, "get_num_sub_groups"),
-    ("NumEnqueuedSubgroups", Shape::Uint, "get_enqueued_num_sub_groups"),
-    ("SubgroupId", Shape::Uint, "get_sub_group_id"),
-    ("SubgroupLocalInvocationId", Shape::Uint, "get_sub_group_local_id"),
-    ("SubgroupEqMask", Shape::Mask, "get_sub_group_eq_mask"),
-    ("SubgroupGeMask", Shape::Mask, "get_sub_group_ge_mask"),
-    ("SubgroupGtMask", Shape::Mask, "get_sub_group_gt_mask"),
-    ("SubgroupLeMask", Shape::Mask, "get_sub_group_le_mask"),
-    ("SubgroupLtMask", Shape::Mask, "get_sub_group_lt_mask"),
-];
-
 const BUILT_IN_DECORATION: i64 = 11;
-
-/// Whether the function reads one component of a builtin, and so takes its number.
-pub(super) fn takes_dimension(function: &str) -> bool {
-    let variable = function.strip_prefix("__spirv_BuiltIn");
-    VARIABLES
-        .iter()
-        .any(|&(name, shape, reader)| matches!(shape, Shape::Triple) && (reader == function || Some(name) == variable))
-}
 
 pub(super) struct Variable<'a> {
     pub id: ItemId,
@@ -80,7 +38,7 @@ impl<'a> Variable<'a> {
     /// The type that the environment gives it.
     pub fn required_type(&self, context: &Context) -> Option<Type> {
         let size = Type::Integer(if context.is_shader() { 32 } else { context.target?.triple.pointer_bits() });
-        Some(match VARIABLES.iter().find(|entry| entry.0 == self.name)?.1 {
+        Some(match builtin_variables::find(self.name)?.shape {
             Shape::Triple => Type::vector(3, size),
             Shape::Size => size,
             Shape::Uint => Type::I32,
@@ -131,11 +89,12 @@ pub fn describe_builtin_read(context: &Context, function: Option<&Function>, poi
     let (variable, offset) = Variable::behind(context, function, pointer)?;
     let ((size, count), offset, name) = (variable.components(context)?, offset?, variable.name);
     let component = Some(offset / size).filter(|component| offset % size == 0 && (0..count).contains(component))?;
-    let reader = VARIABLES.iter().find(|entry| entry.0 == name).filter(|_| !context.is_shader());
+    let reader =
+        builtin_variables::find(name).filter(|_| !context.is_shader()).map(|known| (known.shape, known.reader));
     Some(match reader {
-        Some((_, Shape::Triple, reader)) => format!("offset {offset} of {name} is `{reader}({component})`"),
-        Some((_, Shape::Mask, reader)) => format!("offset {offset} of {name} is component {component} of `{reader}()`"),
-        Some((_, _, reader)) => format!("the builtin {name} is `{reader}()`"),
+        Some((Shape::Triple, reader)) => format!("offset {offset} of {name} is `{reader}({component})`"),
+        Some((Shape::Mask, reader)) => format!("offset {offset} of {name} is component {component} of `{reader}()`"),
+        Some((_, reader)) => format!("the builtin {name} is `{reader}()`"),
         None if count == 1 => format!("this is the builtin {name}"),
         None => format!("offset {offset} of {name} is its component {component}"),
     })

@@ -1,6 +1,6 @@
 use super::variable::Variable;
-use crate::ir::check::code;
 use crate::ir::{Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { item: Some(check), ..Rule::new("builtin/variable-type") };

@@ -1,7 +1,7 @@
 use spirv_lens_llvm::Type;
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::{code, counted};
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("call/signature") };
@@ -18,10 +18,14 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
             format!("argument {} is {given}, but {} takes {taken}", index + 1, name()),
         )
     } else if arguments.len() < parameters.len() || arguments.len() > parameters.len() && !callee.variadic {
-        let plural = if parameters.len() == 1 { "" } else { "s" };
         (
             at.span,
-            format!("{} takes {} argument{plural}, and this call passes {}", name(), parameters.len(), arguments.len()),
+            format!(
+                "{} takes {}, and this call passes {}",
+                name(),
+                counted(parameters.len(), "argument"),
+                arguments.len()
+            ),
         )
     } else if at.ty != callee.result {
         (at.span, format!("this call gives {}, but {} returns {}", code(&at.ty), name(), code(&callee.result)))

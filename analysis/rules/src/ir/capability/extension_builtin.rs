@@ -1,8 +1,8 @@
 use spirv_lens_base::Span;
 use spirv_lens_llvm::Type;
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(call), ty: Some(ty), ..Rule::new("capability/extension-builtin") };

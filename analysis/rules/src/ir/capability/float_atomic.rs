@@ -1,7 +1,7 @@
 use spirv_lens_llvm::{Detail, FloatKind, Type};
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("capability/float-atomic") };

@@ -1,8 +1,8 @@
 use spirv_lens_base::Span;
 use spirv_lens_llvm::Type;
 
-use crate::ir::check::code;
 use crate::ir::{Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { ty: Some(check), ..Rule::new("capability/integer-width") };

@@ -2,8 +2,8 @@ use spirv_lens_base::AddressSpace;
 use spirv_lens_llvm::Type;
 
 use super::{Cast, converts_to_generic};
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule, global};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/initializer-pointee") };

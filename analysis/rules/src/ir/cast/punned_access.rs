@@ -1,8 +1,8 @@
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Opcode, Type};
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/punned-access") };

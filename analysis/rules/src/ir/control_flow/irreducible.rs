@@ -3,8 +3,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
 use spirv_lens_llvm::{Body, Function};
 
-use crate::ir::check::code;
 use crate::ir::{Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { item: Some(check), ..Rule::new("control-flow/irreducible") };

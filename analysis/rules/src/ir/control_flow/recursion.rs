@@ -1,6 +1,6 @@
 use spirv_lens_llvm::Instruction;
 
-use super::{cycles, describe_cycle};
+use crate::graph::{cycles, describe_cycle};
 use crate::ir::{Context, Rule};
 use crate::{Claim, Finding};
 
@@ -20,7 +20,7 @@ fn check(context: &Context) -> Vec<Finding> {
         let message = format!(
             "this call makes {} recursive ({}), which Vulkan forbids",
             context.name_of(callee),
-            describe_cycle(context, &cycle)
+            describe_cycle(&cycle, |id| context.name_of(id))
         );
         Some(
             RULE.finding(Claim::Invalid, span, message)

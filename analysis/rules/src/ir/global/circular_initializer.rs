@@ -1,6 +1,6 @@
 use spirv_lens_llvm::ItemId;
 
-use crate::ir::control_flow::{cycles, describe_cycle};
+use crate::graph::{cycles, describe_cycle};
 use crate::ir::{Context, Rule};
 use crate::{Claim, Finding};
 
@@ -19,7 +19,7 @@ fn check(context: &Context) -> Vec<Finding> {
         let message = format!(
             "the initializer of {} leads back to itself ({})",
             context.name_of(from),
-            describe_cycle(context, &cycle)
+            describe_cycle(&cycle, |id| context.name_of(id))
         );
         let finding =
             RULE.finding(Claim::Refused, span, message).covering(cycle.iter().map(|&(id, ..)| context.whole(id)));

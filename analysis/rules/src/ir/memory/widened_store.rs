@@ -4,8 +4,8 @@ use spirv_lens_spirv::{Instruction, Op};
 use crate::ir::Output;
 use crate::ir::capability::integer_width::widened;
 
-use crate::ir::check::code;
 use crate::ir::{At, Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), holds_in: Some(holds_in), ..Rule::new("memory/widened-store") };

@@ -1,7 +1,7 @@
 use spirv_lens_llvm::{Clash, Definition, Function, ItemKind, LocalId, Namespace};
 
-use crate::ir::check::code;
 use crate::ir::{Check, Rule};
+use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { is_portable: true, item: Some(check), ..Rule::new("syntax/duplicate-name") };

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use spirv_lens_base::{Edit, Span, closest};
 use spirv_lens_llvm::{Definition, Function, ItemKind, LocalId, Name, Namespace, Opcode, Symbol, Type};
 
-use crate::ir::check::code;
 use crate::ir::{Check, Rule};
+use crate::wording::{code, did_you_mean};
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { is_portable: true, item: Some(check), ..Rule::new("syntax/undefined-name") };
@@ -75,9 +75,9 @@ fn similar_symbol(check: &Check, symbol: &Symbol) -> Option<Name> {
 
 fn finding(check: &Check, sigil: char, name: &Name, uses: &[Span], similar: Option<Name>) -> Finding {
     let uses = || uses.iter().map(|&span| check.span(span));
-    let hint = similar.as_ref().map(|similar| format!("; did you mean {}?", code(format!("{sigil}{similar}"))));
-    let message = format!("{} is not defined{}", code(format!("{sigil}{name}")), hint.unwrap_or_default());
+    let similar = similar.map(|similar| format!("{sigil}{similar}"));
+    let message = format!("{} is not defined{}", code(format!("{sigil}{name}")), did_you_mean(similar.as_deref()));
     let finding = RULE.finding(Claim::Refused, uses().next().unwrap_or_default(), message).covering(uses());
-    let Some(similar) = similar.map(|similar| format!("{sigil}{similar}")) else { return finding };
+    let Some(similar) = similar else { return finding };
     finding.guess(format!("Change to {similar}"), uses().map(|span| Edit::replace(span, &similar)).collect::<Vec<_>>())
 }

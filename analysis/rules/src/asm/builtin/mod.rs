@@ -1,0 +1,3 @@
+pub(super) mod opencl;
+pub(super) mod untyped_pointee;
+pub(super) mod variable_type;

@@ -1,0 +1,2 @@
+pub(super) mod kernel;
+pub(super) mod signature;

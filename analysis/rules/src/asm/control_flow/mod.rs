@@ -1,0 +1,3 @@
+pub(super) mod block;
+pub(super) mod dominance;
+pub(super) mod recursion;

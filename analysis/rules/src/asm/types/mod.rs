@@ -1,0 +1,2 @@
+pub(super) mod composite;
+pub(super) mod operand_mismatch;

@@ -1,0 +1,25 @@
+//! SPIR-V assembly, as spirv-as reads it.
+//!
+//! An [`Assembly`] is a list of [`Chunk`]s: one for each function, and one for each run of other instructions. A chunk
+//! owns its text and is parsed without looking at the others, so an edit reparses only what is around it.
+
+mod blocks;
+mod chunk;
+mod edit;
+mod format;
+mod instruction;
+mod lexer;
+mod literal;
+mod module;
+mod parser;
+mod types;
+
+pub use self::blocks::Blocks;
+pub use self::chunk::{Chunk, Key, Operand, SyntaxError, Value};
+pub use self::format::format;
+pub use self::instruction::{Inst, Section};
+pub use self::lexer::{is_assembly, words};
+pub use self::literal::{integer, misfit};
+pub use self::module::{Assembly, ChunkId};
+pub use self::parser::expected_slots;
+pub use self::types::{Chain, Step, StepError};
