@@ -1,5 +1,6 @@
 //! Tests against the built binary and the real tools. One test program, so that it is linked once.
 
+mod assembly;
 mod cli;
 mod deduced;
 mod fix;

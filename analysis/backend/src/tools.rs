@@ -188,6 +188,16 @@ fn search_folders() -> Vec<PathBuf> {
     env::split_paths(&path).chain(usual).filter(|folder| folder.is_absolute()).collect()
 }
 
+impl Tool {
+    /// Another program of the same installation: beside the real file, with or without the version after its name.
+    pub fn sibling(&self, name: &str) -> Option<PathBuf> {
+        let paths = [self.path.canonicalize().ok()?, self.path.clone()];
+        let names = [format!("{name}-{}", self.version.major()), name.to_owned()];
+        let mut candidates = paths.iter().flat_map(|path| names.iter().map(|name| path.with_file_name(name)));
+        candidates.find_map(|candidate| which::which(candidate).ok())
+    }
+}
+
 impl Version {
     pub fn major(&self) -> u32 {
         self.numbers.first().copied().unwrap_or(0)

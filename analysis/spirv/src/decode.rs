@@ -25,6 +25,8 @@ pub struct Binary {
 pub enum DecodeError {
     #[error("it does not start with a SPIR-V header")]
     NotSpirv,
+    #[error("it is cut short inside its header")]
+    TruncatedHeader,
     #[error("it is cut short inside the instruction at word {0}")]
     Truncated(usize),
     #[error("the instruction at word {0} has a length of zero")]
@@ -35,11 +37,13 @@ impl Binary {
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         let (chunks, rest) = bytes.as_chunks::<4>();
         let read: fn([u8; 4]) -> u32 = match chunks.first() {
-            _ if chunks.len() < HEADER_WORDS => return Err(DecodeError::NotSpirv),
             Some(&first) if first == MAGIC.to_le_bytes() => u32::from_le_bytes,
             Some(&first) if first == MAGIC.to_be_bytes() => u32::from_be_bytes,
             _ => return Err(DecodeError::NotSpirv),
         };
+        if chunks.len() < HEADER_WORDS {
+            return Err(DecodeError::TruncatedHeader);
+        }
         let words: Vec<u32> = chunks.iter().copied().map(read).collect();
         let (instructions, offsets, definitions, names) = Default::default();
         let version = SpirvVersion((words[1] >> 16) as u8, (words[1] >> 8) as u8);

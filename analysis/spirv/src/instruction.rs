@@ -50,7 +50,7 @@ impl Instruction {
     pub fn opcode_name(&self) -> String {
         match grammar::opcode(self.opcode.into()) {
             Some(opcode) => format!("Op{}", opcode.name),
-            None => format!("!{}", (self.operands.len() as u32 + 1) << 16 | u32::from(self.opcode)),
+            None => format!("!{:#010x}", (self.operands.len() as u32 + 1) << 16 | u32::from(self.opcode)),
         }
     }
 

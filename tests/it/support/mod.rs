@@ -1,6 +1,7 @@
 pub mod editor;
 
-use std::io::Write;
+use std::ffi::OsStr;
+use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -23,6 +24,21 @@ pub fn llc(major: u32) -> Tool {
 pub fn validator() -> Tool {
     static FOUND: LazyLock<Tool> = LazyLock::new(|| Program::SpirvVal.find(None).expect("scripts/test installs it"));
     FOUND.clone()
+}
+
+pub fn assembler() -> Tool {
+    static FOUND: LazyLock<Tool> = LazyLock::new(|| Program::SpirvAs.find(None).expect("scripts/test installs it"));
+    FOUND.clone()
+}
+
+/// What a program prints, given `input`. It has to succeed.
+pub fn output_of(program: impl AsRef<OsStr>, arguments: &[&str], input: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
+    let output = Command::new(&program).args(arguments).stdin(file).output();
+    let output = output.unwrap_or_else(|error| panic!("{:?}: {error}; scripts/test installs it", program.as_ref()));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    output.stdout
 }
 
 /// The tools, for the triple that the module declares.

@@ -25,6 +25,8 @@ pub struct Context<'a> {
 pub struct Declared {
     /// With those that they imply.
     pub(super) capabilities: FxHashSet<&'static str>,
+    /// It is a shader that may keep 8- or 16-bit values in memory.
+    pub(super) has_narrow_storage: bool,
     pub(super) extensions: FxHashSet<String>,
     pub(super) addressing: Option<&'static str>,
     pub(super) entry_points: FxHashSet<Key>,
@@ -54,7 +56,13 @@ impl Declared {
                 _ => {}
             }
         }
-        Self { capabilities: grammar::implied_capabilities(capabilities), ..declared }
+        let capabilities = grammar::implied_capabilities(capabilities);
+        let is_narrow = |name: &&str| name.starts_with("Storage") && (name.contains("16") || name.contains('8'));
+        Self {
+            has_narrow_storage: capabilities.contains("Shader") && capabilities.iter().any(is_narrow),
+            capabilities,
+            ..declared
+        }
     }
 
     /// Whether every pointer has an address, as in a kernel.

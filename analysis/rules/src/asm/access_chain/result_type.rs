@@ -31,6 +31,10 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     };
     let span = instruction.span_of(instruction.result_type()?);
     let finding = RULE.error(instruction, span, message);
+    // spirv-val does not look inside an `OpSpecConstantOp`, and the Khronos translator writes such chains.
+    if instruction.is(Op::SpecConstantOp) {
+        return Some(finding.softened());
+    }
     if is_untyped || !instruction.in_function() {
         return Some(finding);
     }

@@ -41,20 +41,16 @@ pub fn needs_of(context: &Context, instruction: Inst, visit: &mut dyn FnMut(&'st
     by_types(context, instruction, op).into_iter().for_each(|names| visit(only(names), instruction.opcode_span()));
 }
 
-const VARIABLE_POINTERS: &str = "VariablePointers";
-const VARIABLE_BUFFER_POINTERS: &str = "VariablePointersStorageBuffer";
-
 /// The rules in the specification's text that depend on the types of the operands.
 fn by_types(context: &Context, instruction: Inst, op: Op) -> Option<&'static str> {
     match op {
         Op::Select | Op::Phi | Op::FunctionCall | Op::PtrAccessChain | Op::ConstantNull | Op::Load
             if context.is_logical("") =>
         {
-            match instruction.ty()?.storage_class()? {
-                "StorageBuffer" => Some(VARIABLE_BUFFER_POINTERS),
-                "Workgroup" => Some(VARIABLE_POINTERS),
-                _ => None,
-            }
+            variable_pointers(instruction.ty()?)
+        }
+        Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff if context.is_logical("") => {
+            variable_pointers(instruction.input(0)?.ty()?)
         }
         Op::ImageRead | Op::ImageWrite | Op::ImageSparseRead => {
             let image =
@@ -89,6 +85,26 @@ fn by_types(context: &Context, instruction: Inst, op: Op) -> Option<&'static str
                 _ => None,
             }
         }
+        // The capabilities for 8- and 16-bit storage let a shader load, convert and store such values, and no more.
+        _ if context.declared.has_narrow_storage
+            && (op == Op::ExtInst || matches!(instruction.opcode()?.class, "Arithmetic" | "Bit")) =>
+        {
+            let scalar = instruction.ty()?.scalar();
+            match (scalar.op()?, scalar.width()?, scalar.operands().len()) {
+                (Op::TypeInt, 8, _) => Some("Int8"),
+                (Op::TypeInt, 16, _) => Some("Int16"),
+                (Op::TypeFloat, 16, 1) => Some("Float16"),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+fn variable_pointers(pointer_type: Inst) -> Option<&'static str> {
+    match pointer_type.storage_class()? {
+        "StorageBuffer" => Some("VariablePointersStorageBuffer"),
+        "Workgroup" => Some("VariablePointers"),
         _ => None,
     }
 }
