@@ -5,8 +5,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
-use spirv_lens_engine::{Analysis, Document, Engine, Language};
+use anyhow::{Context, bail, ensure};
+use spirv_lens_engine::{Analysis, Document, Engine, Language, Text};
 
 pub const STANDARD_INPUT: &str = "-";
 
@@ -38,16 +38,22 @@ pub fn name(path: &Path) -> String {
 }
 
 pub fn analyze(engine: &Arc<Engine>, path: &Path) -> anyhow::Result<Analysis> {
-    Ok(engine.analyze(Arc::new(read(path)?))?)
+    Ok(engine.analyze(Arc::new(read(engine, path)?))?)
 }
 
-pub fn read(path: &Path) -> anyhow::Result<Document> {
+pub fn read(engine: &Engine, path: &Path) -> anyhow::Result<Document> {
     let document = if path == Path::new(STANDARD_INPUT) {
-        Document::read(None, io::stdin())
+        engine.read(None, io::stdin())
     } else if path.is_dir() {
         bail!("{} is a folder; this command takes one file", path.display());
     } else {
-        File::open(path).map_err(Into::into).and_then(|file| Document::read(Some(path), file))
+        File::open(path).map_err(Into::into).and_then(|file| engine.read(Some(path), file))
     };
     document.with_context(|| format!("cannot read {}", name(path)))
+}
+
+/// Where the text of a line starts.
+pub fn offset_of_line(text: &Text, line: u32) -> anyhow::Result<u32> {
+    ensure!(line <= text.line_count(), "there is no line {line}: the file has {}", text.line_count());
+    Ok(text.line_span(line).end - text.line_text(line).trim_start().len() as u32)
 }

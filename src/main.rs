@@ -1,5 +1,6 @@
 //! The `spirv-lens` command.
 
+mod batch;
 mod commands;
 mod fix;
 mod input;
@@ -10,7 +11,7 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use spirv_lens_base::{Cancel, STACK_BYTES};
 
 use crate::commands::Status;
@@ -34,6 +35,14 @@ enum Command {
     Diff(commands::diff::Arguments),
     /// Print the type that the backend deduces for each pointer, or of each id in SPIR-V
     Types(commands::types::Arguments),
+    /// Go through the IR, its SPIR-V and the passes between them in the terminal
+    Explore(commands::explore::Arguments),
+    /// Print what each pass of the backend changes
+    Passes(commands::passes::Arguments),
+    /// Show how backends differ on a file, or on which files of a folder
+    Compare(commands::compare::Arguments),
+    /// Print a small module that fails in the same way, as a regression test
+    Reduce(commands::reduce::Arguments),
     /// Lay SPIR-V assembly out as spirv-dis does, or disassemble a binary
     Format(commands::format::Arguments),
     /// Print a rule's page, or list the rules
@@ -42,12 +51,17 @@ enum Command {
     Doctor(commands::doctor::Arguments),
     /// Run the language server on standard input and output
     Lsp(commands::lsp::Arguments),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 const COULD_NOT_RUN: u8 = 2;
 const INTERRUPTED: i32 = 130;
 /// Long enough for each thread that waits for a child process to see the cancellation and end it.
 const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
+
+/// For printing the best reduction so far, and for restoring the terminal.
+const TIME_TO_FINISH: Duration = Duration::from_secs(3);
 
 fn main() -> ExitCode {
     let is_closed_pipe = |error: &io::Error| error.kind() == ErrorKind::BrokenPipe;
@@ -67,9 +81,11 @@ fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<Status> {
     let cancel = Cancel::default();
     let on_signal = cancel.clone();
+    let grace =
+        if matches!(command, Command::Reduce(_) | Command::Explore(_)) { TIME_TO_FINISH } else { TIME_TO_END_CHILDREN };
     ctrlc::set_handler(move || {
         on_signal.cancel();
-        std::thread::sleep(TIME_TO_END_CHILDREN);
+        std::thread::sleep(grace);
         std::process::exit(INTERRUPTED);
     })?;
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
@@ -77,6 +93,11 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Check(arguments) => commands::check::run(&arguments, &cancel),
         Command::Diff(arguments) => commands::diff::run(&arguments, &cancel),
         Command::Types(arguments) => commands::types::run(&arguments, &cancel),
+        Command::Explore(arguments) => commands::explore::run(&arguments, &cancel),
+        Command::Passes(arguments) => commands::passes::run(&arguments, &cancel),
+        Command::Compare(arguments) => commands::compare::run(&arguments, &cancel),
+        Command::Reduce(arguments) => commands::reduce::run(&arguments, &cancel),
+        Command::Completions { shell } => completions(shell),
         Command::Format(arguments) => commands::format::run(&arguments),
         Command::Explain(arguments) => commands::explain::run(&arguments),
         Command::Doctor(arguments) => commands::doctor::run(&arguments),
@@ -86,4 +107,11 @@ fn run(command: Command) -> anyhow::Result<Status> {
         std::process::exit(INTERRUPTED);
     }
     status
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "spirv-lens", &mut script);
+    report::text(&String::from_utf8(script)?)?;
+    Ok(Status::Clean)
 }

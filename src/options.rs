@@ -1,5 +1,6 @@
 //! The options of every command that reads a file.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -23,6 +24,9 @@ struct TargetOptions {
     /// The environment to validate for [default: the triple's Vulkan version, else spv1.6]
     #[arg(long, value_name = "ENV")]
     target_env: Option<Environment>,
+    /// Which of the file's RUN lines for llc or spirv-as to read [default: 1]
+    #[arg(long, value_name = "N")]
+    run_line: Option<NonZeroUsize>,
 }
 
 #[derive(Args)]
@@ -45,6 +49,9 @@ pub struct EngineOptions {
     target: TargetOptions,
     #[command(flatten)]
     tools: ToolPaths,
+    /// What compiles IR: llc, llc-21, clang, llvm-spirv, or the path of one [default: llc, else clang]
+    #[arg(long, value_name = "NAME", conflicts_with = "no_backend")]
+    pub backend: Vec<PathBuf>,
     /// How long one run of a tool may take [default: 30]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
@@ -57,8 +64,13 @@ pub struct EngineOptions {
 }
 
 impl EngineOptions {
-    pub fn options(&self) -> Options {
-        let TargetOptions { triple, spirv_ext, opt_level, target_env } = &self.target;
+    pub fn options(&self) -> anyhow::Result<Options> {
+        anyhow::ensure!(self.backend.len() <= 1, "only `compare` takes more than one --backend");
+        Ok(Options { backend: self.backend.first().cloned(), ..self.options_without_backend() })
+    }
+
+    pub fn options_without_backend(&self) -> Options {
+        let TargetOptions { triple, spirv_ext, opt_level, target_env, run_line } = &self.target;
         Options {
             target: TargetChoice {
                 triple: triple.clone(),
@@ -67,6 +79,8 @@ impl EngineOptions {
                 environment: target_env.clone(),
                 llc_flags: Vec::new(),
             },
+            run_line: run_line.map(Into::into),
+            backend: None,
             llc: self.tools.llc.clone(),
             spirv_as: self.tools.spirv_as.clone(),
             spirv_val: self.tools.spirv_val.clone(),
@@ -77,7 +91,7 @@ impl EngineOptions {
 
     /// Fails if the user named a tool that will not do.
     pub fn engine(&self) -> anyhow::Result<Arc<Engine>> {
-        let engine = Engine::new(self.options());
+        let engine = Engine::new(self.options()?);
         match engine.unusable() {
             Some(error) => Err(error.into()),
             None => Ok(engine),

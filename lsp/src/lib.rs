@@ -2,12 +2,17 @@
 //!
 //! This is the only crate that knows tower-lsp and lsp-types. It does no analysis of its own.
 
+mod abilities;
 mod convert;
-mod documents;
+mod features;
+mod files;
 mod markdown;
+mod progress;
 mod publish;
 mod server;
+mod session;
 mod settings;
+mod snapshot;
 mod text;
 
 use std::io;
@@ -22,7 +27,7 @@ use tower::ServiceExt;
 use tower_lsp::LspService;
 use tower_lsp::jsonrpc::Request;
 
-use crate::server::Server;
+use crate::session::Server;
 
 /// With fewer, one slow request stalls the others, and with 1 nothing can be cancelled.
 const CONCURRENT_REQUESTS: usize = 64;
@@ -35,7 +40,13 @@ const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
 pub fn serve(defaults: Options) -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build()?;
     let (shut_down, exit) = (Arc::new(AtomicBool::new(false)), Arc::new(Notify::new()));
-    let (service, socket) = LspService::new(|client| Server::new(client, defaults));
+    let (service, socket) = LspService::build(|client| Server::new(client, defaults))
+        .custom_method("spirvLens/diff", Server::diff)
+        .custom_method("spirvLens/passes", Server::passes)
+        .custom_method("spirvLens/controlFlow", Server::control_flow)
+        .custom_method("spirvLens/explain", Server::explain)
+        .custom_method("spirvLens/backends", Server::backends)
+        .finish();
     let server = service.inner().clone();
     // tower-lsp refuses a `shutdown` whose `params` is null, and goes on reading after `exit`.
     let service = service.map_request({

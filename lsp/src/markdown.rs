@@ -1,30 +1,18 @@
-//! Markdown in which the user's text stays text.
+//! The engine's sentences as the protocol's Markdown.
 
-use spirv_lens_engine::Hover;
+use spirv_lens_base::markdown::{block, sentence};
+use spirv_lens_engine::{Hover, Language};
+use tower_lsp::lsp_types::{Documentation, MarkupContent, MarkupKind};
 
-pub fn hover(hover: &Hover) -> String {
-    let facts = hover.facts.iter().map(|fact| sentence(fact));
-    [block("llvm", &hover.signature)].into_iter().chain(facts).collect::<Vec<_>>().join("\n\n")
+pub fn hover(hover: &Hover, language: Language) -> MarkupContent {
+    let signature = block(if language == Language::Ir { "llvm" } else { "spvasm" }, &hover.signature);
+    let spirv = (!hover.spirv.is_empty()).then(|| block("spvasm", &hover.spirv.join("\n")));
+    let link = hover.link.as_ref().map(|(title, address)| format!("[{title}]({address})"));
+    let parts: Vec<String> =
+        [signature].into_iter().chain(hover.facts.iter().map(|fact| sentence(fact))).chain(spirv).chain(link).collect();
+    MarkupContent { kind: MarkupKind::Markdown, value: parts.join("\n\n") }
 }
 
-/// Keeps what stands between backticks as code, and all else as plain text.
-fn sentence(text: &str) -> String {
-    let escaped = |text: &str| {
-        let is_markup = |c: char| r"\*_[]<>&#|~!$".contains(c);
-        text.chars().flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c])).collect::<String>()
-    };
-    let text = text.replace(['\n', '\r'], " ");
-    let parts = text.split('`').enumerate().filter(|(_, part)| !part.is_empty());
-    parts.map(|(index, part)| if index % 2 == 1 { format!("`{part}`") } else { escaped(part) }).collect()
-}
-
-/// A run of backticks longer than any in `text`.
-fn fence(text: &str, least: usize) -> String {
-    let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(least.max(longest + 1))
-}
-
-fn block(language: &str, text: &str) -> String {
-    let fence = fence(text, 3);
-    format!("{fence}{language}\n{text}\n{fence}")
+pub fn documentation(text: &str) -> Documentation {
+    Documentation::MarkupContent(MarkupContent { kind: MarkupKind::Markdown, value: sentence(text) })
 }

@@ -1,116 +1,35 @@
-//! The handlers. They run concurrently, so each changes the state before its first `await`: otherwise edits reorder.
-
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+//! Routes each message of the protocol to its feature.
 
 use serde_json::Value;
-use spirv_lens_engine::{Engine, Options, Unit};
-use tower_lsp::jsonrpc::{Error, Result};
+use spirv_lens_base::Cancel;
+use tower_lsp::LanguageServer;
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::request::{GotoTypeDefinitionParams, GotoTypeDefinitionResponse};
 use tower_lsp::lsp_types::*;
-use tower_lsp::{Client, LanguageServer};
 
-use crate::documents::Snapshot;
-use crate::{markdown, publish, settings};
-
-#[derive(Clone)]
-pub struct Server {
-    client: Client,
-    defaults: Options,
-    state: Arc<Mutex<State>>,
-}
-
-struct State {
-    engine: Arc<Engine>,
-    unit: Unit,
-    documents: HashMap<Url, Snapshot>,
-    /// What the user was last told about missing tools.
-    told: Option<String>,
-}
-
-impl Server {
-    pub fn new(client: Client, defaults: Options) -> Self {
-        let (documents, told) = Default::default();
-        let state = State { engine: Engine::new(defaults.clone()), unit: Unit::Utf16, documents, told };
-        Self { client, defaults, state: Arc::new(Mutex::new(state)) }
-    }
-
-    pub fn cancel_everything(&self) {
-        self.state().documents.values().for_each(|snapshot| snapshot.stale.cancel());
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Makes `snapshot` the document's current version, which ends all work on the one before.
-    fn update(&self, state: &mut State, snapshot: Snapshot) {
-        if let Some(previous) = state.documents.insert(snapshot.uri.clone(), snapshot.clone()) {
-            previous.stale.cancel();
-        }
-        tokio::spawn(publish::diagnostics(self.client.clone(), snapshot));
-    }
-
-    /// Analyses every open document again, after the settings or a `spirv-lens.toml` may have changed.
-    fn refresh(&self, state: &mut State) {
-        for snapshot in state.documents.values().cloned().collect::<Vec<_>>() {
-            let fresh = snapshot.refreshed(&state.engine);
-            self.update(state, fresh);
-        }
-    }
-
-    async fn configure(&self, settings: &Value) {
-        match settings::apply(settings, &self.defaults) {
-            Ok(options) => {
-                let state = &mut *self.state();
-                state.engine = Engine::new(options);
-                self.refresh(state);
-            }
-            Err(cause) => {
-                self.client.show_message(MessageType::ERROR, format!("spirv-lens ignores its settings: {cause}")).await;
-            }
-        }
-    }
-
-    async fn report_missing_tools(&self) {
-        let engine = self.state().engine.clone();
-        let shortcoming = tokio::task::spawn_blocking(move || engine.shortcoming(spirv_lens_engine::Language::Ir))
-            .await
-            .ok()
-            .flatten();
-        let told = std::mem::replace(&mut self.state().told, shortcoming.clone());
-        if let Some(shortcoming) = shortcoming.filter(|shortcoming| told.as_ref() != Some(shortcoming)) {
-            self.client.show_message(MessageType::WARNING, format!("spirv-lens: {shortcoming}")).await;
-        }
-    }
-}
+use crate::abilities::Abilities;
+use crate::features::{actions, editing, hover, navigation, symbols, tokens};
+use crate::session::{Server, blocking};
+use crate::snapshot::Snapshot;
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let offered = params.capabilities.general.and_then(|general| general.position_encodings).unwrap_or_default();
-        let use_utf8 = offered.contains(&PositionEncodingKind::UTF8);
-        self.state().unit = if use_utf8 { Unit::Byte } else { Unit::Utf16 };
-        self.configure(&params.initialization_options.unwrap_or_default()).await;
-        Ok(InitializeResult {
-            capabilities: ServerCapabilities {
-                position_encoding: Some(if use_utf8 {
-                    PositionEncodingKind::UTF8
-                } else {
-                    PositionEncodingKind::UTF16
-                }),
-                text_document_sync: Some(TextDocumentSyncKind::INCREMENTAL.into()),
-                hover_provider: Some(true.into()),
-                ..ServerCapabilities::default()
-            },
-            server_info: Some(ServerInfo {
-                name: "spirv-lens".to_owned(),
-                version: Some(env!("CARGO_PKG_VERSION").to_owned()),
-            }),
-        })
+        let abilities = Abilities::of(&params.capabilities);
+        let folders = params.workspace_folders.map_or_else(
+            || Vec::from_iter(params.root_uri),
+            |folders| folders.into_iter().map(|folder| folder.uri).collect(),
+        );
+        self.state().abilities = abilities;
+        self.state().folders = folders.iter().filter_map(|uri| uri.to_file_path().ok()).collect();
+        self.configure(&params.initialization_options.unwrap_or_default());
+        let server_info =
+            Some(ServerInfo { name: "spirv-lens".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) });
+        Ok(InitializeResult { capabilities: abilities.of_server(), server_info })
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        self.report_missing_tools().await;
+        tokio::spawn(self.clone().watch_files());
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -121,46 +40,164 @@ impl LanguageServer for Server {
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
         // Some editors send no settings with this, which does not mean that the user has none.
         if params.settings.as_object().is_some_and(|settings| !settings.is_empty()) {
-            self.configure(&params.settings).await;
-            self.report_missing_tools().await;
+            self.configure(&params.settings);
+        } else if self.abilities().gives_settings {
+            tokio::spawn(self.clone().fetch_settings());
         }
     }
 
-    async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let state = &mut *self.state();
-        let snapshot = Snapshot::open(params.text_document, state.unit, &state.engine);
-        self.update(state, snapshot);
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+        self.refresh(Snapshot::is_outdated);
     }
 
-    async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        let state = &mut *self.state();
-        if let Some(current) = state.documents.get(&params.text_document.uri) {
-            let snapshot = current.changed(params.text_document.version, params.content_changes);
-            self.update(state, snapshot);
-        }
+    async fn did_open(&self, DidOpenTextDocumentParams { text_document: item }: DidOpenTextDocumentParams) {
+        self.update(&item.uri.clone(), |state| Some(Snapshot::open(item, state.abilities.unit(), &state.engine)));
+    }
+
+    async fn did_change(
+        &self,
+        DidChangeTextDocumentParams { text_document: new, content_changes }: DidChangeTextDocumentParams,
+    ) {
+        self.update(&new.uri, |state| Some(state.documents.get(&new.uri)?.changed(new.version, content_changes)));
+    }
+
+    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+        self.refresh(Snapshot::is_outdated);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        let closed = self.state().documents.remove(&params.text_document.uri);
-        if let Some(snapshot) = closed {
-            snapshot.stale.cancel();
-            self.client.publish_diagnostics(snapshot.uri, Vec::new(), None).await;
-        }
+        self.update(&params.text_document.uri, |_| None);
+        self.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
-        let Some(snapshot) = self.state().documents.get(&text_document.uri).cloned() else { return Ok(None) };
-        let (Ok(analysis), text) = (snapshot.analysis.clone(), snapshot.positions()) else { return Ok(None) };
-        let offset = text.offset(position);
-        let hover =
-            tokio::task::spawn_blocking(move || analysis.hover(offset)).await.map_err(|_| Error::internal_error())?;
-        Ok(hover.map(|hover| Hover {
-            contents: HoverContents::Markup(MarkupContent {
-                kind: MarkupKind::Markdown,
-                value: markdown::hover(&hover),
-            }),
-            range: Some(text.range(hover.span)),
-        }))
+        hover::hover(self, params.text_document_position_params).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.at(params.text_document_position_params, |doc, offset| {
+            Some(doc.location(doc.analysis.definition(offset)?).into())
+        })
+        .await
+    }
+
+    async fn goto_type_definition(
+        &self,
+        params: GotoTypeDefinitionParams,
+    ) -> Result<Option<GotoTypeDefinitionResponse>> {
+        self.at(params.text_document_position_params, |doc, offset| {
+            Some(doc.location(doc.analysis.type_definition(offset)?).into())
+        })
+        .await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        self.at(params.text_document_position, move |doc, offset| {
+            Some(navigation::references(doc, offset, params.context))
+        })
+        .await
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.at(params.text_document_position_params, |doc, offset| Some(navigation::highlights(doc, offset))).await
+    }
+
+    async fn prepare_call_hierarchy(
+        &self,
+        params: CallHierarchyPrepareParams,
+    ) -> Result<Option<Vec<CallHierarchyItem>>> {
+        self.at(params.text_document_position_params, navigation::call_item).await
+    }
+
+    async fn incoming_calls(
+        &self,
+        CallHierarchyIncomingCallsParams { item, .. }: CallHierarchyIncomingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
+        self.about(&item.uri, move |doc| Some(navigation::incoming(doc, doc.offset(item.selection_range.start)))).await
+    }
+
+    async fn outgoing_calls(
+        &self,
+        CallHierarchyOutgoingCallsParams { item, .. }: CallHierarchyOutgoingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
+        self.about(&item.uri, move |doc| Some(navigation::outgoing(doc, doc.offset(item.selection_range.start)))).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.about(&params.text_document.uri, |doc| Some(navigation::folds(doc))).await
+    }
+
+    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+        self.about(&params.text_document.uri, move |doc| {
+            params.positions.into_iter().map(|position| navigation::selection(doc, position)).collect()
+        })
+        .await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        self.about(&params.text_document.uri, |doc| Some(symbols::of_document(doc).into())).await
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+        let workspace = symbols::Workspace::of(&self.state());
+        blocking(move |cancel| Ok(Some(workspace.search(&params.query, cancel))), &Cancel::default()).await
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.about(&params.text_document.uri, |doc| Some(tokens::within(doc, doc.document().text().whole()).into()))
+            .await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        self.about(&params.text_document.uri, move |doc| {
+            Some(tokens::within(doc, doc.positions().span(params.range)).into())
+        })
+        .await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.about(&params.text_document.uri, move |doc| Some(hover::inlays(doc, params.range))).await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        self.at(params.text_document_position, |doc, offset| Some(editing::completions(doc, offset).into())).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        self.at(params.text_document_position_params, editing::signature).await
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        self.at(params, editing::name_to_rename).await
+    }
+
+    async fn rename(
+        &self,
+        RenameParams { text_document_position: place, new_name, .. }: RenameParams,
+    ) -> Result<Option<WorkspaceEdit>> {
+        self.answer(&place.text_document.uri, move |doc, _| {
+            editing::rename(doc, doc.offset(place.position), &new_name).map(Some)
+        })
+        .await
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.about(&params.text_document.uri, editing::format).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        self.about(&params.text_document.uri, move |doc| Some(actions::within(doc, params.range, params.context.only)))
+            .await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.about(&params.text_document.uri, |doc| Some(actions::lenses(doc))).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        self.run_command(params).await
     }
 }

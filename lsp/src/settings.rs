@@ -9,7 +9,7 @@ use spirv_lens_base::{TargetChoice, TargetError};
 use spirv_lens_engine::{Limits, Options};
 
 /// The key that the settings may be nested under.
-const SECTION: &str = "spirvLens";
+pub const SECTION: &str = "spirvLens";
 
 /// An empty string or list is a setting that is not set, since that is what editors send for one.
 #[derive(Default, Deserialize)]
@@ -19,6 +19,8 @@ struct Settings {
     opt_level: Option<i64>,
     extensions: Option<Vec<String>>,
     target_env: Option<String>,
+    run_line: Option<usize>,
+    backend: Option<PathBuf>,
     llc: Option<PathBuf>,
     spirv_as: Option<PathBuf>,
     spirv_val: Option<PathBuf>,
@@ -43,6 +45,8 @@ pub fn apply(settings: &Value, defaults: &Options) -> Result<Options, String> {
     let path = |given: &Option<PathBuf>| given.clone().filter(|path| !path.as_os_str().is_empty());
     Ok(Options {
         target: target(&settings).map_err(|error| error.to_string())?.or(defaults.target.clone()),
+        run_line: settings.run_line.filter(|&number| number > 0).or(defaults.run_line),
+        backend: path(&settings.backend).or(defaults.backend.clone()),
         llc: path(&settings.llc).or(defaults.llc.clone()),
         spirv_as: path(&settings.spirv_as).or(defaults.spirv_as.clone()),
         spirv_val: path(&settings.spirv_val).or(defaults.spirv_val.clone()),

@@ -24,6 +24,11 @@ impl Positions<'_> {
         Position::new(position.line - 1, position.column - 1)
     }
 
+    /// How many columns the text takes.
+    pub fn length(self, text: &str) -> u32 {
+        (if self.1 == Unit::Byte || text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
+    }
+
     pub fn range(self, span: Span) -> Range {
         Range::new(self.position(span.start), self.position(span.end))
     }

@@ -1,17 +1,14 @@
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
 
 use anyhow::Context;
-use rayon::prelude::*;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, counted};
-use spirv_lens_engine::{Analysis, Engine, json};
+use spirv_lens_engine::{Analysis, Document, Engine, Program, json};
 
-use super::{Format, Status};
+use super::Status;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
-use crate::{fix, input, report};
+use crate::{batch, fix, input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,102 +21,115 @@ pub struct Arguments {
     /// Apply the fixes that keep the meaning, and report what is left
     #[arg(long)]
     fix: bool,
+    /// Exit with 1 for a warning too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Translate the SPIR-V back with llvm-spirv, and report each builtin that comes back changed
+    #[arg(long, conflicts_with = "no_backend")]
+    round_trip: bool,
+    /// Link the modules with spirv-link, and report imports that fail and symbols that are lost
+    #[arg(long, conflicts_with = "no_backend")]
+    link: bool,
     #[command(flatten)]
     options: EngineOptions,
 }
 
-type Checked = anyhow::Result<(Analysis, Vec<Diagnostic>)>;
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let files = input::expand(&arguments.paths)?;
-    let engine = arguments.options.engine()?;
-    let mut languages_seen = Vec::new();
-    let mut status = Status::Clean;
-    if arguments.fix {
-        status = fix::files(&engine, &files, cancel)?;
+    let (files, engine) = (input::expand(&arguments.paths)?, arguments.options.engine()?);
+    for (program, is_needed) in [(Program::Translator, arguments.round_trip), (Program::SpirvLink, arguments.link)] {
+        is_needed.then(|| engine.tool(program)).transpose()?;
     }
-    let progress = Progress::of_files(files.len());
-    let (mut in_json, mut severities) = (Vec::new(), Vec::new());
-    let mut files_read = 0;
-    in_order(&engine, &files, cancel, &progress, |path, checked| {
-        let (analysis, diagnostics) = match checked {
-            Ok(checked) => checked,
-            Err(error) => {
-                progress.suspend(|| report::error(format_args!("{error:#}")));
-                status = Status::Incomplete;
-                return Ok(());
-            }
-        };
-        let (name, document) = (input::name(path), analysis.document());
-        if !languages_seen.contains(&document.language()) {
-            languages_seen.push(document.language());
-            progress.suspend(|| report::missing_tools(&engine, document.language()));
+    let fixed = if arguments.fix { fix::files(&engine, &files, cancel)? } else { Status::Clean };
+    let check = |path: &Path| {
+        let analysis = input::analyze(&engine, path)?;
+        let context = || format!("cannot check {}", input::name(path));
+        let mut diagnostics = analysis.diagnostics(cancel, |_| {}).with_context(context)?;
+        if arguments.round_trip {
+            diagnostics.extend(analysis.round_trip(cancel).with_context(context)?);
         }
-        (status, files_read) = (status.max(Status::of(&diagnostics)), files_read + 1);
-        severities.extend(diagnostics.iter().map(|diagnostic| diagnostic.severity));
-        match arguments.format {
-            Format::Json => {
-                in_json.extend(diagnostics.into_iter().map(|each| json::Diagnostic::new(&name, document, each)))
-            }
-            Format::Human => progress.suspend(|| report::snippets::print(&name, document, &diagnostics))?,
+        Ok((analysis, diagnostics))
+    };
+    let (progress, mut printer) =
+        (Progress::of_files(files.len()), Printer { format: arguments.format, ..Printer::default() });
+    let (mut languages_seen, mut to_link, mut files_read) = (Vec::new(), Vec::new(), 0);
+    let all_ran = batch::in_order(&files, cancel, &progress, check, |path, (analysis, diagnostics)| {
+        let (name, language) = (input::name(path), analysis.document().language());
+        if !languages_seen.contains(&language) {
+            languages_seen.push(language);
+            progress.suspend(|| report::missing_tools(&engine, language));
         }
+        files_read += 1;
+        progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
+        to_link.extend(arguments.link.then_some((name, analysis)));
         Ok(())
     })?;
     drop(progress);
-    match arguments.format {
-        Format::Json => report::json(&in_json)?,
-        Format::Human if files_read > 0 => writeln!(anstream::stdout(), "{}", summary(files_read, &severities))?,
-        Format::Human => {}
+    if arguments.link && all_ran == Status::Clean {
+        link(&engine, &to_link, &mut printer, cancel)?;
     }
-    Ok(status)
+    let least = if arguments.deny_warnings { Severity::Warning } else { Severity::Error };
+    let found = if printer.severities.iter().any(|&each| each <= least) { Status::ErrorsFound } else { Status::Clean };
+    printer.finish(files_read)?;
+    Ok(fixed.max(all_ran).max(found))
 }
 
-/// Checks the files in parallel, and hands each to `report` as soon as those before it are done.
-fn in_order(
-    engine: &Arc<Engine>,
-    files: &[PathBuf],
-    cancel: &Cancel,
-    progress: &Progress,
-    mut report: impl FnMut(&Path, Checked) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let check = |path: &Path| -> Checked {
-        let analysis = input::analyze(engine, path)?;
-        let diagnostics =
-            analysis.diagnostics(cancel, |_| {}).with_context(|| format!("cannot check {}", input::name(path)))?;
-        Ok((analysis, diagnostics))
+fn link(engine: &Engine, modules: &[(String, Analysis)], printer: &mut Printer, cancel: &Cancel) -> anyhow::Result<()> {
+    let modules: Vec<(&str, &Analysis)> = modules.iter().map(|(name, analysis)| (name.as_str(), analysis)).collect();
+    let Some(found) = engine.link(&modules, cancel)? else {
+        report::warning("the modules are not linked, since one of them has no SPIR-V");
+        return Ok(());
     };
-    let (sender, receiver) = mpsc::channel();
-    std::thread::scope(|scope| {
-        // Sending fails, which ends the work, once reporting has failed.
-        scope.spawn(move || {
-            files.iter().enumerate().par_bridge().try_for_each(|(index, path)| {
-                progress.working_on(&input::name(path));
-                let checked = check(path);
-                progress.advance();
-                sender.send((index, checked)).ok().filter(|()| !cancel.is_cancelled())
-            })
-        });
-        let (mut waiting, mut next) = (BTreeMap::new(), 0);
-        for (index, checked) in receiver.into_iter().take_while(|_| !cancel.is_cancelled()) {
-            waiting.insert(index, checked);
-            while let Some(checked) = waiting.remove(&next) {
-                report(&files[next], checked)?;
-                next += 1;
-            }
-        }
-        anyhow::ensure!(!cancel.is_cancelled(), "interrupted");
-        Ok(())
-    })
+    modules
+        .into_iter()
+        .zip(found)
+        .try_for_each(|((name, analysis), diagnostics)| printer.add(name, analysis.document(), diagnostics))
 }
 
-fn summary(files: usize, severities: &[Severity]) -> String {
-    let count = |severity: Severity| severities.iter().filter(|&&each| each == severity).count();
-    let files = counted(files, "file");
-    match (count(Severity::Error), count(Severity::Warning)) {
-        (0, 0) => format!("No errors in {files}."),
-        (errors, 0) => format!("{} in {files}.", counted(errors, "error")),
-        (errors, warnings) => {
-            format!("{} and {} in {files}.", counted(errors, "error"), counted(warnings, "warning"))
+/// Prints diagnostics as they come, or at the end for a format that is one document.
+#[derive(Default)]
+struct Printer {
+    format: Format,
+    collected: Vec<json::Diagnostic>,
+    severities: Vec<Severity>,
+}
+
+impl Printer {
+    fn add(&mut self, name: &str, document: &Document, diagnostics: Vec<Diagnostic>) -> anyhow::Result<()> {
+        self.severities.extend(diagnostics.iter().map(|diagnostic| diagnostic.severity));
+        match self.format {
+            Format::Human => report::snippets::print(name, document, &diagnostics)?,
+            _ => self.collected.extend(diagnostics.into_iter().map(|each| json::Diagnostic::new(name, document, each))),
         }
+        Ok(())
+    }
+
+    fn finish(self, files: usize) -> anyhow::Result<()> {
+        match self.format {
+            Format::Json => return Ok(report::json(&self.collected)?),
+            Format::Sarif => return Ok(report::json(&report::sarif::log(&self.collected))?),
+            Format::Github => report::github::print(&self.collected)?,
+            Format::Human => {}
+        }
+        let count = |severity: Severity| self.severities.iter().filter(|&&each| each == severity).count();
+        let found = match (count(Severity::Error), count(Severity::Warning)) {
+            (0, 0) => "No errors".to_owned(),
+            (errors, 0) => counted(errors, "error"),
+            (errors, warnings) => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
+        };
+        if files > 0 {
+            writeln!(anstream::stdout(), "{found} in {}.", counted(files, "file"))?;
+        }
+        Ok(())
     }
 }

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::json;
+use spirv_lens_engine::{DiffRequest, Place, json};
 
-use super::{Format, Status};
+use super::Status;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
 use crate::{input, report};
@@ -25,15 +25,26 @@ pub struct Arguments {
     options: EngineOptions,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
+    /// One page that needs no other file
+    Html,
+}
+
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let engine = arguments.options.engine()?;
     let analysis = input::analyze(&engine, &arguments.file)?;
     let (name, document) = (input::name(&arguments.file), analysis.document());
-    let diff = Progress::during(&name, || analysis.diff(arguments.function.as_deref(), cancel))?;
+    let request = DiffRequest { function: arguments.function.as_deref().map(Place::Name), ..DiffRequest::default() };
+    let diff = Progress::during(&name, || analysis.diff(request, cancel))?;
     report::missing_tools(&engine, document.language());
     let status = Status::of(&diff.diagnostics);
     match arguments.format {
         Format::Json => report::json(&json::Diff::new(&name, document, diff))?,
+        Format::Html => report::text(&report::html::page(&name, document, &diff))?,
         Format::Human => {
             report::columns::print(&name, document, &diff, arguments.raw_ids)?;
             report::snippets::print(&name, document, &diff.diagnostics)?;

@@ -3,6 +3,8 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use spirv_lens_base::Rewrite;
 
+use spirv_lens_engine::{Engine, Options};
+
 use super::Status;
 
 use crate::{fix, input, report};
@@ -20,7 +22,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let (document, name) = (input::read(&arguments.file)?, input::name(&arguments.file));
+    let (document, name) =
+        (input::read(&Engine::new(Options::default()), &arguments.file)?, input::name(&arguments.file));
     let after =
         document.formatted().with_context(|| format!("{name} is LLVM IR, and only SPIR-V assembly is formatted"))?;
     let before = document.text().to_string();
@@ -29,6 +32,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     } else if !arguments.write {
         report::text(&after)?;
     } else if before != after {
+        ensure!(!document.is_disassembly(), "--write cannot change a binary");
         ensure!(document.path.is_some(), "--write needs a file, and cannot change standard input");
         fix::write(&Rewrite { path: arguments.file.clone(), before, after })
             .with_context(|| format!("cannot format {name}"))?;

@@ -11,7 +11,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let was_shut_down = spirv_lens_lsp::serve(arguments.options.options())?;
+    let was_shut_down = spirv_lens_lsp::serve(arguments.options.options()?)?;
     // The protocol asks for status 1 after an `exit` that no `shutdown` came before.
     Ok(if was_shut_down { Status::Clean } else { Status::ErrorsFound })
 }

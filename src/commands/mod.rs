@@ -1,9 +1,13 @@
 pub mod check;
+pub mod compare;
 pub mod diff;
 pub mod doctor;
 pub mod explain;
+pub mod explore;
 pub mod format;
 pub mod lsp;
+pub mod passes;
+pub mod reduce;
 pub mod types;
 
 use spirv_lens_base::{Diagnostic, Severity};

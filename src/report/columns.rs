@@ -18,25 +18,14 @@ const HANG: &str = "      ";
 
 pub fn print(file: &str, document: &Document, diff: &Diff, raw_ids: bool) -> io::Result<()> {
     let mut out = super::stdout();
-    writeln!(
-        out,
-        "{HEADING}{}{HEADING:#}  {DIM}{}: llc {}{DIM:#}\n",
-        printable(file),
-        diff.backend,
-        diff.flags.join(" ")
-    )?;
+    writeln!(out, "{HEADING}{}{HEADING:#}  {DIM}{}: {}{DIM:#}\n", printable(file), diff.backend, diff.invocation)?;
     if diff.rows.is_empty() {
-        writeln!(out, "llc wrote no SPIR-V.\n")?;
+        writeln!(out, "{} wrote no SPIR-V.\n", diff.backend)?;
         return out.flush();
     }
     let table = Table::new(document, diff, raw_ids);
     for section in diff.sections.iter().filter(|section| !section.pairs.is_empty()) {
-        let title = match &section.kind {
-            SectionKind::Module => "module, each instruction beside the first line that needs it".to_owned(),
-            SectionKind::Function(name) => format!("@{name}"),
-            SectionKind::Generated(name) => format!("{name}, written by the backend"),
-        };
-        writeln!(out, "{HEADING}{}{HEADING:#}", printable(&title))?;
+        writeln!(out, "{HEADING}{}{HEADING:#}", printable(&section.kind.title()))?;
         let mut previous = None;
         for pair in &section.pairs {
             let is_cause = !matches!(section.kind, SectionKind::Function(_));

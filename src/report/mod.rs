@@ -1,7 +1,13 @@
 //! Everything that is printed.
 
+pub mod bug;
 pub mod columns;
+pub mod comparison;
+pub mod github;
+pub mod html;
+pub mod passes;
 pub mod progress;
+pub mod sarif;
 pub mod snippets;
 pub mod style;
 pub mod table;
@@ -38,6 +44,10 @@ pub fn error(message: impl Display) {
     to_stderr(style::ERROR, "error", &message.to_string());
 }
 
+pub fn warning(message: impl Display) {
+    to_stderr(style::WARNING, "warning", &message.to_string());
+}
+
 pub fn fixed(message: impl Display) {
     to_stderr(style::GOOD, "fixed", &message.to_string());
 }
@@ -45,7 +55,7 @@ pub fn fixed(message: impl Display) {
 /// Says which tool is missing, if one is.
 pub fn missing_tools(engine: &Engine, language: Language) {
     if let Some(shortcoming) = engine.shortcoming(language) {
-        to_stderr(style::WARNING, "warning", &shortcoming);
+        warning(shortcoming);
     }
 }
 

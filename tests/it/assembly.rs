@@ -205,8 +205,8 @@ fn opencl_names_are_those_of_the_translator() {
         );
         let name = value(&text, "%r")["builtin"].as_str().unwrap().to_owned();
         let bitcode = output_of("llvm-spirv-19", &["-r", &folder.file("call.spv", assemble(&text)), "-o", "-"], "");
-        let ir =
-            String::from_utf8(output_of(llc(22).sibling("llvm-dis").unwrap(), &["-", "-o", "-"], bitcode)).unwrap();
+        let ir = String::from_utf8(output_of(llc(22).companion("llvm-dis").unwrap().path, &["-", "-o", "-"], bitcode))
+            .unwrap();
         assert!(ir.contains(&format!("@{name}(")), "{call}: {name}\n{ir}");
     }
 }

@@ -1,125 +1,71 @@
-//! One run of llc, and of spirv-val on its output.
+//! One run of the compiler, and of spirv-val on its output.
 
-use std::io;
-use std::path::PathBuf;
+use std::sync::Arc;
 
-use spirv_lens_base::{Cancel, Target};
+use spirv_lens_base::Target;
 use spirv_lens_spirv::Binary;
 
+use crate::compiler::BINARY;
 use crate::failure::{Failure, Kind};
-use crate::process::{self, Ending, Finished};
-use crate::{Limits, Program, Tool};
+use crate::process::Ending;
+use crate::{Error, Runner, Tool};
 
 /// The tools, set up for one target.
 #[derive(Clone, Debug)]
 pub struct Backend {
-    pub llc: Tool,
+    /// llc, clang or the translator.
+    pub compiler: Tool,
     /// Without one, the output is not validated.
     pub validator: Option<Tool>,
     pub target: Target,
-    pub limits: Limits,
-    pub cancel: Cancel,
-}
-
-/// The tools could not give a verdict.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("cancelled")]
-    Cancelled,
-    #[error("cannot run `{}`: {error}", program.display())]
-    Start { program: PathBuf, error: io::Error },
-    /// llc refused its command line.
-    #[error("{0}")]
-    Options(String),
+    pub runner: Runner,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Outcome {
-    /// What llc wrote, valid or not.
-    pub output: Option<Binary>,
+    /// What the compiler wrote, valid or not.
+    pub output: Option<Arc<Binary>>,
     pub failure: Option<Failure>,
 }
 
 impl Backend {
-    /// The flags that select the target.
-    pub fn llc_flags(&self) -> Vec<String> {
-        let Target { triple, opt_level, extensions, llc_flags, .. } = &self.target;
-        let extensions = (!extensions.is_empty()).then(|| format!("--spirv-ext={extensions}"));
-        [format!("-mtriple={triple}"), format!("-O{opt_level}")]
-            .into_iter()
-            .chain(extensions)
-            .chain(llc_flags.clone())
-            .collect()
+    /// What the compiler writes for `text`, or how it fails.
+    pub(crate) fn build(&self, text: &str) -> Result<Result<Vec<u8>, Failure>, Error> {
+        let built = self.run_compiler(text, &[BINARY])?;
+        Ok(if built.ending == Ending::Exited(0) {
+            Ok(built.stdout.clone())
+        } else {
+            Err(Failure::of_compiler(self.compiler.program, &built))
+        })
+    }
+
+    /// The bytes of the module's SPIR-V, if it compiles.
+    pub fn binary(&self, module: &spirv_lens_llvm::Module) -> Result<Option<Vec<u8>>, Error> {
+        Ok(self.build(&crate::without_mark(module.text()))?.ok())
     }
 
     pub(crate) fn compile(&self, text: &str) -> Result<Outcome, Error> {
-        let built = self.run_llc(text, &["-filetype=obj"])?;
-        if built.ending != Ending::Exited(0) {
-            return Ok(Outcome { output: None, failure: Some(Failure::of_llc(&built)) });
-        }
-        let output = match Binary::decode(&built.stdout) {
+        let bytes = match self.build(text)? {
+            Ok(bytes) => bytes,
+            Err(failure) => return Ok(Outcome { output: None, failure: Some(failure) }),
+        };
+        let validate = |validator: &Tool| self.runner.validate(validator, &bytes, &self.target);
+        let (output, checked) =
+            crate::parallel::both(|| Binary::decode(&bytes), || self.validator.as_ref().map(validate).transpose());
+        let output = match output {
             Ok(output) => output,
             Err(error) => {
-                let failure =
-                    Failure::new(Program::Llc, Kind::Invalid, format!("its output is no SPIR-V module: {error}"));
+                let failure = Failure::new(
+                    self.compiler.program,
+                    Kind::Invalid,
+                    format!("its output is no SPIR-V module: {error}"),
+                );
                 return Ok(Outcome { output: None, failure: Some(failure) });
             }
         };
-        let mut failure = None;
-        if let Some(validator) = &self.validator {
-            let checked = validator.validate(&built.stdout, &self.target, self.limits, &self.cancel)?;
-            failure = (checked.ending != Ending::Exited(0)).then(|| Failure::of_validator(&checked, Some(&output)));
-        }
-        Ok(Outcome { output: Some(output), failure })
-    }
-
-    pub(crate) fn run_llc(&self, text: &str, extra: &[&str]) -> Result<Finished, Error> {
-        let flags = self.llc_flags();
-        let arguments: Vec<&str> =
-            flags.iter().map(String::as_str).chain(extra.iter().copied()).chain(["-o", "-"]).collect();
-        let finished = self.llc.run(&arguments, text.as_bytes(), self.limits, &self.cancel)?;
-        match Failure::refused_option(&finished) {
-            Some(refusal) => Err(Error::Options(format!("{} refuses `{}`: {refusal}", self.llc, flags.join(" ")))),
-            None => Ok(finished),
-        }
-    }
-}
-
-impl Tool {
-    pub(crate) fn run(
-        &self,
-        arguments: &[&str],
-        input: &[u8],
-        limits: Limits,
-        cancel: &Cancel,
-    ) -> Result<Finished, Error> {
-        match process::run(&self.path, arguments, input, limits, cancel) {
-            Ok(finished) if finished.ending == Ending::Cancelled => Err(Error::Cancelled),
-            Ok(finished) => Ok(finished),
-            Err(error) => Err(Error::Start { program: self.path.clone(), error }),
-        }
-    }
-
-    /// Runs this spirv-val on a binary.
-    pub(crate) fn validate(
-        &self,
-        binary: &[u8],
-        target: &Target,
-        limits: Limits,
-        cancel: &Cancel,
-    ) -> Result<Finished, Error> {
-        let environment = target.environment.to_string();
-        let flags = target.validator_flags.iter().map(String::as_str);
-        self.run(&flags.chain(["--target-env", &environment, "-"]).collect::<Vec<_>>(), binary, limits, cancel)
-    }
-
-    /// What the tool said, as a note.
-    pub(crate) fn quote(&self, words: &str) -> String {
-        let program = self.program.name();
-        if words.is_empty() {
-            format!("{program} ({self}) was stopped")
-        } else {
-            format!("{program} ({self}): {words}")
-        }
+        let failure = checked?
+            .filter(|checked| checked.ending != Ending::Exited(0))
+            .map(|checked| Failure::of_validator(&checked, Some(&output)));
+        Ok(Outcome { output: Some(Arc::new(output)), failure })
     }
 }

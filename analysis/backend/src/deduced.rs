@@ -4,11 +4,12 @@
 //! read, since deduction crosses calls in both directions.
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::Edit;
-use spirv_lens_llvm::{Definition, Function, ItemId, LocalId, Metadata, Module, Name, Opcode, Type, Value};
+
+use spirv_lens_llvm::{Definition, Function, ItemId, ItemKind, LocalId, Metadata, Module, Name, Opcode, Type, Value};
 
 use crate::process::Ending;
-use crate::rewrite::{delete_bystanders, rewrite};
+use crate::rewrite::{rename_locals, rewrite, stub};
+use crate::slice::surroundings;
 use crate::{Backend, Error, Verdict};
 
 /// A pointer that has a name: a global variable, or a function's parameter or instruction.
@@ -48,10 +49,23 @@ impl Backend {
 
     /// `None` if llc fails before it has deduced anything.
     pub fn deduced_types(&self, module: &Module) -> Result<Option<Deduced>, Error> {
-        let Some(dump) = self.ir_after_deduction(&with_pointers_named(module))? else { return Ok(None) };
+        self.deduced_among(module, None)
+    }
+
+    /// The types in one function, as a slice gives them. The whole module may give others.
+    pub fn preview_types(&self, module: &Module, function: ItemId) -> Result<Option<Deduced>, Error> {
+        self.deduced_among(module, Some(&surroundings(module, function)))
+    }
+
+    /// With `only`, the types of the first of those functions.
+    fn deduced_among(&self, module: &Module, only: Option<&[ItemId]>) -> Result<Option<Deduced>, Error> {
+        if !self.has_passes() {
+            return Ok(None);
+        }
+        let Some(dump) = self.ir_after_deduction(&with_pointers_named(module, only))? else { return Ok(None) };
         let lowered = Module::parse(&dump);
         let mut pointees = FxHashMap::default();
-        for (item, entity) in module.items() {
+        for (item, entity) in module.items().filter(|(id, _)| only.is_none_or(|only| only[0] == *id)) {
             pointees.extend(entity.global().map(|global| (Pointer { item, local: None }, global.ty.clone())));
             let twin = entity.name().and_then(|name| lowered[lowered.find_global(name)?].function());
             if let Some((function, twin)) = entity.function().zip(twin).filter(|_| entity.is_definition()) {
@@ -64,15 +78,15 @@ impl Backend {
 
     fn ir_after_deduction(&self, text: &str) -> Result<Option<String>, Error> {
         // Stopping prints the module through a buffer, several times faster than a dump, and needs no pass's name.
-        let stopped = self.run_llc(text, &["-stop-before=irtranslator"])?;
+        let stopped = self.run_compiler(text, &["-stop-before=irtranslator"])?;
         if stopped.ending == Ending::Exited(0) {
             let document = String::from_utf8_lossy(&stopped.stdout);
             let module = document.strip_prefix("--- |").and_then(|rest| rest.split("\n...").next());
             return Ok(module.map(str::to_owned));
         }
         // A later IR pass may be what fails. The pass has the second name from LLVM 23 on.
-        let dumped =
-            self.run_llc(text, &["-stop-before=irtranslator", "-print-after=emit-intrinsics,spirv-emit-intrinsics"])?;
+        let dumped = self
+            .run_compiler(text, &["-stop-before=irtranslator", "-print-after=emit-intrinsics,spirv-emit-intrinsics"])?;
         Ok(dumped.stderr.split_once("*** IR Dump After").map(|(_, dump)| dump.to_owned()))
     }
 }
@@ -86,43 +100,17 @@ fn name_in_copy(module: &Module, function: &Function, id: LocalId) -> Option<Nam
     })
 }
 
-fn with_pointers_named(module: &Module) -> String {
-    let edits = |id: ItemId| {
-        let Some((function, body)) =
-            module[id].function().and_then(|function| Some((function, function.body.as_ref()?)))
-        else {
-            return Vec::new();
-        };
-        let renamed = |id: LocalId| name_in_copy(module, function, id).filter(|name| *name != function.local(id).name);
-        let mut edits: Vec<Edit> = delete_bystanders(body).collect();
-        for id in function.local_ids() {
-            let local = function.local(id);
-            let (new_name, is_implied) = (renamed(id), local.span.is_empty());
-            let name = new_name.as_ref().unwrap_or(&local.name);
-            // Naming one value would shift the implied numbers after it.
-            let text = match local.definition {
-                Definition::Parameter(_) if is_implied => format!(" %{name}"),
-                Definition::Instruction(_) if is_implied => format!("%{name} = "),
-                Definition::Block(_) if is_implied => {
-                    edits.insert(0, Edit::replace(local.span, format!("{name}:\n  ")));
-                    continue;
-                }
-                _ if new_name.is_some() => format!("%{name}"),
-                _ => continue,
-            };
-            edits.push(Edit::replace(local.span, text));
-        }
-        for instruction in &body.instructions {
-            instruction.operation.walk(&mut |operand| {
-                edits.extend(
-                    operand.local().and_then(renamed).map(|name| Edit::replace(operand.span, format!("%{name}"))),
-                );
-            });
-        }
-        edits
+/// With `only`, the other functions are stubs or left out.
+fn with_pointers_named(module: &Module, only: Option<&[ItemId]>) -> String {
+    let is_wanted = |id: &ItemId| only.is_none_or(|only| only.contains(id));
+    let edits = |id: ItemId| match module[id].function() {
+        Some(function) if is_wanted(&id) => rename_locals(function, |local| {
+            name_in_copy(module, function, local).filter(|name| *name != function.local(local).name)
+        }),
+        function => function.and_then(|function| function.body.as_ref()).map(stub).into_iter().collect(),
     };
-    let entities = module.items().filter(|(_, item)| item.kind != spirv_lens_llvm::ItemKind::Directive);
-    rewrite(module, entities.map(|(id, _)| id), edits).text
+    let entities = module.items().filter(|(_, item)| item.kind != ItemKind::Directive);
+    rewrite(module, entities.map(|(id, _)| id).filter(is_wanted), edits).text
 }
 
 fn read_function(module: &Module, function: &Function, lowered: &Function) -> FxHashMap<LocalId, Type> {

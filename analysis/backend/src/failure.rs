@@ -81,13 +81,15 @@ macro_rules! patterns {
 
 patterns! {
     SYNTAX = r"<stdin>:([0-9]+):([0-9]+): error: (.*)";
-    FATAL = r"LLVM ERROR: (.*)";
+    FATAL = r"(?:LLVM ERROR|error in backend): (.*)";
+    UNVERIFIED = r"invalid LLVM IR input: |does not verify as correct!\n";
+    TRANSLATOR = r"(?m)^[A-Z][a-z]+[A-Z][a-zA-Z0-9]*: (?:Invalid SPIR-V module: )?(.*(?:\n .+)?)";
     UNSUPPORTED = r"(?m)^(?:[^ \n]+: )?error: (?:.*:[0-9]+:[0-9]+: )?(?:in function ([^ \n]+) .*\): )?(.*)";
     ASSERTION = r"(?m)Assertion .*|^.*\nUNREACHABLE executed.*|^terminate called .*";
     IN_FUNCTION = r" \(in function: (.*)\)$";
     RUNNING = r#"Running pass ['"]([^'"\n]*)['"] on (?:function ['"]@?(.*)['"]|module)"#;
     FRAME = r"(?m)^ *#?[0-9]+ .*0x[0-9a-fA-F]*([0-9a-fA-F]{3})(?: |$)";
-    REFUSED = r"(?m)^[^ \n]+: (?:for the .* option: (.*)|(Unknown command line argument [^ ]*)\.|error: (unable to get target.*))";
+    REFUSED = r"^(Unknown extension '.*') was specified|^[^ \n]+(?: \(LLVM option parsing\))?: (?:for the .* option: (.*)|(Unknown command line argument [^ ]*)\.|error: (unable to get target.*))";
     VALIDATOR = r"error: (?:line ([0-9]+): )?(.*(?:\n[^ \n].*)?)";
     AT_WORD = r"starting at word ([0-9]+)";
     UNKNOWN_TO_VALIDATOR = r"^Invalid (?:opcode|[a-zA-Z -]+ operand|extended instruction number): ([0-9]+)";
@@ -101,15 +103,15 @@ impl Failure {
         Self { program, kind, message, values, function, pass, instruction, frames }
     }
 
-    /// Why llc refused its command line, if it did.
+    /// Why the compiler refused its command line, if it did.
     pub fn refused_option(run: &Finished) -> Option<String> {
-        let first = run.stderr.lines().next().filter(|_| run.ending == Ending::Exited(1))?;
+        let first = run.stderr.lines().next().filter(|_| matches!(run.ending, Ending::Exited(1..)))?;
         REFUSED.captures(first)?.iter().skip(1).flatten().next().map(|cause| cause.as_str().to_owned())
     }
 
-    pub fn of_llc(run: &Finished) -> Self {
+    pub fn of_compiler(program: Program, run: &Finished) -> Self {
         let stderr = run.stderr.as_str();
-        let mut failure = Self::past_limit(Program::Llc, run).unwrap_or_else(|| Self::read_llc(run));
+        let mut failure = Self::past_limit(program, run).unwrap_or_else(|| Self::read_compiler(program, run));
         if let Some(running) = RUNNING.captures_iter(stderr).last() {
             failure.pass = Some(running[1].to_owned());
             failure.function =
@@ -118,32 +120,36 @@ impl Failure {
         failure
     }
 
-    fn read_llc(run: &Finished) -> Self {
+    fn read_compiler(program: Program, run: &Finished) -> Self {
         let stderr = run.stderr.as_str();
-        let new = |kind: Kind, message: &str| Self::new(Program::Llc, kind, message);
+        let new = |kind: Kind, message: &str| Self::new(program, kind, message);
         if let Some(found) = SYNTAX.captures(stderr) {
             let [line, column] = [1, 2].map(|group| found[group].parse().unwrap_or(1));
             new(Kind::Syntax { line, column }, &found[3])
+        } else if let Some(found) = UNVERIFIED.find(stderr) {
+            Self::of_verifier(program, Kind::Verifier, &stderr[found.end()..])
         } else if stderr.contains("input module cannot be verified") || stderr.contains("Broken module found") {
             let broken_later = RUNNING.is_match(stderr);
-            Self::of_verifier(if broken_later { Kind::BrokenByBackend } else { Kind::Verifier }, stderr)
+            Self::of_verifier(program, if broken_later { Kind::BrokenByBackend } else { Kind::Verifier }, stderr)
         } else if stderr.contains("Broken function found") {
-            Self::of_verifier(Kind::BrokenByBackend, stderr)
+            Self::of_verifier(program, Kind::BrokenByBackend, stderr)
         } else if let Some(found) = FATAL.captures(stderr) {
             let message = found[1].trim_end();
             let function = IN_FUNCTION.captures(message).map(|name| name[1].to_owned());
             Self { function, ..new(Kind::Fatal, &IN_FUNCTION.replace(message, "")) }
         } else if let Some(found) = UNSUPPORTED.captures(stderr) {
             Self { function: found.get(1).map(|name| name.as_str().to_owned()), ..new(Kind::Fatal, &found[2]) }
+        } else if let Some(found) = TRANSLATOR.captures(stderr).filter(|_| program == Program::Translator) {
+            new(Kind::Fatal, &found[1].replace("\n", ""))
         } else {
-            Self::crash(Program::Llc, run)
+            Self::crash(program, run)
         }
     }
 
     /// The verifier prints each complaint, then the values that it is about. This reads the first.
-    fn of_verifier(kind: Kind, stderr: &str) -> Self {
+    fn of_verifier(program: Program, kind: Kind, stderr: &str) -> Self {
         let mut lines = stderr.lines().filter(|line| !line.is_empty());
-        let failure = Self::new(Program::Llc, kind, lines.next().unwrap_or_default());
+        let failure = Self::new(program, kind, lines.next().unwrap_or_default());
         let is_value = |line: &&str| [" ", "ptr ", "label ", "!"].iter().any(|start| line.starts_with(start));
         Self { values: lines.take_while(is_value).map(str::to_owned).collect(), ..failure }
     }

@@ -2,7 +2,7 @@ use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 /// A function's control-flow graph, over the indices of its blocks. The first is the entry.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Cfg {
     pub successors: Vec<Vec<usize>>,
 }

@@ -35,6 +35,9 @@ pub enum Source {
     Llc,
     SpirvAs,
     SpirvVal,
+    Clang,
+    Translator,
+    SpirvLink,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -145,6 +148,14 @@ impl Source {
             Self::Llc => "llc",
             Self::SpirvAs => "spirv-as",
             Self::SpirvVal => "spirv-val",
+            Self::Clang => "clang",
+            Self::Translator => "llvm-spirv",
+            Self::SpirvLink => "spirv-link",
         }
+    }
+
+    /// Whether it turns IR into SPIR-V.
+    pub fn is_compiler(self) -> bool {
+        matches!(self, Self::Llc | Self::Clang | Self::Translator)
     }
 }

@@ -7,6 +7,7 @@ mod cancel;
 mod cfg;
 mod diagnostic;
 mod line_index;
+pub mod markdown;
 mod span;
 mod target;
 
@@ -54,4 +55,10 @@ pub fn abbreviate(text: &str, most_chars: usize) -> String {
 /// `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Keeps text from a file from driving the terminal.
+pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    if text.contains(is_unsafe) { text.replace('\t', "  ").replace(is_unsafe, "\u{FFFD}").into() } else { text.into() }
 }

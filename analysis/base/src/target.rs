@@ -131,6 +131,13 @@ impl FromStr for Triple {
 #[serde(try_from = "i64")]
 pub struct OptLevel(u8);
 
+impl OptLevel {
+    /// After the highest comes 0.
+    pub fn next(self) -> Self {
+        Self((self.0 + 1) % 4)
+    }
+}
+
 impl FromStr for OptLevel {
     type Err = TargetError;
 

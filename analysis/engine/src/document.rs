@@ -8,6 +8,7 @@ use spirv_lens_spirv::asm::{self, Assembly};
 use spirv_lens_spirv::{Binary, DecodeError};
 
 use crate::Text;
+use crate::run_line::RunLines;
 
 /// One version of a file's text, parsed.
 #[derive(Debug)]
@@ -18,6 +19,7 @@ pub struct Document {
     pub(crate) syntax: Syntax,
     /// The bytes of a `.spv` file, whose disassembly the text is.
     binary: Option<Arc<[u8]>>,
+    is_disassembly: bool,
 }
 
 #[derive(Debug)]
@@ -40,7 +42,10 @@ pub enum ReadError {
     #[error("it is larger than {} MiB, which is the limit", MAX_FILE_BYTES >> 20)]
     TooLarge,
     #[error("it is LLVM bitcode; turn it into text with llvm-dis")]
-    Bitcode,
+    Bitcode(Vec<u8>),
+    #[error("it is LLVM bitcode, and llvm-dis cannot turn it into text: {0}")]
+    Disassembler(String),
+
     #[error(transparent)]
     Spirv(#[from] DecodeError),
     #[error("it is a binary file, not text")]
@@ -70,7 +75,7 @@ impl Document {
             Language::Assembly => Syntax::Assembly(Assembly::parse(text)),
         };
         let (syntax, text) = rayon::join(parse, || Text::new(text));
-        Self { path, text, syntax, binary: None }
+        Self { path, text, syntax, binary: None, is_disassembly: false }
     }
 
     /// Reads a SPIR-V binary, or text in UTF-8 or in what a byte-order mark announces.
@@ -81,7 +86,7 @@ impl Document {
             path.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
         match bytes.as_slice() {
             _ if bytes.len() as u64 > MAX_FILE_BYTES => return Err(ReadError::TooLarge),
-            [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => return Err(ReadError::Bitcode),
+            [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => return Err(ReadError::Bitcode(bytes)),
             [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => return Self::disassemble(path, bytes),
             _ if is_named_binary => return Err(DecodeError::NotSpirv.into()),
             _ => {}
@@ -95,7 +100,27 @@ impl Document {
 
     fn disassemble(path: Option<&Path>, bytes: Vec<u8>) -> Result<Self, ReadError> {
         let text = asm::format(&Assembly::parse(&Binary::decode(&bytes)?.disassemble()), "\n");
-        Ok(Self { binary: Some(bytes.into()), ..Self::new(path.map(Path::to_owned), Language::Assembly, &text) })
+        Ok(Self::disassembly(path, Language::Assembly, &text, Some(bytes)))
+    }
+
+    pub(crate) fn disassembly(path: Option<&Path>, language: Language, text: &str, spirv: Option<Vec<u8>>) -> Self {
+        Self {
+            binary: spirv.map(Into::into),
+            is_disassembly: true,
+            ..Self::new(path.map(Path::to_owned), language, text)
+        }
+    }
+
+    /// Whether the file is a binary. Its text is then ours, and there is nothing to edit.
+    pub fn is_disassembly(&self) -> bool {
+        self.is_disassembly
+    }
+
+    pub(crate) fn run_lines(&self) -> RunLines<'_> {
+        match &self.syntax {
+            Syntax::Ir(module) => RunLines::new(module.texts_with_run_lines()),
+            Syntax::Assembly(module) => RunLines::new(module.texts_with_run_lines()),
+        }
     }
 
     /// The document after the text of `span` is replaced. Only what the edit touches is parsed again.
@@ -104,7 +129,13 @@ impl Document {
             Syntax::Ir(module) => Syntax::Ir(module.edited(span, replacement)),
             Syntax::Assembly(module) => Syntax::Assembly(module.edited(span, replacement)),
         };
-        Self { path: self.path.clone(), text: self.text.replaced(span, replacement), syntax, binary: None }
+        Self {
+            path: self.path.clone(),
+            text: self.text.replaced(span, replacement),
+            syntax,
+            binary: None,
+            is_disassembly: self.is_disassembly,
+        }
     }
 
     /// `edits` are in order and do not overlap.

@@ -5,58 +5,59 @@
 use serde::Serialize;
 use spirv_lens_base as base;
 
-use crate::{Document, Origin, Text, Unit, ValueType};
+use crate::{Document, Extent, Form, LineChange, Origin, Text, Unit, ValueType};
 
 #[derive(Debug, Serialize)]
 pub struct Range {
-    line: u32,
-    column: u32,
-    end_line: u32,
-    end_column: u32,
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Diagnostic {
-    file: String,
+    pub file: String,
     #[serde(flatten)]
-    range: Range,
-    severity: &'static str,
-    code: &'static str,
-    message: String,
-    source: &'static str,
-    silent: bool,
-    notes: Vec<String>,
-    related: Vec<Related>,
-    fixes: Vec<Fix>,
+    pub range: Range,
+    pub severity: &'static str,
+    pub code: &'static str,
+    pub message: String,
+    pub source: &'static str,
+    pub silent: bool,
+    pub notes: Vec<String>,
+    pub related: Vec<Related>,
+    pub fixes: Vec<Fix>,
 }
 
 #[derive(Debug, Serialize)]
-struct Related {
+pub struct Related {
     #[serde(flatten)]
-    range: Range,
-    message: String,
+    pub range: Range,
+    pub message: String,
 }
 
 #[derive(Debug, Serialize)]
-struct Fix {
-    title: String,
-    edits: Vec<Edit>,
-    keeps_meaning: bool,
+pub struct Fix {
+    pub title: String,
+    pub edits: Vec<Edit>,
+    pub keeps_meaning: bool,
 }
 
 #[derive(Debug, Serialize)]
-struct Edit {
+pub struct Edit {
     /// Only for an edit to another file than that of the diagnostic.
     #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
+    pub file: Option<String>,
     #[serde(flatten)]
-    range: Range,
-    text: String,
+    pub range: Range,
+    pub text: String,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Diff {
     backend: String,
+    extent: &'static str,
     diagnostics: Vec<Diagnostic>,
     spirv: Vec<Row>,
 }
@@ -148,6 +149,11 @@ impl Diff {
         };
         Self {
             backend: diff.backend,
+            extent: match diff.extent {
+                Extent::Whole => "whole",
+                Extent::Slice => "slice",
+                Extent::Remainder => "remainder",
+            },
             diagnostics: diff.diagnostics.into_iter().map(|each| Diagnostic::new(file, document, each)).collect(),
             spirv: diff.rows.into_iter().map(row).collect(),
         }
@@ -173,6 +179,148 @@ impl Value {
                 .casts
                 .into_iter()
                 .map(|(span, pointee)| Cast { line: document.text().line(span.start), pointee })
+                .collect(),
+        }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Passes {
+    backend: String,
+    function: String,
+    steps: Vec<Step>,
+}
+
+#[derive(Debug, Serialize)]
+struct Step {
+    name: String,
+    title: String,
+    explanation: Option<&'static str>,
+    form: &'static str,
+    lines: Vec<StepLine>,
+    intrinsics: Vec<Intrinsic>,
+    failure: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct StepLine {
+    text: String,
+    line: Option<u32>,
+    change: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+struct Intrinsic {
+    name: &'static str,
+    explanation: &'static str,
+}
+
+impl Passes {
+    pub fn new(passes: crate::Passes) -> Self {
+        let line = |line: crate::StepLine| StepLine {
+            text: line.text,
+            line: line.line,
+            change: match line.change {
+                LineChange::Kept => "kept",
+                LineChange::Added => "added",
+                LineChange::Removed => "removed",
+            },
+        };
+        let step = |step: crate::Step| Step {
+            name: step.name,
+            title: step.title,
+            explanation: step.explanation,
+            form: match step.form {
+                Form::Ir => "ir",
+                Form::MachineIr => "machine-ir",
+                Form::Spirv => "spirv",
+            },
+            lines: step.lines.into_iter().map(line).collect(),
+            intrinsics: step
+                .intrinsics
+                .into_iter()
+                .map(|(name, explanation)| Intrinsic { name, explanation })
+                .collect(),
+            failure: step.failure,
+        };
+        Self { backend: passes.backend, function: passes.function, steps: passes.steps.into_iter().map(step).collect() }
+    }
+}
+
+#[derive(Debug, Serialize)]
+pub struct Graph {
+    function: String,
+    blocks: Vec<Block>,
+}
+
+#[derive(Debug, Serialize)]
+struct Block {
+    name: String,
+    #[serde(flatten)]
+    range: Range,
+    detail: String,
+    successors: Vec<usize>,
+}
+
+impl Graph {
+    pub fn new(document: &Document, graph: crate::Graph) -> Self {
+        let block = |(entry, successors): (crate::Entry, Vec<usize>)| Block {
+            name: entry.name,
+            range: Range::new(document.text(), entry.span),
+            detail: entry.detail,
+            successors,
+        };
+        Self { function: graph.function, blocks: graph.blocks.into_iter().zip(graph.successors).map(block).collect() }
+    }
+}
+
+/// Each inner list has one element for each of `backends`.
+#[derive(Debug, Serialize)]
+pub struct Comparison {
+    file: String,
+    differs: bool,
+    backends: Vec<Side>,
+    capabilities: Vec<Feature>,
+    lines: Vec<LineDifference>,
+}
+
+#[derive(Debug, Serialize)]
+struct Side {
+    backend: String,
+    verdict: &'static str,
+    refusal: Option<String>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Serialize)]
+struct Feature {
+    name: String,
+    declared: Vec<bool>,
+}
+
+#[derive(Debug, Serialize)]
+struct LineDifference {
+    line: Option<u32>,
+    spirv: Vec<Vec<String>>,
+}
+
+impl Comparison {
+    pub fn new(file: &str, document: &Document, comparison: crate::Comparison) -> Self {
+        let side = |side: crate::Side| Side {
+            backend: side.backend,
+            verdict: side.outcome.name(),
+            refusal: side.refusal,
+            diagnostics: side.errors.into_iter().map(|each| Diagnostic::new(file, document, each)).collect(),
+        };
+        Self {
+            file: file.to_owned(),
+            differs: comparison.verdicts_differ() || comparison.code_differs(),
+            backends: comparison.sides.into_iter().map(side).collect(),
+            capabilities: comparison.features.into_iter().map(|(name, declared)| Feature { name, declared }).collect(),
+            lines: comparison
+                .lines
+                .into_iter()
+                .map(|each| LineDifference { line: each.line, spirv: each.instructions })
                 .collect(),
         }
     }

@@ -8,6 +8,7 @@ mod answers;
 mod asm;
 mod cached;
 mod change;
+mod compare;
 mod config;
 mod document;
 mod engine;
@@ -17,20 +18,32 @@ mod highlight;
 mod ir;
 pub mod json;
 mod levels;
+mod lines;
+mod link;
 mod merge;
-mod opcodes;
+mod navigation;
+mod parts;
+mod reference;
+mod revision;
 mod run_line;
 mod target;
 mod text;
 
 pub use analysis::Analysis;
-pub use answers::{Hover, ValueType};
+pub use answers::{
+    Completion, Completions, Entry, Graph, Hover, Inlay, Kind, Occurrence, RenameError, Signature, ValueType,
+};
+pub use compare::{Comparison, LineDifference, Outcome, Side};
 pub use config::CONFIG_FILE;
 pub use document::{Document, Language, ReadError};
 pub use engine::{Engine, Error, Options};
 pub use fix::Fixed;
 pub use highlight::{Highlight, highlight_ir, highlight_spirv};
-pub use ir::{Diff, Pair, Row, Section, SectionKind};
+pub use ir::{
+    Diff, DiffRequest, Extent, Form, LineChange, Pair, Passes, Place, Reduction, Row, Section, SectionKind, Step,
+    StepLine,
+};
+pub use navigation::Fold;
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
 pub use spirv_lens_rules::{PAGES, Page};
 pub use text::{Text, Unit};

@@ -1,7 +1,7 @@
 //! Joins the two tiers: one diagnostic for each fault, in the rule's words, with the tools as the authority.
 
 use spirv_lens_backend::Fault;
-use spirv_lens_base::{Severity, Source};
+use spirv_lens_base::Severity;
 use spirv_lens_rules::{Claim, Finding};
 
 /// What the tools have made of a finding that none of their failures matches.
@@ -69,8 +69,9 @@ fn fit(finding: &Finding, fault: &Fault) -> Option<Fit> {
         .zip(fault.extension.as_deref().map(vendorless))
         .map(|(a, b)| a == b);
     let is_possible = !fault.is_tolerated()
+        && theirs.code != "backend/too-old"
         && same_extension != Some(false)
-        && (theirs.source != Source::Llc || (theirs.code == "syntax/parse") == finding.is_about_syntax);
+        && (!theirs.source.is_compiler() || (theirs.code == "syntax/parse") == finding.is_about_syntax);
     match finding.claim {
         _ if !is_possible => None,
         Claim::Advice => {

@@ -9,7 +9,16 @@ pub(crate) struct Word<'a> {
     pub span: Span,
 }
 
-/// The first command on a RUN line that runs some tool.
+/// Which of several commands for one tool counts. With nothing said, the first.
+#[derive(Clone, Copy)]
+pub(crate) struct Pick<'a> {
+    /// From 1.
+    pub number: Option<usize>,
+    /// The name of the part of a `split-file` test.
+    pub part: Option<&'a str>,
+}
+
+/// A command on a RUN line that runs some tool.
 #[derive(Debug)]
 pub(crate) struct Invocation<'a> {
     pub program: Word<'a>,
@@ -38,15 +47,39 @@ impl<'a> RunLines<'a> {
         )
     }
 
-    pub fn first(&self, tool: &str) -> Option<Invocation<'a>> {
-        let mut words = self.0.iter().copied().skip_while(|word| !names_tool(word.text, tool));
-        let program = words.next()?;
+    /// Each command that runs the tool.
+    pub fn invocations(&self, tool: &str) -> impl Iterator<Item = Invocation<'a>> {
         let ends_command = |word: &Word| matches!(word.text, "\n" | "|" | "||" | "&&" | ";" | "%}");
-        Some(Invocation { program, arguments: words.take_while(|word| !ends_command(word)).collect() })
+        let starts = (0..self.0.len()).filter(move |&index| names_tool(self.0[index].text, tool));
+        starts.map(move |index| Invocation {
+            program: self.0[index],
+            arguments: self.0[index + 1..].iter().copied().take_while(|word| !ends_command(word)).collect(),
+        })
+    }
+
+    pub fn picked(&self, tool: &str, pick: Pick) -> Option<Invocation<'a>> {
+        match pick {
+            Pick { number: Some(number), .. } => self.invocations(tool).nth(number.checked_sub(1)?),
+            Pick { part: Some(part), .. } => {
+                self.invocations(tool).find(|each| each.mentions(part)).or_else(|| self.invocations(tool).next())
+            }
+            _ => self.invocations(tool).next(),
+        }
+    }
+
+    /// The spirv-val that checks what `producer` writes: the next one, or else the first.
+    pub fn validator_after(&self, producer: Option<&Invocation>) -> Option<Invocation<'a>> {
+        let is_later = |each: &Invocation| producer.is_some_and(|producer| producer.program.span < each.program.span);
+        self.invocations("spirv-val").find(is_later).or_else(|| self.invocations("spirv-val").next())
     }
 }
 
 impl<'a> Invocation<'a> {
+    /// Whether it reads the part of a `split-file` test that has this name.
+    pub fn mentions(&self, part: &str) -> bool {
+        self.arguments.iter().any(|word| word.text.strip_suffix(part).is_some_and(|folder| folder.ends_with('/')))
+    }
+
     /// Each value of `-name=value` or `-name value`, with one dash or two.
     pub fn values(&self, name: &str) -> impl Iterator<Item = Word<'a>> {
         self.arguments.iter().enumerate().filter_map(move |(index, word)| {

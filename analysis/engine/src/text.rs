@@ -38,6 +38,37 @@ impl Text {
         self.0.byte_slice(span.range()).into()
     }
 
+    /// The same edit without the text at both ends that it leaves as it is. Some editors always send the whole text.
+    pub fn narrowed<'a>(&self, span: Span, replacement: &'a str) -> (Span, &'a str) {
+        let old = self.slice(span);
+        let same = |(old, new): &(char, char)| old == new;
+        let head: usize = old.chars().zip(replacement.chars()).take_while(same).map(|(each, _)| each.len_utf8()).sum();
+        let tail: usize = old[head..]
+            .chars()
+            .rev()
+            .zip(replacement[head..].chars().rev())
+            .take_while(same)
+            .map(|(each, _)| each.len_utf8())
+            .sum();
+        (Span::new(span.start + head as u32, span.end - tail as u32), &replacement[head..replacement.len() - tail])
+    }
+
+    /// Where a line is in another version of the text. One that has changed keeps its distance from the last that has not.
+    pub fn follow_line(&self, line: u32, new: &Self) -> u32 {
+        let lines = |text: &Self| text.0.lines().map(String::from).collect::<Vec<_>>();
+        let common = crate::lines::common_lines(&lines(self), &lines(new));
+        let before = common.into_iter().take_while(|&(old, _)| old < line as usize).last();
+        before.map_or(line, |(old, new)| line - old as u32 + new as u32).min(new.line_count())
+    }
+
+    /// The numbers of the lines that have nothing but white space before `first`.
+    pub fn lines_starting_with(&self, first: char) -> impl Iterator<Item = u32> {
+        (1..)
+            .zip(self.0.lines())
+            .filter(move |(_, line)| line.chars().find(|each| !each.is_whitespace()) == Some(first))
+            .map(|(number, _)| number)
+    }
+
     pub fn starts_with(&self, first: char) -> bool {
         self.0.get_char(0) == Some(first)
     }

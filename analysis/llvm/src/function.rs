@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use smol_str::SmolStr;
-use spirv_lens_base::{Cfg, Span};
+use spirv_lens_base::{Cfg, Edit, Span};
 
 use crate::{Attachment, Attribute, Metadata, Name, Opcode, Operation, PointeeAttribute, Type};
 
@@ -159,6 +159,20 @@ impl Function {
     /// Whether `word` is the function's linkage, its calling convention or an attribute written on it.
     pub fn has_keyword(&self, word: &str) -> bool {
         self.attributes.contains(&Attribute::Word(SmolStr::new(word)))
+    }
+}
+
+impl Local {
+    /// The edit that gives its definition this name, also where the name is implied.
+    pub fn renamed(&self, name: &Name) -> Edit {
+        let text = match (self.definition, self.span.is_empty()) {
+            (Definition::Block(_), true) => format!("{name}:\n  "),
+            (Definition::Block(_), false) => name.to_string(),
+            (Definition::Parameter(_), true) => format!(" %{name}"),
+            (_, true) => format!("%{name} = "),
+            (_, false) => format!("%{name}"),
+        };
+        Edit::replace(self.span, text)
     }
 }
 

@@ -155,6 +155,12 @@ impl Namespace {
     }
 }
 
+impl Symbol {
+    pub fn is_same_name(&self, other: &Self) -> bool {
+        self.namespace == other.namespace && self.name == other.name
+    }
+}
+
 impl fmt::Display for Symbol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.namespace.sigil(), self.name)

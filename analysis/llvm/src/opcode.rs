@@ -9,6 +9,8 @@ macro_rules! opcodes {
         }
 
         impl Opcode {
+            pub const ALL: &[Self] = &[$($(Self::$variant,)+)+];
+
             pub fn from_keyword(word: &str) -> Option<Self> {
                 match word {
                     $($($keyword => Some(Self::$variant),)+)+

@@ -124,6 +124,11 @@ pub struct Attachment {
 }
 
 impl Operand {
+    /// One that stands for a local, and is written nowhere.
+    pub fn of_local(local: LocalId) -> Self {
+        Self { ty: Type::Unknown, value: Value::Local(local), span: Span::default(), start: 0 }
+    }
+
     /// The type and the value.
     pub fn full_span(&self) -> Span {
         Span::new(self.start, self.span.end)

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 use serde_json::Value;
-use spirv_lens_backend::{Backend, Limits, Program, Tool};
-use spirv_lens_base::{Cancel, TargetChoice};
+use spirv_lens_backend::{Backend, Program, Runner, Tool};
+use spirv_lens_base::TargetChoice;
 use spirv_lens_llvm::Module;
 
 pub const LLVM_VERSIONS: [u32; 3] = [20, 21, 22];
@@ -45,8 +45,7 @@ pub fn output_of(program: impl AsRef<OsStr>, arguments: &[&str], input: impl AsR
 pub fn backend(major: u32, module: &Module) -> Backend {
     let triple = module.triple().map(|(_, triple)| triple.parse().unwrap());
     let target = TargetChoice { triple, ..Default::default() }.with_defaults();
-    let (limits, cancel) = (Limits::default(), Cancel::default());
-    Backend { llc: llc(major), validator: Some(validator()), target, limits, cancel }
+    Backend { compiler: llc(major), validator: Some(validator()), target, runner: Runner::default() }
 }
 
 pub fn root() -> &'static Path {
@@ -76,6 +75,7 @@ pub fn line_of(text: &str, needle: &str) -> u32 {
 pub fn lens() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_spirv-lens"));
     command.current_dir(root()).env("SPIRV_LENS_LLC", llc(22).path).env_remove("CLICOLOR_FORCE");
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

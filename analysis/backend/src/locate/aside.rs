@@ -52,7 +52,7 @@ fn same_step(scope: &Derived, step: Step, current: &Derived) -> Option<Step> {
 }
 
 /// Adds what would be left with a dangling name. Branches stay, so that the rest of a function is still compiled.
-fn with_dependents(module: &Module, mut pending: Vec<Step>) -> FxHashSet<Step> {
+pub(crate) fn with_dependents(module: &Module, mut pending: Vec<Step>) -> FxHashSet<Step> {
     let mut omitted = FxHashSet::default();
     let mut local_users: FxHashMap<ItemId, Uses> = FxHashMap::default();
     while let Some(step) = pending.pop() {

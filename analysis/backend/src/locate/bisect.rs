@@ -8,7 +8,7 @@ use spirv_lens_llvm::{ItemId, Module};
 use super::{Culprit, named_function, steps};
 use crate::failure::{Failure, Kind};
 use crate::rewrite::{Derived, Part, Rewritten, Step, Without};
-use crate::{Backend, Error, Limits, Program};
+use crate::{Backend, Error, instruction_count, parallel};
 
 /// In a module with more instructions, it pays to look for the function first.
 const SMALL_MODULE: usize = 1000;
@@ -17,25 +17,31 @@ const HANG_DIVISOR: u32 = 10;
 const SHORTEST_HANG: Duration = Duration::from_secs(1);
 
 /// Tells whether a module fails in one particular way.
-pub(super) struct Probe {
+pub(crate) struct Probe {
     pub backend: Backend,
     pub failure: Failure,
 }
 
 impl Probe {
-    fn new(backend: &Backend, failure: &Failure) -> Self {
+    pub fn new(backend: &Backend, failure: &Failure) -> Self {
         let mut backend = backend.clone();
-        if failure.program == Program::Llc {
+        backend.runner.cache = backend.runner.cache.for_copies();
+        if failure.program.is_compiler() {
             backend.validator = None;
         }
         if failure.kind == Kind::Timeout {
-            backend.limits.time = (backend.limits.time / HANG_DIVISOR).max(SHORTEST_HANG).min(backend.limits.time);
+            backend.runner.limits.time =
+                (backend.runner.limits.time / HANG_DIVISOR).max(SHORTEST_HANG).min(backend.runner.limits.time);
         }
         Self { backend, failure: failure.clone() }
     }
 
     pub fn fails(&self, module: &Rewritten) -> Result<bool, Error> {
-        Ok(self.backend.compile(&module.text)?.failure.is_some_and(|found| self.failure.recurs_as(&found)))
+        self.fails_on(&module.text)
+    }
+
+    pub fn fails_on(&self, text: &str) -> Result<bool, Error> {
+        Ok(self.backend.compile(text)?.failure.is_some_and(|found| self.failure.recurs_as(&found)))
     }
 
     /// The least `count` up to `most` for which `module(count)` fails, given that `module(most)` does.
@@ -81,8 +87,8 @@ impl Backend {
         let Some(last) = count.checked_sub(1) else { return Ok(Culprit::new(current, None)) };
         if failure.kind == Kind::Timeout {
             // A module that is merely large crosses the limit at some instruction too, but comes close without it.
-            let limits = Limits { time: probe.backend.limits.time / 2, ..self.limits };
-            let impatient = Probe { backend: Backend { limits, ..probe.backend }, ..probe };
+            let mut impatient = probe;
+            impatient.backend.runner.limits.time /= 2;
             let doubt = impatient.fails(&prefix(last))?.then_some("the code before it is slow to compile as well");
             return Ok(Culprit { doubt, ..Culprit::new(&scope, Some(steps[last])) });
         }
@@ -103,13 +109,10 @@ fn narrow(probe: &Probe, current: &Derived) -> Result<Option<Derived>, Error> {
         return Ok(Some(current.then(part)));
     }
     let all: Vec<ItemId> = module.definitions().map(|(id, _)| id).collect();
-    let size = |functions: &[ItemId]| -> usize {
-        functions.iter().filter_map(|&id| module[id].function()).map(|function| function.instructions().len()).sum()
-    };
     let (mut functions, mut smallest) = (all.as_slice(), None);
-    while functions.len() > 1 && size(functions) > SMALL_MODULE {
+    while functions.len() > 1 && instruction_count(module, functions.iter().copied()) > SMALL_MODULE {
         let (first, second) = functions.split_at(functions.len() / 2);
-        (functions, smallest) = match rayon::join(|| failing(first), || failing(second)) {
+        (functions, smallest) = match parallel::both(|| failing(first), || failing(second)) {
             (Err(error), _) | (_, Err(error)) => return Err(error),
             (Ok(Some(part)), _) => (first, Some(part)),
             (_, Ok(Some(part))) => (second, Some(part)),

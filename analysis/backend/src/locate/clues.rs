@@ -8,6 +8,7 @@ use spirv_lens_llvm::{Module, Name, Opcode, SyntaxError, TokenKind, tokenize};
 use spirv_lens_spirv::{Binary, Id, Names};
 
 use super::{Culprit, named_function, refine};
+use crate::compiler::BINARY;
 use crate::failure::Failure;
 use crate::map::named_item;
 use crate::rewrite::{Derived, Part, Step, Tagged};
@@ -93,9 +94,9 @@ impl Backend {
         let module = &current.module;
         let kind = SELECTION_FAILURES.iter().find(|(start, _)| failure.message.starts_with(start));
         let (Some((start, pass)), Some(function)) = (kind, named_function(module, failure)) else { return Ok(None) };
-        let tagged = Tagged::new(module, &[function]);
-        let run = self.run_llc(&tagged.text, &["-filetype=obj", &format!("-print-before={pass}")])?;
-        let again = Failure::of_llc(&run);
+        let tagged = Tagged::new(module, &[function], false);
+        let run = self.run_compiler(&tagged.text, &[BINARY, &format!("-print-before={pass}")])?;
+        let again = Failure::of_compiler(failure.program, &run);
         let find = || {
             let wanted =
                 mir::Instruction::parse(again.message.strip_prefix(start)?).filter(|_| failure.recurs_as(&again))?;

@@ -5,6 +5,7 @@
 mod aside;
 mod bisect;
 mod clues;
+mod newer;
 mod refine;
 mod steps;
 mod wording;
@@ -17,6 +18,8 @@ use spirv_lens_base::{Diagnostic, Severity, Span};
 use spirv_lens_llvm::{Item, ItemId, Module, Name, Type};
 use spirv_lens_spirv::Binary;
 
+pub(crate) use self::aside::with_dependents;
+pub(crate) use self::bisect::Probe;
 use crate::compile::Outcome;
 use crate::failure::{Failure, Kind};
 use crate::rewrite::{Derived, Step};
@@ -31,20 +34,33 @@ const SEARCH_TIME_FACTOR: u32 = 2;
 /// What the tools make of a module.
 #[derive(Debug, Default)]
 pub struct Verdict {
-    /// What llc wrote for the whole module, valid or not.
-    pub output: Option<Binary>,
+    /// What the compiler wrote for the whole module, valid or not.
+    pub output: Option<Arc<Binary>>,
     /// In the order in which they were found.
     pub faults: Vec<Fault>,
     /// Says why the search stopped, if more faults may remain.
     pub unfinished: Option<Diagnostic>,
     /// The module without its faults, if it had any and the tools accept the rest.
-    pub(crate) remainder: Option<Derived>,
+    pub remainder: Option<Derived>,
+    /// What the compiler wrote for that, if it wrote nothing for the whole.
+    pub remainder_output: Option<Arc<Binary>>,
 }
 
 impl Verdict {
+    /// Whether the file has syntax from after the compiler's release.
+    pub fn is_too_old(&self) -> bool {
+        self.faults.iter().any(|fault| fault.diagnostic.code == "backend/too-old")
+    }
+
+    /// Whether the compiler could read the text.
+    pub fn has_parsed(&self) -> bool {
+        self.faults.first().is_none_or(|first| !matches!(first.failure.kind, Kind::Syntax { .. }))
+    }
+
     /// Whether the tools have accepted a module that has this text of the user's in it.
     pub fn accepts(&self, span: Span) -> bool {
-        self.faults.iter().all(Fault::is_tolerated) || self.remainder.as_ref().is_some_and(|rest| rest.retains(span))
+        self.faults.iter().all(Fault::is_tolerated)
+            || self.remainder.as_ref().is_some_and(|rest| rest.follow(span).is_some())
     }
 }
 
@@ -62,6 +78,7 @@ pub struct Fault {
     pub words: String,
     /// The extension that cures it.
     pub extension: Option<String>,
+    pub(crate) failure: Failure,
 }
 
 /// What is to blame for a failure, in the module that was searched.
@@ -104,18 +121,26 @@ impl Culprit {
 
 impl Backend {
     /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far after each one.
-    pub fn check(&self, module: &Module, mut progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
-        let Outcome { output, failure } = self.compile(&crate::without_mark(module.text()))?;
+    pub fn check(&self, module: &Module, progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
+        self.check_derived(Derived::original(module), progress)
+    }
+
+    pub(crate) fn check_derived(
+        &self,
+        mut current: Derived,
+        mut progress: impl FnMut(&[Fault]),
+    ) -> Result<Verdict, Error> {
+        let Outcome { output, failure } = self.compile(&crate::without_mark(current.module.text()))?;
         let mut verdict = Verdict { output, ..Verdict::default() };
         let Some(mut failure) = failure else { return Ok(verdict) };
-        let (started, mut current) = (Instant::now(), Derived::original(module));
-        let mut culprit = self.locate(&current, &failure, verdict.output.as_ref())?;
+        let (started, module) = (Instant::now(), &current.module.clone());
+        let mut culprit = self.locate(&current, &failure, verdict.output.as_deref())?;
         let mut faults_by_function: FxHashMap<Option<Name>, usize> = FxHashMap::default();
         loop {
             verdict.faults.push(self.word(&failure, &culprit));
             progress(&verdict.faults);
-            let Some(step) = culprit.certain_step() else { break };
-            if verdict.faults.len() >= MOST_FAULTS || started.elapsed() > self.limits.time * SEARCH_TIME_FACTOR {
+            let Some(step) = culprit.certain_step().filter(|_| !verdict.is_too_old()) else { break };
+            if verdict.faults.len() >= MOST_FAULTS || started.elapsed() > self.runner.limits.time * SEARCH_TIME_FACTOR {
                 let message = format!("the search stopped at fault {}; there may be more", verdict.faults.len());
                 verdict.unfinished =
                     Some(Diagnostic::new(Severity::Note, "backend/unfinished", culprit.source_span(), message));
@@ -127,7 +152,8 @@ impl Backend {
             let outcome = self.compile(&rest.text)?;
             current = current.then(rest);
             let Some(next) = outcome.failure else {
-                verdict.remainder = Some(current);
+                (verdict.remainder, verdict.remainder_output) =
+                    (Some(current), outcome.output.filter(|_| verdict.output.is_none()));
                 break;
             };
             // What follows is the effect of setting things aside, and not a fault of the user's, if it is in a
@@ -135,7 +161,7 @@ impl Backend {
             if next.kind.stage() < failure.kind.stage() {
                 break;
             }
-            (culprit, failure) = (self.locate(&current, &next, outcome.output.as_ref())?, next);
+            (culprit, failure) = (self.locate(&current, &next, outcome.output.as_deref())?, next);
             let is_repeated = verdict.faults.iter().any(|fault| fault.diagnostic.span == culprit.source_span());
             if is_repeated || culprit.certain_step().is_none_or(|step| is_orphaned(module, &culprit, step)) {
                 break;

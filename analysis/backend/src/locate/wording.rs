@@ -6,6 +6,7 @@ use regex::Regex;
 use spirv_lens_base::{Diagnostic, Severity, abbreviate};
 use spirv_lens_llvm::{Detail, Function, Item, ItemKind, Module, Opcode, Operand, Operation, Value};
 
+use super::newer::newer_word;
 use super::{Culprit, Fault};
 use crate::failure::{Failure, Kind, clause};
 use crate::rewrite::{Part, Step};
@@ -19,7 +20,7 @@ impl Backend {
         let subject = subject(culprit);
         let (code, message, advice) = self.explain(failure, culprit, &subject);
         let is_validator = failure.program == Program::SpirvVal;
-        let tool = self.validator.as_ref().filter(|_| is_validator).unwrap_or(&self.llc);
+        let tool = self.validator.as_ref().filter(|_| is_validator).unwrap_or(&self.compiler);
         let pass = failure.pass.as_ref().filter(|_| matches!(failure.kind, Kind::Crash | Kind::OutOfMemory));
         let words = tool.quote(&failure.message)
             + &pass
@@ -36,15 +37,32 @@ impl Backend {
         for (span, message) in &culprit.related {
             diagnostic = diagnostic.related(culprit.within.to_source(*span), message);
         }
-        Fault { diagnostic, words, extension: extension(failure, culprit).map(str::to_owned) }
+        Fault { diagnostic, words, extension: extension(failure, culprit).map(str::to_owned), failure: failure.clone() }
     }
 
     /// The code, the message and a note on what to do.
     fn explain(&self, failure: &Failure, culprit: &Culprit, subject: &str) -> (&'static str, String, Option<String>) {
         let (program, said) = (failure.program.name(), culprit.message.as_ref().unwrap_or(&failure.message));
-        let bug = (failure.program == Program::Llc).then(|| BACKEND_BUG.to_owned());
+        let bug = failure.program.is_compiler().then(|| BACKEND_BUG.to_owned());
         match failure.kind {
-            Kind::Syntax { .. } => ("syntax/parse", said.clone(), None),
+            Kind::Syntax { line, .. } => {
+                let text = culprit.within.module.text();
+                match newer_word(
+                    text.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default(),
+                    self.compiler.version.major(),
+                ) {
+                    Some((word, since)) => (
+                        "backend/too-old",
+                        format!(
+                            "{} is too old to read this file: `{}` came with LLVM {since}",
+                            self.compiler,
+                            abbreviate(word, LONGEST_NAME)
+                        ),
+                        Some("choose a newer one with --backend".to_owned()),
+                    ),
+                    None => ("syntax/parse", said.clone(), None),
+                }
+            }
             Kind::Verifier => ("syntax/verifier", format!("{subject} is not valid IR: {}", clause(said)), None),
             Kind::Fatal => explain_fatal(failure, culprit, subject),
             Kind::BrokenByBackend => {
@@ -53,31 +71,34 @@ impl Backend {
             Kind::Crash => ("backend/crash", format!("{program} crashes on {subject}"), bug),
             Kind::Timeout => (
                 "backend/timeout",
-                format!("{program} does not get past {subject} within {} s", self.limits.time.as_secs_f32()),
+                format!("{program} does not get past {subject} within {} s", self.runner.limits.time.as_secs_f32()),
                 Some("--timeout raises the limit".to_owned()),
             ),
             Kind::OutOfMemory => {
-                let limit =
-                    self.limits.memory.map(|bytes| format!("the limit is {} MiB; --memory raises it", bytes >> 20));
+                let limit = self
+                    .runner
+                    .limits
+                    .memory
+                    .map(|bytes| format!("the limit is {} MiB; --memory raises it", bytes >> 20));
                 ("backend/out-of-memory", format!("{program} runs out of memory on {subject}"), limit)
             }
             Kind::Flood => (
                 "backend/output-limit",
-                format!("{program} prints more than {} MiB for {subject}", self.limits.output >> 20),
+                format!("{program} prints more than {} MiB for {subject}", self.runner.limits.output >> 20),
                 bug,
             ),
             Kind::Invalid => (
                 "backend/invalid-output",
                 format!("{subject} becomes invalid SPIR-V for {}: {}", self.target.environment, clause(said)),
-                Some(
-                    "the IR is valid and llc reports nothing: the backend should have compiled or refused it"
-                        .to_owned(),
-                ),
+                Some(format!(
+                    "the IR is valid and {} reports nothing: the backend should have compiled or refused it",
+                    self.compiler.program.name()
+                )),
             ),
             Kind::ValidatorTooOld => (
                 "backend/old-validator",
                 "spirv-val is too old for this module, so the output is not validated".to_owned(),
-                Some(Program::SpirvVal.remedy().to_owned()),
+                Some(Program::SpirvVal.remedy()),
             ),
         }
     }

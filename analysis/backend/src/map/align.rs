@@ -1,12 +1,14 @@
 //! Carries the tags of a function's machine IR over to its instructions in the output.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use spirv_lens_llvm::{ItemId, Module, Name};
-use spirv_lens_spirv::{Instruction, Op};
+use spirv_lens_spirv::{Binary, Instruction, Op};
 
 use super::{Link, Origin, Site};
+use crate::compiler::BINARY;
 use crate::rewrite::Tagged;
 use crate::{Backend, Error, mir};
 
@@ -14,7 +16,7 @@ use crate::{Backend, Error, mir};
 const LONGEST_ALIGNMENT: Duration = Duration::from_secs(5);
 
 /// The opcodes of a function's body as the tagged run selected them, each with the IR instruction that it is for.
-pub(super) struct Trace {
+pub(crate) struct Trace {
     pub function: ItemId,
     opcodes: Vec<Op>,
     sources: Vec<Option<usize>>,
@@ -22,9 +24,18 @@ pub(super) struct Trace {
 
 impl Backend {
     /// Compiles a tagged slice. If it fails, the functions that were selected before that are still traced.
-    pub(super) fn trace(&self, module: &Module, functions: &[ItemId]) -> Result<Vec<Trace>, Error> {
-        let tagged = Tagged::new(module, functions);
-        let run = self.run_llc(&tagged.text, &["-filetype=obj", "-print-after=finalize-isel"])?;
+    pub(crate) fn trace(&self, module: &Module, functions: &[ItemId]) -> Result<Vec<Trace>, Error> {
+        let tagged = Tagged::new(module, functions, !self.has_passes());
+        if !self.has_passes() {
+            let output = self.build(&tagged.text)?.ok().and_then(|bytes| Binary::decode(&bytes).ok());
+            return Ok(output
+                .iter()
+                .flat_map(|output| {
+                    output.functions().into_iter().filter_map(|range| Trace::by_lines(output, range, &tagged))
+                })
+                .collect());
+        }
+        let run = self.run_compiler(&tagged.text, &[BINARY, "-print-after=finalize-isel"])?;
         let trace = |function: mir::Function| {
             let source = |instruction: &mir::Instruction| tagged.instruction(instruction.tag?);
             let id = match function.name {
@@ -43,6 +54,31 @@ impl Backend {
 }
 
 impl Trace {
+    /// The translator has no machine IR to print, and writes each tag as an `OpLine`.
+    fn by_lines(output: &Binary, range: Range<usize>, tagged: &Tagged) -> Option<Self> {
+        let is_debug_info = |each: &Instruction| {
+            each.is(Op::ExtInst)
+                && each
+                    .id(0)
+                    .and_then(|set| output.definition(set)?.string(0))
+                    .is_some_and(|set| set.to_lowercase().contains("debug"))
+        };
+        let (mut function, mut source, mut steps) = (None, None, Vec::new());
+        for instruction in output.instructions[range].iter().filter(|each| !is_debug_info(each)) {
+            match instruction.op() {
+                Some(Op::Line) => source = instruction.integer(1).and_then(|tag| tagged.instruction(tag as u32)),
+                Some(Op::NoLine | Op::Label) => source = None,
+                _ => {}
+            }
+            function = function.or(source.map(|(item, _)| item));
+            steps.extend(
+                instruction.op().filter(|&op| stays_in_body(op)).map(|op| (op, source.map(|(_, index)| index))),
+            );
+        }
+        let (opcodes, sources) = steps.into_iter().unzip();
+        Some(Self { function: function?, opcodes, sources })
+    }
+
     /// Links those of a function's `instructions` that pair up with a tagged one.
     ///
     /// The two can differ: in a slice a pointer may be deduced otherwise, and so need other casts.

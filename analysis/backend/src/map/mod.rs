@@ -9,17 +9,13 @@ mod infer;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
 use spirv_lens_llvm::{Definition, ItemId, Module, Name};
 use spirv_lens_spirv::{Binary, Names, Op};
 
 use self::align::Trace;
-use crate::{Backend, Error};
-
-/// Printing a function's machine IR takes time in proportion to its module, so slices keep the total linear.
-const INSTRUCTIONS_PER_SLICE: usize = 2500;
+use crate::{Backend, Error, INSTRUCTIONS_PER_SLICE, parallel};
 
 /// A link for each instruction of the output. One that no text caused, such as `OpSource`, has none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -58,12 +54,18 @@ pub enum Origin {
 impl Backend {
     /// Maps `output`, which is what `module` compiled to. Only the links inside `functions` are exact.
     pub fn source_map(&self, module: &Module, output: &Binary, functions: &[ItemId]) -> Result<SourceMap, Error> {
-        let traces: Vec<Vec<Trace>> = slices(module, functions)
-            .into_par_iter()
-            .map(|slice| self.trace(module, slice))
-            .collect::<Result<_, _>>()?;
-        let traces: FxHashMap<ItemId, Trace> =
-            traces.into_iter().flatten().map(|trace| (trace.function, trace)).collect();
+        let traces = parallel::map(&slices(module, functions), |slice| self.trace(module, slice));
+        Ok(SourceMap::new(
+            module,
+            output,
+            traces.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect(),
+        ))
+    }
+}
+
+impl SourceMap {
+    pub(crate) fn new(module: &Module, output: &Binary, traces: Vec<Trace>) -> Self {
+        let traces: FxHashMap<ItemId, Trace> = traces.into_iter().map(|trace| (trace.function, trace)).collect();
         let mut links = vec![None; output.instructions.len()];
         for (range, id) in pair_functions(module, output, &traces) {
             if let Some(trace) = traces.get(&id) {
@@ -73,7 +75,7 @@ impl Backend {
         }
         causes::link_generated_functions(output, &mut links);
         causes::link_module_level(module, output, &mut links);
-        Ok(SourceMap { links })
+        Self { links }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Makes other modules out of the user's: parts of it, and copies with tags.
 
+mod names;
 mod parts;
 mod tag;
 
@@ -9,8 +10,9 @@ use rustc_hash::FxHashMap;
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Body, ItemId, ItemKind, Module, Namespace};
 
+pub(crate) use self::names::rename_locals;
 pub(crate) use self::parts::{Part, Step, Without, list_elements};
-pub(crate) use self::tag::Tagged;
+pub(crate) use self::tag::{Tagged, slice};
 
 /// A new module's text, and where its pieces came from.
 #[derive(Debug, Default)]
@@ -79,7 +81,7 @@ fn without_overlaps(mut edits: Vec<Edit>) -> Vec<Edit> {
 }
 
 /// Deletes the elements of a comma-separated list that are not kept, with their commas.
-fn delete_from_list(elements: &[Span], keep: impl Fn(usize) -> bool) -> Vec<Edit> {
+pub(crate) fn delete_from_list(elements: &[Span], keep: impl Fn(usize) -> bool) -> Vec<Edit> {
     let first_kept = (0..elements.len()).find(|&index| keep(index)).unwrap_or(elements.len());
     let delete = |index: usize| match elements.get(index + 1) {
         _ if index > first_kept => Span::new(elements[index - 1].end, elements[index].end),
@@ -90,7 +92,7 @@ fn delete_from_list(elements: &[Span], keep: impl Fn(usize) -> bool) -> Vec<Edit
 }
 
 /// Empties a function. It stays a definition, since Vulkan has no declarations and an alias needs one.
-fn stub(body: &Body) -> Edit {
+pub(crate) fn stub(body: &Body) -> Edit {
     Edit::replace(body.span, "{\n  unreachable\n}")
 }
 
@@ -121,7 +123,7 @@ impl Rewritten {
 
 /// A module that was made from the user's by any number of rewrites.
 #[derive(Clone, Debug)]
-pub(crate) struct Derived {
+pub struct Derived {
     pub module: Module,
     rewrites: Vec<Arc<Rewritten>>,
 }
@@ -132,21 +134,21 @@ impl Derived {
     }
 
     /// The module that a rewrite of this one gave.
-    pub fn then(&self, rewritten: Rewritten) -> Self {
+    pub(crate) fn then(&self, rewritten: Rewritten) -> Self {
         let module = Module::parse(&rewritten.text);
         let pieces = Arc::new(Rewritten { text: String::new(), ..rewritten });
         Self { module, rewrites: self.rewrites.iter().cloned().chain([pieces]).collect() }
     }
 
-    /// Whether a span of the user's file is still there, in one piece.
-    pub fn retains(&self, span: Span) -> bool {
+    /// Where a span of the user's file is now, if it is still there in one piece.
+    pub(crate) fn follow(&self, span: Span) -> Option<Span> {
         let follow = |span: Span, rewritten: &Arc<Rewritten>| {
             let before =
                 &rewritten.pieces[..rewritten.pieces.partition_point(|piece| piece.source.start <= span.start)];
             let piece = before.last().filter(|piece| piece.source.covers(span))?;
             Some(Span::new(0, span.len()).shifted(piece.start + span.start - piece.source.start))
         };
-        self.rewrites.iter().try_fold(span, follow).is_some()
+        self.rewrites.iter().try_fold(span, follow)
     }
 
     /// Where a span of this module's text is in the user's file.

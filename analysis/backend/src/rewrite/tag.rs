@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Attachment, Body, Function, Item, ItemId, ItemKind, Metadata, Module, Name, Namespace};
 
-use super::{delete_bystanders, delete_from_list, rewrite, stub};
+use super::{Rewritten, delete_bystanders, delete_from_list, rewrite, stub};
 
 /// Attachments that must be debug-info nodes.
 const DEBUG_ATTACHMENTS: [&str; 3] = ["dbg", "DIAssignID", "heapallocsite"];
@@ -22,24 +22,24 @@ pub(crate) struct Tagged {
 }
 
 impl Tagged {
-    pub fn new(module: &Module, functions: &[ItemId]) -> Self {
+    /// `keeps_lines` is for a compiler that shows the tags only in its output.
+    pub fn new(module: &Module, functions: &[ItemId], keeps_lines: bool) -> Self {
+        let emission = if keeps_lines { "LineTablesOnly" } else { "NoDebug" };
         let taken = |number: u32| module.find(Namespace::Metadata, &Name::Number(number)).is_some();
         let mut free = (module.items().len() as u32..).filter(|&number| !taken(number));
         let mut next_node = || free.next().expect("a file has fewer nodes than there are numbers");
         let [unit, file, flag, signature] = [(); 4].map(|()| next_node());
         let mut nodes = format!(
             "!llvm.dbg.cu = !{{!{unit}}}\n!llvm.module.flags = !{{!{flag}}}\n\
-             !{unit} = distinct !DICompileUnit(language: DW_LANG_C99, file: !{file}, emissionKind: NoDebug)\n\
+             !{unit} = distinct !DICompileUnit(language: DW_LANG_C99, file: !{file}, emissionKind: {emission})\n\
              !{file} = !DIFile(filename: \"tags\", directory: \"\")\n\
              !{flag} = !{{i32 2, !\"Debug Info Version\", i32 3}}\n\
              !{signature} = !DISubroutineType(types: !{{}})\n"
         );
         let selected: FxHashSet<ItemId> = functions.iter().copied().collect();
-        let named_metadata = module.items().filter(|(_, item)| {
-            item.kind == ItemKind::NamedMetadata && item.name() != Some(&Name::text("llvm.dbg.cu"))
-        });
+
         let mut tags = Vec::new();
-        let rewritten = rewrite(module, functions.iter().copied().chain(named_metadata.map(|(id, _)| id)), |id| {
+        let rewritten = rewrite(module, functions.iter().copied().chain(named_metadata(module)), |id| {
             let item = &module[id];
             match &item.kind {
                 ItemKind::Function(function) => {
@@ -62,7 +62,7 @@ impl Tagged {
                 ItemKind::Metadata(Metadata::DebugInfo) => {
                     vec![Edit::replace(Span::new(item.head().end, item.span.end), " = !{}")]
                 }
-                ItemKind::NamedMetadata => trim_named_metadata(module, item, &selected),
+                ItemKind::NamedMetadata => trim_named_metadata(module, item, &selected, true),
                 _ => Vec::new(),
             }
         });
@@ -73,6 +73,25 @@ impl Tagged {
     pub fn instruction(&self, tag: u32) -> Option<(ItemId, usize)> {
         self.tags.get((tag as usize).checked_sub(1)?).copied()
     }
+}
+
+/// The functions as they are, and what they need. Other functions that they name are stubs.
+pub(crate) fn slice(module: &Module, functions: &[ItemId]) -> Rewritten {
+    let selected: FxHashSet<ItemId> = functions.iter().copied().collect();
+    let units = module.find(Namespace::Metadata, &Name::text("llvm.dbg.cu"));
+    rewrite(module, functions.iter().copied().chain(named_metadata(module)).chain(units), |id| match &module[id].kind {
+        ItemKind::Function(function) if !selected.contains(&id) => function.body.iter().map(stub).collect(),
+        ItemKind::NamedMetadata if Some(id) != units => trim_named_metadata(module, &module[id], &selected, false),
+        _ => Vec::new(),
+    })
+}
+
+/// All but the list of compile units.
+fn named_metadata(module: &Module) -> impl Iterator<Item = ItemId> {
+    let is_wanted = |item: &Item| {
+        item.kind == ItemKind::NamedMetadata && item.name().and_then(Name::as_text) != Some("llvm.dbg.cu")
+    };
+    module.items().filter(move |(_, item)| is_wanted(item)).map(|(id, _)| id)
 }
 
 fn tag_body(function: &Function, body: &Body, scope: u32, tags_before: usize) -> Vec<Edit> {
@@ -95,13 +114,13 @@ fn delete_debug_attachments(attachments: &[Attachment]) -> impl Iterator<Item = 
     attachments.iter().filter(is_debug).map(|attachment| Edit::delete(attachment.removal_span()))
 }
 
-/// Drops the file's own debug-info version, and the entries about other functions, which would pull them all in.
-fn trim_named_metadata(module: &Module, item: &Item, selected: &FxHashSet<ItemId>) -> Vec<Edit> {
+/// Drops the entries about other functions, which would pull them all in, and perhaps the version of the debug info.
+fn trim_named_metadata(module: &Module, item: &Item, selected: &FxHashSet<ItemId>, drops_version: bool) -> Vec<Edit> {
     let is_kept = |index: usize| {
         let Some(node) = module.definition_of(&item.references[index]).map(|id| &module[id]) else { return true };
         let mut named = node.references.iter().filter_map(|reference| module.definition_of(reference));
         let version = Metadata::Text("Debug Info Version".into());
-        !matches!(&node.kind, ItemKind::Metadata(Metadata::Tuple(fields)) if fields.contains(&version))
+        !matches!(&node.kind, ItemKind::Metadata(Metadata::Tuple(fields)) if drops_version && fields.contains(&version))
             && named.all(|id| !module[id].is_definition() || selected.contains(&id))
     };
     let operands: Vec<Span> = item.references.iter().map(|reference| reference.span).collect();

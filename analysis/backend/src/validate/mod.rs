@@ -6,22 +6,21 @@ mod wording;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use spirv_lens_base::{Cancel, Diagnostic, Environment, LineIndex, Span, Target};
+use spirv_lens_base::{Diagnostic, Environment, LineIndex, Span, Target};
 use spirv_lens_spirv::Binary;
 use spirv_lens_spirv::asm::{Assembly, words};
 
 use self::place::Pairing;
 use crate::failure::{Failure, Kind};
 use crate::process::{Ending, Finished};
-use crate::{Error, Fault, Limits, Program, Tool};
+use crate::{Error, Fault, Program, Runner, Tool};
 
 /// The tools, set up for one environment.
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub validator: Option<Tool>,
     pub target: Target,
-    pub limits: Limits,
-    pub cancel: Cancel,
+    pub runner: Runner,
 }
 
 /// Where the binary comes from.
@@ -37,7 +36,8 @@ pub enum Input<'a> {
 /// What the tools make of a module. Each stops at its first fault.
 #[derive(Debug, Default)]
 pub struct Validation {
-    pub is_assembled: bool,
+    /// `None` if spirv-as has refused the text.
+    pub binary: Option<Vec<u8>>,
     pub is_valid: bool,
     pub fault: Option<Fault>,
 }
@@ -50,7 +50,7 @@ impl Validator {
             Input::Assembled { assembler, environment } => {
                 let text = crate::without_mark(module.text());
                 let arguments = ["--target-env", &environment.to_string(), "-o", "-", "-"];
-                assembled = assembler.run(&arguments, text.as_bytes(), self.limits, &self.cancel)?;
+                assembled = self.runner.run(assembler, &arguments, text.as_bytes())?;
                 if assembled.ending != Ending::Exited(0) {
                     return Ok(Validation {
                         fault: Some(self.assembler_fault(assembler, &text, &assembled)),
@@ -61,15 +61,15 @@ impl Validator {
             }
         };
         let Some(validator) = &self.validator else {
-            return Ok(Validation { is_assembled: true, ..Validation::default() });
+            return Ok(Validation { binary: Some(bytes.to_vec()), ..Validation::default() });
         };
-        let checked = validator.validate(bytes, &self.target, self.limits, &self.cancel)?;
+        let checked = self.runner.validate(validator, bytes, &self.target)?;
         let fault = (checked.ending != Ending::Exited(0)).then(|| {
             let binary = Binary::decode(bytes).ok();
             let failure = Failure::of_validator(&checked, binary.as_ref());
             self.validator_fault(validator, &failure, &Pairing::new(module, binary.as_ref()))
         });
-        Ok(Validation { is_assembled: true, is_valid: fault.is_none(), fault })
+        Ok(Validation { binary: Some(bytes.to_vec()), is_valid: fault.is_none(), fault })
     }
 
     fn assembler_fault(&self, assembler: &Tool, text: &str, run: &Finished) -> Fault {
@@ -87,6 +87,7 @@ impl Validator {
             diagnostic: diagnostic.found_by(assembler.program.source()),
             words: assembler.quote(&failure.message),
             extension: None,
+            failure: failure.clone(),
         }
     }
 }

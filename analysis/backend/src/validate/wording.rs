@@ -50,19 +50,20 @@ impl Validator {
         diagnostic.notes.extend(
             is_guess.then(|| "this place is a guess: raw words change how instructions are counted".to_owned()),
         );
-        Fault { diagnostic, words: validator.quote(&renamed), extension: None }
+        Fault { diagnostic, words: validator.quote(&renamed), extension: None, failure: failure.clone() }
     }
 
     /// A failure of the tool itself.
     pub(super) fn tool_fault(&self, tool: &Tool, failure: &Failure, span: Span) -> Fault {
         let program = tool.program.name();
         let (code, message) = match failure.kind {
-            Kind::Timeout => {
-                ("backend/timeout", format!("{program} does not finish within {} s", self.limits.time.as_secs_f32()))
-            }
+            Kind::Timeout => (
+                "backend/timeout",
+                format!("{program} does not finish within {} s", self.runner.limits.time.as_secs_f32()),
+            ),
             Kind::OutOfMemory => ("backend/out-of-memory", format!("{program} runs out of memory")),
             Kind::Flood => {
-                ("backend/output-limit", format!("{program} prints more than {} MiB", self.limits.output >> 20))
+                ("backend/output-limit", format!("{program} prints more than {} MiB", self.runner.limits.output >> 20))
             }
             Kind::ValidatorTooOld => {
                 ("backend/old-validator", "spirv-val is too old for this module, so it is not validated".to_owned())
@@ -73,7 +74,7 @@ impl Validator {
         if failure.kind == Kind::ValidatorTooOld {
             diagnostic = Diagnostic { severity: Severity::Warning, ..diagnostic }.note(Program::SpirvVal.remedy());
         }
-        Fault { diagnostic, words: tool.quote(&failure.message), extension: None }
+        Fault { diagnostic, words: tool.quote(&failure.message), extension: None, failure: failure.clone() }
     }
 }
 

@@ -7,7 +7,7 @@ use spirv_lens_spirv::grammar::{self, Enumerant};
 
 use super::Asm;
 use crate::Hover;
-use crate::opcodes::{describe_needs, opcode_hover};
+use crate::reference::{describe_needs, opcode_hover, storage_class_sentence};
 
 const MOST_USERS: usize = 5;
 const MOST_DECORATIONS: usize = 12;
@@ -32,6 +32,14 @@ impl<'a> Asm<'a> {
                     parts.iter().flat_map(|part| describe_needs(&part.needs, instruction.is(Op::Capability))).collect();
                 facts.extend(
                     instruction.enumerant(0).filter(|_| instruction.is(Op::Capability)).map(|name| self.users_of(name)),
+                );
+                facts.splice(
+                    0..0,
+                    parts
+                        .first()
+                        .filter(|_| enumeration.name == "StorageClass")
+                        .and_then(|class| storage_class_sentence(class.name))
+                        .map(str::to_owned),
                 );
                 Some(Hover {
                     span,
@@ -60,7 +68,7 @@ impl<'a> Asm<'a> {
         let signature = match self.value_type(definition) {
             Some(ty) => {
                 facts.extend(ty.evidence.map(|evidence| format!("It is untyped, and {evidence}.")));
-                facts.extend(ty.selects.map(|selects| format!("Selects {selects}.")));
+                facts.extend(ty.selects.map(|selects| format!("Selects: {selects}.")));
                 facts.extend(ty.builtin.map(|symbol| translation(&symbol)));
                 format!("{name}: {}{}", ty.ty, ty.constant.map(|value| format!(" = {value}")).unwrap_or_default())
             }

@@ -1,12 +1,16 @@
 //! The answers about a `.spvasm` or a `.spv` file.
 
 mod checked;
+mod completion;
 mod hover;
+mod names;
+mod outline;
 mod path;
 mod target;
 mod types;
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use spirv_lens_backend::{Input, Validation, Validator};
 use spirv_lens_base::{Cancel, Environment};
@@ -76,14 +80,12 @@ impl<'a> Asm<'a> {
         self.checked().findings.iter().filter(|finding| !is_about_text(finding)).cloned().collect()
     }
 
-    pub fn findings(&self, cancel: &Cancel) -> Result<Vec<Finding>, Error> {
-        let validation = self.state.validation.get_or(|| {
-            let (target, limits) = (self.target()?.clone(), self.engine.options.limits);
+    pub fn validation(&self, cancel: &Cancel) -> Result<Arc<Validation>, Error> {
+        self.state.validation.get_or(|| {
             let validator = Validator {
                 validator: self.engine.tool(Program::SpirvVal).ok().cloned(),
-                target,
-                limits,
-                cancel: cancel.clone(),
+                target: self.target()?.clone(),
+                runner: self.engine.runner(cancel),
             };
             let environment = &self.assembled_for();
             let input = match self.document().binary() {
@@ -91,9 +93,13 @@ impl<'a> Asm<'a> {
                 None => Input::Assembled { assembler: self.engine.tool(Program::SpirvAs)?, environment },
             };
             Ok(validator.check(self.module, input)?)
-        })?;
+        })
+    }
+
+    pub fn findings(&self, cancel: &Cancel) -> Result<Vec<Finding>, Error> {
+        let validation = self.validation(cancel)?;
         let standing = |finding: &mut Finding| match finding.claim {
-            Claim::Refused if validation.is_assembled => Standing::Accepted,
+            Claim::Refused if validation.binary.is_some() => Standing::Accepted,
             _ if validation.is_valid => Standing::Accepted,
             _ => Standing::Open,
         };

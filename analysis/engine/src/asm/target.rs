@@ -5,12 +5,18 @@ use spirv_lens_spirv::asm::{Assembly, ChunkId};
 
 use crate::config::Config;
 use crate::extension::FlagSource;
-use crate::run_line::RunLines;
+use crate::run_line::{Pick, RunLines};
 use crate::target::{Resolution, parse, validator_flags};
 
-pub(crate) fn resolve(module: &Assembly, options: &TargetChoice, config: &Config) -> Resolution {
-    let (run_lines, mut warnings) = (RunLines::new(module.texts_with_run_lines()), Vec::new());
-    let [assembler, validator] = ["spirv-as", "spirv-val"].map(|tool| run_lines.first(tool));
+pub(crate) fn resolve(
+    module: &Assembly,
+    run_lines: &RunLines,
+    pick: Pick,
+    options: &TargetChoice,
+    config: &Config,
+) -> Resolution {
+    let (assembler, mut warnings) = (run_lines.picked("spirv-as", pick), Vec::new());
+    let validator = run_lines.validator_after(assembler.as_ref());
     let [for_assembler, for_validator]: [Option<Environment>; 2] =
         [&assembler, &validator].map(|tool| parse(tool.as_ref()?.values("target-env").last()?, &mut warnings));
     let in_header = header_version(module).and_then(|version| format!("spv{version}").parse().ok());

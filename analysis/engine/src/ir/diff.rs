@@ -1,28 +1,40 @@
 //! The IR beside the SPIR-V that it became.
 
-use std::collections::BTreeMap;
-use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-use spirv_lens_backend::{Link, Origin, Site, SourceMap};
+use spirv_lens_backend::{Backend, Derived, Origin};
 use spirv_lens_base::{Cancel, Diagnostic};
 use spirv_lens_llvm::{ItemId, Name};
-use spirv_lens_spirv::{Binary, Op};
+use spirv_lens_spirv::{Binary, Instruction, Op};
 
 use super::Ir;
-use crate::Error;
+use super::layout::Layout;
+use crate::{Analysis, Error};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Diff {
     /// As in `LLVM 22.1.8`.
     pub backend: String,
-    /// The flags that llc was given.
-    pub flags: Vec<String>,
+    /// The program's plain name, and the flags that it was given.
+    pub invocation: String,
+    pub extent: Extent,
     pub diagnostics: Vec<Diagnostic>,
-    /// In the order of the output. Empty if llc wrote none.
+    /// In the order of the output. Empty if the backend wrote none.
     pub rows: Vec<Row>,
     /// The rows again, arranged beside the IR.
     pub sections: Vec<Section>,
+    pub(crate) output: Option<Arc<Binary>>,
+}
+
+/// What was compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Extent {
+    #[default]
+    Whole,
+    /// The function and its neighbours.
+    Slice,
+    /// The module without its faults, and without what depends on them.
+    Remainder,
 }
 
 /// One instruction of the output.
@@ -33,6 +45,8 @@ pub struct Row {
     pub readable: String,
     pub line: Option<u32>,
     pub origin: Origin,
+    /// In the output.
+    pub(crate) index: usize,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -50,134 +64,185 @@ pub enum SectionKind {
     Generated(String),
 }
 
+impl SectionKind {
+    pub fn title(&self) -> String {
+        match self {
+            Self::Module => "module, each instruction beside the first line that needs it".to_owned(),
+            Self::Function(name) => format!("@{name}"),
+            Self::Generated(name) => format!("{name}, written by the backend"),
+        }
+    }
+}
+
 /// An IR line and the rows that it became. Either side may be missing.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Pair {
     pub line: Option<u32>,
     pub rows: Vec<usize>,
+    /// The line has an instruction, and no row is for it.
+    pub is_dropped: bool,
+}
+
+/// A way to say which function is meant.
+#[derive(Clone, Copy, Debug)]
+pub enum Place<'a> {
+    Name(&'a str),
+    Offset(u32),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DiffRequest<'a> {
+    /// Only this function, and the module-level instructions that it uses. An offset outside functions means all.
+    pub function: Option<Place<'a>>,
+    /// Compile only a slice around the function, unless the whole module is compiled already.
+    pub may_preview: bool,
+    /// If the module does not compile, show what does.
+    pub may_be_partial: bool,
+}
+
+impl Analysis {
+    pub fn diff(&self, request: DiffRequest, cancel: &Cancel) -> Result<Diff, Error> {
+        let ir = self.ir_for(request.function)?;
+        let only = request.function.map(|place| ir.function(place)).transpose()?.flatten();
+        if let Some(function) = only.filter(|_| request.may_preview && ir.state.verdict.peek().is_none()) {
+            let preview = ir.preview(function, cancel)?;
+            if !preview.rows.is_empty() {
+                return Ok(Diff { diagnostics: self.known_diagnostics(), ..preview });
+            }
+        }
+        Ok(Diff { diagnostics: self.diagnostics(cancel, |_| {})?, ..ir.diff(only, request.may_be_partial, cancel)? })
+    }
+
+    /// The shell command that compiles the file as we do.
+    pub fn command(&self) -> Result<String, Error> {
+        let quoted =
+            |path: &std::path::Path| shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned();
+        let file = self.document().path.as_deref().map_or("-".to_owned(), quoted);
+        Ok(self.ir_at(0)?.backend(&Cancel::default())?.command(&file, |tool| quoted(&tool.path)))
+    }
+
+    /// The module that has the function.
+    pub(super) fn ir_for(&self, place: Option<Place>) -> Result<Ir<'_>, Error> {
+        match place {
+            Some(Place::Offset(offset)) => self.ir_at(offset),
+            Some(name) => self
+                .modules()
+                .filter_map(|module| module.ir_at(0).ok())
+                .find(|ir| ir.function(name).is_ok())
+                .map_or_else(|| self.ir_at(0), Ok),
+            None => self.ir_at(0),
+        }
+    }
 }
 
 impl Ir<'_> {
-    pub fn diff(&self, function: Option<&str>, cancel: &Cancel) -> Result<Diff, Error> {
-        let module = self.module;
-        let find = |name: &str| {
-            let name = name.trim_start_matches('@');
-            let mut ids = [Name::text(name), Name::parse(name.trim_matches('"'))]
-                .into_iter()
-                .filter_map(|name| module.find_global(&name));
-            ids.find(|&id| module[id].is_definition()).ok_or_else(|| Error::NoSuchFunction(name.to_owned()))
-        };
-        let only = function.map(find).transpose()?;
-        let backend = self.backend(cancel)?;
-        let verdict = self.verdict(cancel, |_| {})?;
-        let (rows, sections) = Default::default();
-        let diagnostics = self.diagnostics(cancel, |_| {})?;
-        let mut diff =
-            Diff { backend: backend.llc.to_string(), flags: backend.llc_flags(), diagnostics, rows, sections };
-        if let Some(output) = &verdict.output {
-            let functions: Vec<ItemId> =
-                only.map_or_else(|| module.definitions().map(|(id, _)| id).collect(), |id| vec![id]);
-            let map = backend.source_map(module, output, &functions)?;
-            Layout { ir: *self, output, map: &map }.fill(&mut diff, only);
-        }
-        Ok(diff)
-    }
-}
-
-struct Layout<'a> {
-    ir: Ir<'a>,
-    output: &'a Binary,
-    map: &'a SourceMap,
-}
-
-impl Layout<'_> {
-    fn fill(&self, diff: &mut Diff, only: Option<ItemId>) {
-        let mut functions = self.output.functions();
-        let header = 0..functions.first().map_or(self.output.instructions.len(), |first| first.start);
-        functions.retain(|range| only.is_none() || self.map.links[range.start].map(|link| link.item) == only);
-        let used = only.map(|_| self.used_by(&functions, &header));
-        let names = self.map.names(self.ir.module, self.output);
-        let mut add_rows = |indices: &mut dyn Iterator<Item = usize>| {
-            let first = diff.rows.len();
-            diff.rows.extend(indices.map(|index| {
-                let (instruction, link) = (&self.output.instructions[index], self.map.links[index]);
-                Row {
-                    text: instruction.text(|id| id),
-                    readable: instruction.text(|id| names.get(id)),
-                    line: link.map(|link| self.line(link)),
-                    origin: link
-                        .map_or(if index < header.end { Origin::Module } else { Origin::Inferred }, |link| link.origin),
-                }
-            }));
-            first..diff.rows.len()
-        };
-        let header_rows =
-            add_rows(&mut header.clone().filter(|index| used.as_ref().is_none_or(|used| used.contains(index))));
-        let function_rows: Vec<Range<usize>> = functions.iter().map(|range| add_rows(&mut range.clone())).collect();
-
-        let pairs = header_rows.map(|row| Pair { line: diff.rows[row].line, rows: vec![row] }).collect();
-        let mut sections = vec![Section { kind: SectionKind::Module, pairs }];
-        for (range, rows) in functions.into_iter().zip(function_rows) {
-            let name = self.output.instructions[range.start].result.map(|id| names.get(id)).unwrap_or_default();
-            sections.push(match self.map.links[range.start] {
-                Some(Link { item, site: Site::Item, origin: Origin::Exact }) => {
-                    let name = self.ir.module[item].name().map_or(name, Name::to_string);
-                    Section { kind: SectionKind::Function(name), pairs: beside(self.lines_of(item), rows, &diff.rows) }
-                }
-                _ => {
-                    let line = diff.rows[rows.start].line;
-                    Section { kind: SectionKind::Generated(name), pairs: vec![Pair { line, rows: rows.collect() }] }
-                }
-            });
-        }
-        sections[1..].sort_by_key(|section| section.pairs.first().and_then(|pair| pair.line));
-        diff.sections = sections;
-    }
-
-    fn line(&self, link: Link) -> u32 {
-        let (text, module) = (self.ir.document().text(), self.ir.module);
-        text.line(link.span(module).start)
-    }
-
-    fn lines_of(&self, id: ItemId) -> RangeInclusive<u32> {
-        let (text, module) = (self.ir.document().text(), self.ir.module);
-        let span = module.absolute(id, module[id].span);
-        text.line(span.start)..=text.line(span.end)
-    }
-
-    /// The module-level instructions that `functions` use, directly or not, with their decorations and capabilities.
-    fn used_by(&self, functions: &[Range<usize>], header: &Range<usize>) -> FxHashSet<usize> {
-        let instructions = &self.output.instructions;
-        let mut pending: Vec<usize> = functions.iter().cloned().flatten().collect();
-        let mut used: FxHashSet<usize> = pending.iter().copied().collect();
-        while let Some(index) = pending.pop() {
-            let definitions = instructions[index].uses().filter_map(|id| self.output.position(id));
-            pending.extend(definitions.filter(|position| header.contains(position) && used.insert(*position)));
-        }
-        let needed: FxHashSet<&str> = (used.iter().flat_map(|&index| instructions[index].requirements()))
-            .flat_map(|requirement| requirement.capabilities.iter().chain(&requirement.extensions).copied())
-            .collect();
-        let belongs = |index: &usize| match &instructions[*index] {
-            each if each.is(Op::Capability) => each.enumerant(0).is_some_and(|name| needed.contains(name)),
-            each if each.is(Op::Extension) => each.string(0).is_some_and(|name| needed.contains(name)),
-            each => {
-                let target = each.uses().next().and_then(|id| self.output.position(id));
-                each.result.is_none() && target.is_some_and(|target| used.contains(&target))
+    pub(super) fn function(&self, place: Place) -> Result<Option<ItemId>, Error> {
+        let (module, is_definition) = (self.module, |id: &ItemId| self.module[*id].is_definition());
+        match place {
+            Place::Offset(offset) => Ok(self.item_around(offset).filter(is_definition)),
+            Place::Name(name) => {
+                let name = name.trim_start_matches('@');
+                let mut ids = [Name::text(name), Name::parse(name.trim_matches('"'))]
+                    .into_iter()
+                    .filter_map(|name| module.find_global(&name));
+                ids.find(is_definition).map(Some).ok_or_else(|| Error::NoSuchFunction(name.to_owned()))
             }
+        }
+    }
+
+    /// Without diagnostics.
+    pub(crate) fn diff(&self, only: Option<ItemId>, may_be_partial: bool, cancel: &Cancel) -> Result<Diff, Error> {
+        let (backend, verdict, original) =
+            (self.backend(cancel)?, self.verdict(cancel, |_| {})?, Derived::original(self.module));
+        let (compiled, output, extent) =
+            match (&verdict.output, verdict.remainder.as_ref().zip(verdict.remainder_output.as_ref())) {
+                (Some(output), _) => (&original, output, Extent::Whole),
+                (None, Some((remainder, output))) if may_be_partial => (remainder, output, Extent::Remainder),
+                _ => return Ok(empty(&backend)),
+            };
+        let functions: Vec<ItemId> = match only {
+            Some(id) if extent == Extent::Whole => vec![id],
+            Some(id) => Vec::from_iter(self.module[id].name().and_then(|name| compiled.module.find_global(name))),
+            None => compiled.module.definitions().map(|(id, _)| id).collect(),
         };
-        let about_them: Vec<usize> = header.clone().filter(belongs).collect();
-        used.extend(about_them);
-        used
+        let map = backend.source_map(&compiled.module, output, &functions)?;
+        Ok(Layout { ir: *self, compiled, output, map: &map }
+            .fill(Diff { extent, ..empty(&backend) }, only.map(|_| &functions[..])))
+    }
+
+    /// Without diagnostics.
+    pub(super) fn preview(&self, function: ItemId, cancel: &Cancel) -> Result<Diff, Error> {
+        let backend = self.backend(cancel)?;
+        let diff = Diff { extent: Extent::Slice, ..empty(&backend) };
+        let Some((output, map)) = backend.preview(self.module, function)? else { return Ok(diff) };
+        Ok(Layout { ir: *self, compiled: &Derived::original(self.module), output: &output, map: &map }
+            .fill(diff, Some(&[function])))
     }
 }
 
-/// Every line of a function with its rows. A row that is for a line elsewhere stays after the row before it.
-fn beside(lines: RangeInclusive<u32>, range: Range<usize>, rows: &[Row]) -> Vec<Pair> {
-    let mut by_line: BTreeMap<u32, Vec<usize>> = lines.clone().map(|line| (line, Vec::new())).collect();
-    let mut line = *lines.start();
-    for row in range {
-        line = rows[row].line.filter(|line| lines.contains(line)).unwrap_or(line);
-        by_line.entry(line).or_default().push(row);
+fn empty(backend: &Backend) -> Diff {
+    let invocation = [backend.compiler.plain_name()].into_iter().chain(backend.flags()).collect::<Vec<_>>().join(" ");
+    Diff { backend: backend.compiler.to_string(), invocation, ..Diff::default() }
+}
+
+impl Diff {
+    pub(crate) fn instruction(&self, row: usize) -> Option<&Instruction> {
+        Some(&self.output.as_ref()?.instructions[self.rows[row].index])
     }
-    by_line.into_iter().map(|(line, rows)| Pair { line: Some(line), rows }).collect()
+
+    /// The rows that define the ids that `row` uses, in the order of its operands.
+    pub fn used_by(&self, row: usize) -> Vec<usize> {
+        let position = |id| self.output.as_ref()?.position(id);
+        let positions = self.instruction(row).into_iter().flat_map(Instruction::uses).filter_map(position);
+        positions.filter_map(|index| self.rows.binary_search_by_key(&index, |row| row.index).ok()).collect()
+    }
+
+    /// What the part of the module that a row outside the functions is in holds.
+    pub fn part_of(&self, row: usize) -> &'static str {
+        match self.instruction(row).and_then(Instruction::op) {
+            Some(op) if op.is_debug() => "names",
+            Some(op) if op.is_annotation() => "decorations",
+            Some(
+                Op::Capability
+                | Op::Extension
+                | Op::ExtInstImport
+                | Op::MemoryModel
+                | Op::EntryPoint
+                | Op::ExecutionMode
+                | Op::ExecutionModeId,
+            ) => "capabilities and entry points",
+            _ => "types, constants and variables",
+        }
+    }
+
+    /// If `row` declares a capability or an extension, the rows that need it.
+    pub fn needing(&self, row: usize) -> Option<Vec<usize>> {
+        let declaration = self.instruction(row)?;
+        let name = match declaration.op()? {
+            Op::Capability => declaration.enumerant(0)?,
+            Op::Extension => declaration.string(0)?,
+            _ => return None,
+        };
+        let needs_it = |each: &Instruction| {
+            each.requirements()
+                .into_iter()
+                .any(|needs| needs.capabilities.iter().chain(&needs.extensions).any(|&needed| needed == name))
+        };
+        Some((0..self.rows.len()).filter(|&other| self.instruction(other).is_some_and(needs_it)).collect())
+    }
+
+    /// What hover says of the row's opcode.
+    pub fn opcode_hover(&self, row: usize) -> Option<crate::Hover> {
+        let opcode = spirv_lens_spirv::grammar::opcode(self.instruction(row)?.opcode.into())?;
+        Some(crate::reference::opcode_hover(opcode, spirv_lens_base::Span::default()))
+    }
+
+    /// For each row, whether `earlier` has no such row. Ids that are only renumbered do not count.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<bool> {
+        let mut is_new = vec![true; self.rows.len()];
+        let keys =
+            |diff: &Self| diff.rows.iter().map(|row| crate::lines::without_numbers(&row.readable)).collect::<Vec<_>>();
+        crate::lines::common_lines(&keys(earlier), &keys(self)).into_iter().for_each(|(_, row)| is_new[row] = false);
+        is_new
+    }
 }

@@ -2,8 +2,19 @@
 
 mod affected;
 mod checked;
+mod completion;
+mod confirm;
 mod diff;
 mod hover;
+mod inlays;
+mod layout;
+mod names;
+mod outline;
+mod passes;
+mod reduce;
+mod rename;
+mod round_trip;
+mod signature;
 mod target;
 mod types;
 
@@ -11,13 +22,16 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use spirv_lens_backend::{Backend, Deduced, Fault, Verdict};
-use spirv_lens_base::{Cancel, Diagnostic, Severity};
-use spirv_lens_llvm::Module;
+use spirv_lens_base::{Cancel, Diagnostic, Severity, Span};
+use spirv_lens_llvm::{ItemId, Module};
 use spirv_lens_rules::ir::{self as rules, Output};
 use spirv_lens_rules::{Claim, Finding};
 
 use self::checked::Checked;
-pub use self::diff::{Diff, Pair, Row, Section, SectionKind};
+use self::confirm::Confirmations;
+pub use self::diff::{Diff, DiffRequest, Extent, Pair, Place, Row, Section, SectionKind};
+pub use self::passes::{Form, LineChange, Passes, Step, StepLine};
+pub use self::reduce::Reduction;
 pub(crate) use self::target::resolve;
 use crate::cached::{Cached, Carried};
 use crate::merge::{self, Standing};
@@ -29,6 +43,7 @@ pub(crate) struct State {
     checked: Carried<Checked>,
     verdict: Cached<Verdict>,
     deduced: Cached<Deduced>,
+    confirmations: Confirmations,
 }
 
 impl State {
@@ -58,6 +73,11 @@ impl<'a> Ir<'a> {
         self.state.checked.get_or(|earlier| Checked::new(self.module, self.target().ok(), earlier))
     }
 
+    /// The line that a span of an item starts on.
+    fn line(&self, id: ItemId, span: Span) -> u32 {
+        self.document().text().line(self.module.absolute(id, span).start)
+    }
+
     pub fn items_checked(&self) -> usize {
         self.checked().items_checked
     }
@@ -81,10 +101,10 @@ impl<'a> Ir<'a> {
                 backend.source_map(self.module, binary, &functions)?.links
             };
             let sources = links.into_iter().map(|link| Some(link?.span(self.module))).collect();
-            output = Some(Output::new(checked.context(), binary, sources, backend.llc.to_string(), device));
+            output = Some(Output::new(checked.context(), binary, sources, backend.compiler.to_string(), device));
         }
         let is_validated = backend.validator.is_some() && !verdict.faults.iter().any(Fault::is_tolerated);
-        let has_parsed = verdict.faults.first().is_none_or(|first| first.diagnostic.code != "syntax/parse");
+        let has_parsed = verdict.has_parsed();
         let standing = |finding: &mut Finding| {
             let is_accepted =
                 finding.places().all(|span| verdict.accepts(span)) || has_parsed && finding.is_about_syntax;
@@ -122,14 +142,17 @@ impl<'a> Ir<'a> {
         findings
     }
 
-    fn backend(&self, cancel: &Cancel) -> Result<Backend, Error> {
-        let target = self.target()?.clone();
-        let (llc, validator) =
-            (self.engine.tool(Program::Llc)?.clone(), self.engine.tool(Program::SpirvVal).ok().cloned());
-        Ok(Backend { llc, validator, target, limits: self.engine.options.limits, cancel: cancel.clone() })
+    pub fn backend(&self, cancel: &Cancel) -> Result<Backend, Error> {
+        let (target, compiler) = (self.target()?.clone(), self.engine.compiler()?.clone());
+        Ok(Backend {
+            compiler,
+            validator: self.engine.tool(Program::SpirvVal).ok().cloned(),
+            target,
+            runner: self.engine.runner(cancel),
+        })
     }
 
-    fn verdict(&self, cancel: &Cancel, progress: impl FnMut(&[Fault])) -> Result<Arc<Verdict>, Error> {
+    pub fn verdict(&self, cancel: &Cancel, progress: impl FnMut(&[Fault])) -> Result<Arc<Verdict>, Error> {
         self.state.verdict.get_or(|| Ok(self.backend(cancel)?.check(self.module, progress)?))
     }
 

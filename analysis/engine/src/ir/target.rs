@@ -5,8 +5,7 @@ use spirv_lens_llvm::Module;
 
 use crate::config::Config;
 use crate::extension::FlagSource;
-use crate::run_line::Invocation;
-use crate::run_line::{RunLines, Word};
+use crate::run_line::{Invocation, Pick, RunLines, Word};
 use crate::target::{ForeignTarget, Resolution, parse, validator_flags};
 
 /// The other llc flags that a RUN line may pass on. They change the SPIR-V, and none reads or writes a file.
@@ -18,12 +17,17 @@ const ALLOWED_FLAGS: [&str; 5] = [
     "translator-compatibility-mode",
 ];
 
-pub(crate) fn resolve(module: &Module, options: &TargetChoice, config: &Config) -> Resolution {
-    let run_lines = RunLines::new(module.texts_with_run_lines());
-    let llc = run_lines.first("llc");
+pub(crate) fn resolve(
+    module: &Module,
+    run_lines: &RunLines,
+    pick: Pick,
+    options: &TargetChoice,
+    config: &Config,
+) -> Resolution {
+    let llc = run_lines.picked("llc", pick);
     let mut warnings = Vec::new();
     let mut in_file = llc.as_ref().map(|llc| read_llc(llc, &mut warnings)).unwrap_or_default();
-    let validator = run_lines.first("spirv-val");
+    let validator = run_lines.validator_after(llc.as_ref());
     in_file.environment =
         validator.as_ref().and_then(|validator| parse(validator.values("target-env").last()?, &mut warnings));
 

@@ -1,6 +1,6 @@
 //! What each pointer points to, and why.
 
-use spirv_lens_backend::{Deduced, Pointer};
+use spirv_lens_backend::Pointer;
 use spirv_lens_base::{Cancel, Source, Span, abbreviate};
 use spirv_lens_llvm::deduce::{Pointee, Reason};
 use spirv_lens_llvm::{Definition, Function, ItemId, LocalId, Metadata, Name, Opcode, Operand, Operation, Type, Value};
@@ -21,12 +21,35 @@ impl Ir<'_> {
             [None].into_iter().chain(locals).map(move |local| Pointer { item, local })
         });
         let mut types: Vec<ValueType> =
-            pointers.filter_map(|pointer| self.pointer_type(pointer, Some(&deduced))).collect();
+            pointers.filter_map(|pointer| self.pointer_type(pointer, deduced.pointees.get(&pointer))).collect();
         types.sort_unstable_by_key(|each| each.span);
         Ok(types)
     }
 
-    pub(super) fn pointer_type(&self, pointer: Pointer, deduced: Option<&Deduced>) -> Option<ValueType> {
+    /// The pointee as far as is known without asking the backend now, and whether the backend has given it.
+    pub(super) fn known_pointee(&self, pointer: Pointer) -> Option<(Type, bool)> {
+        let ours = match pointer.local {
+            Some(local) => self.checked().pointees(pointer.item).get(local)?.ty.untyped(),
+            None => self.module[pointer.item].global()?.ty.clone(),
+        };
+        // A slice can only confirm: where it disagrees, it may have missed a call.
+        let theirs = self.confirmed(pointer.item).and_then(|confirmed| {
+            confirmed
+                .deduced
+                .pointees
+                .get(&pointer)
+                .filter(|theirs| confirmed.function.is_none() || **theirs == ours)
+                .cloned()
+        });
+        Some(theirs.map_or((ours, false), |theirs| (theirs, true)))
+    }
+
+    pub(super) fn known_pointer_type(&self, pointer: Pointer) -> Option<ValueType> {
+        let (pointee, is_theirs) = self.known_pointee(pointer)?;
+        self.pointer_type(pointer, is_theirs.then_some(&pointee))
+    }
+
+    fn pointer_type(&self, pointer: Pointer, theirs: Option<&Type>) -> Option<ValueType> {
         let (id, item) = (pointer.item, &self.module[pointer.item]);
         let (ours, space, mut described) = match pointer.local.zip(item.function()) {
             Some((local, function)) => {
@@ -55,7 +78,7 @@ impl Ir<'_> {
                 )
             }
         };
-        let theirs = deduced.and_then(|deduced| deduced.pointees.get(&pointer));
+
         if theirs.is_some_and(|theirs| *theirs != ours) {
             (described.evidence, described.casts) = (None, Vec::new());
         }
@@ -79,14 +102,14 @@ impl Ir<'_> {
         let own = all
             .iter()
             .filter(|each| place(each.instruction).operation.operands[each.operand as usize].local() == Some(local));
-        let itself = Operand { ty: Type::Unknown, value: Value::Local(local), span, start: 0 };
+
         ValueType {
             function: self.module[id].name().map(Name::bare),
             evidence: Some(self.evidence(id, function, local, pointee)),
             casts: own
                 .map(|each| (self.module.absolute(id, place(each.instruction).span), each.wanted.to_string()))
                 .collect(),
-            selects: self.selects(id, &itself),
+            selects: self.selects(id, &Operand::of_local(local)),
             ..blank(format!("%{}", named.name), self.module.absolute(id, span))
         }
     }
@@ -101,31 +124,42 @@ impl Ir<'_> {
                 offset.scaled.iter().map(|(index, stride)| format!("{stride} × {}", &self.module[id].text[index.span]));
             let constant = (offset.constant != 0 || offset.scaled.is_empty()).then(|| offset.constant.to_string());
             let bytes = format!("byte offset {}", constant.into_iter().chain(scaled).collect::<Vec<_>>().join(" + "));
-            let (container, path) = match gep.byte_offset() {
-                Some(index) => {
-                    let base = self.checked().pointees(id).of(context.scope(), function, &gep.operands[0]);
-                    let path = base
-                        .as_ref()
-                        .zip(index.integer())
-                        .and_then(|(base, at)| context.layout().path_to(base, at).ok());
-                    (base, path)
-                }
-                None => (gep.element_type().cloned(), self.module.path_of(gep.element_type()?, gep.operands.get(2..)?)),
-            };
-            Some(match container.zip(path.filter(|path| !path.is_empty())) {
-                Some((container, path)) => {
-                    format!("`{}` of `{}`, at {bytes}", context.spell(function, &path), short(&container))
-                }
+            Some(match self.member_of(id, gep) {
+                Some((container, path)) => format!("`{path}` of `{}`, at {bytes}", short(&container)),
                 None => bytes,
             })
         })
+    }
+
+    /// The same in a word, if the instruction does not plainly say it.
+    pub(super) fn selected_member(&self, id: ItemId, pointer: &Operand) -> Option<String> {
+        let function = self.module[id].function();
+        let gep = pointer.operation(function).filter(|gep| gep.opcode == Opcode::GetElementPtr)?;
+        let builtin = describe_builtin_read(&self.checked().context(), function, pointer);
+        builtin
+            .map(|words| words.rsplit('`').nth(1).unwrap_or(&words).to_owned())
+            .or_else(|| Some(self.member_of(id, gep)?.1))
+    }
+
+    /// The type that a `getelementptr` goes into, and the path in it.
+    fn member_of(&self, id: ItemId, gep: &Operation) -> Option<(Type, String)> {
+        let (context, function) = (self.checked().context(), self.module[id].function());
+        let (container, path) = match gep.byte_offset() {
+            Some(index) => {
+                let base = self.checked().pointees(id).of(context.scope(), function, &gep.operands[0])?;
+                let path = context.layout().path_to(&base, index.integer()?).ok()?;
+                (base, path)
+            }
+            None => (gep.element_type()?.clone(), self.module.path_of(gep.element_type()?, gep.operands.get(2..)?)?),
+        };
+        (!path.is_empty()).then(|| (container, context.spell(function, &path)))
     }
 
     fn evidence(&self, id: ItemId, function: &Function, local: LocalId, pointee: &Pointee) -> String {
         let (item, ty) = (&self.module[id], short(&pointee.ty.untyped()));
         let at = |index: usize| {
             let instruction = &function.instructions()[index];
-            (self.document().text().line(self.module.absolute(id, instruction.span).start), &instruction.operation)
+            (self.line(id, instruction.span), &instruction.operation)
         };
         let operand = |operation: &Operation| abbreviate(&item.text[operation.operands[0].span], 60);
         let parameter = function.parameters.iter().position(|parameter| parameter.local == local);

@@ -143,3 +143,11 @@ fn primitive(word: &str) -> Option<Type> {
         _ => FloatKind::from_keyword(word).map(Type::Float),
     }
 }
+
+impl Type {
+    /// The type that `text` starts with, and the length of its text.
+    pub fn parse_prefix(text: &str) -> Option<(Self, u32)> {
+        let mut parser = Parser::new(text);
+        parser.ty().ok().map(|ty| (ty, parser.end))
+    }
+}

@@ -1,36 +1,16 @@
-//! Finds a capable llc, spirv-as and spirv-val.
+//! Finds the installed tools, and asks each what it is.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
-use std::{env, fmt, fs};
+use std::{env, fs};
 
 use regex::Regex;
-use spirv_lens_base::{Cancel, Source, abbreviate};
+use spirv_lens_base::{Cancel, abbreviate};
 
+use super::{Program, Tool, Version};
 use crate::process::{self, Ending, Limits};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Program {
-    Llc,
-    SpirvAs,
-    SpirvVal,
-}
-
-/// A program that has answered `--version` as it should.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tool {
-    pub program: Program,
-    pub path: PathBuf,
-    pub version: Version,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Version {
-    numbers: Vec<u32>,
-    text: String,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ToolError {
@@ -62,44 +42,23 @@ const USUAL_FOLDERS: [&str; 6] = [
 ];
 
 impl Program {
-    pub const ALL: [Self; 3] = [Self::Llc, Self::SpirvAs, Self::SpirvVal];
-
-    pub fn source(self) -> Source {
-        match self {
-            Self::Llc => Source::Llc,
-            Self::SpirvAs => Source::SpirvAs,
-            Self::SpirvVal => Source::SpirvVal,
+    /// The backend that the user calls `name`: a path, a program on `PATH`, or the newest that is `clang` or `llc-21`.
+    pub fn find_backend(name: &Path) -> Result<Tool, ToolError> {
+        let program = Self::of_backend(name);
+        let version = name.to_str().and_then(|name| name.strip_prefix(program.name()));
+        if version == Some("") {
+            return program.find(None).map_err(
+                |(ToolError::Missing { program, cause } | ToolError::Unusable { program, cause })| {
+                    ToolError::Unusable { program, cause }
+                },
+            );
         }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.source().name()
-    }
-
-    /// The environment variable that names the program.
-    pub fn variable(self) -> &'static str {
-        match self {
-            Self::Llc => "SPIRV_LENS_LLC",
-            Self::SpirvAs => "SPIRV_LENS_SPIRV_AS",
-            Self::SpirvVal => "SPIRV_LENS_SPIRV_VAL",
-        }
-    }
-
-    pub fn remedy(self) -> &'static str {
-        match self {
-            Self::Llc => {
-                "Install LLVM 20 or later (`apt install llvm-22`, `brew install llvm` or conda-forge's `llvm-tools`), \
-                 or name an llc that has the SPIR-V target with --llc or SPIRV_LENS_LLC"
-            }
-            Self::SpirvAs => {
-                "Install SPIRV-Tools (conda-forge's `spirv-tools`, `brew install spirv-tools` or the Vulkan SDK), or \
-                 name a spirv-as with --spirv-as or SPIRV_LENS_SPIRV_AS"
-            }
-            Self::SpirvVal => {
-                "Install a recent SPIRV-Tools (conda-forge's `spirv-tools`, `brew install spirv-tools` or the Vulkan \
-                 SDK), or name a spirv-val with --spirv-val or SPIRV_LENS_SPIRV_VAL"
-            }
-        }
+        let major: Option<u32> = version.and_then(|version| version.strip_prefix('-')?.parse().ok());
+        program.find(Some(name)).or_else(|error| {
+            major
+                .and_then(|major| program.search(true).capable.into_iter().find(|tool| tool.version.major() == major))
+                .ok_or(error)
+        })
     }
 
     /// The one that is `chosen`, else the one that the environment names, else the newest capable one installed.
@@ -150,26 +109,67 @@ impl Program {
     }
 
     fn examine(self, path: PathBuf) -> Result<Tool, String> {
-        static VERSION: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(LLVM version |SPIRV-Tools v?)(\d+(?:\.\d+)*)(\S*)").expect("valid pattern"));
-        let shown = path.display();
-        let limits = Limits { time: Duration::from_secs(10), memory: None, output: 1 << 20 };
-        let answer = process::run(&path, &["--version"], b"", limits, &Cancel::default())
-            .map_err(|error| format!("`{shown}` cannot be run: {error}"))?;
-        if answer.ending != Ending::Exited(0) {
-            let said = answer.stderr.lines().next().map(|line| format!(": {}", abbreviate(line, 200)));
-            return Err(format!("`{shown} --version` failed{}", said.unwrap_or_default()));
-        }
-        let text = String::from_utf8_lossy(&answer.stdout);
-        let found = VERSION.captures(&text).filter(|found| found[1].starts_with("LLVM") == (self == Self::Llc));
+        static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(LLVM version |clang version |SPIRV-Tools v?)(\d+(?:\.\d+)*)(\S*)").expect("valid pattern")
+        });
+        let (shown, text) = (path.display().to_string(), ask(&path, "--version")?);
+        let family = match self {
+            Self::Llc | Self::Translator => "LLVM",
+            Self::Clang => "clang",
+            _ => "SPIRV-Tools",
+        };
+        let found = VERSION.captures(&text).filter(|found| found[1].starts_with(family));
         let found = found.ok_or_else(|| format!("`{shown}` is not {}", self.name()))?;
         let numbers = found[2].split('.').filter_map(|number| number.parse().ok()).collect();
-        let version = Version { numbers, text: format!("{}{}", &found[2], &found[3]) };
-        if self == Self::Llc && !text.lines().any(|line| line.trim_start().starts_with("spirv")) {
-            return Err(format!("`{shown}` (LLVM {version}) was built without the SPIR-V target"));
+        let mut tool = Tool {
+            program: self,
+            path,
+            version: Version { numbers, text: format!("{}{}", &found[2], &found[3]) },
+            assembler: None,
+        };
+        let targets = match self {
+            Self::Llc => Some(text),
+            Self::Clang => Some(ask(&tool.path, "-print-targets")?),
+            _ => None,
+        };
+        if targets.is_some_and(|targets| !targets.lines().any(|line| line.trim_start().starts_with("spirv"))) {
+            return Err(format!("`{shown}` ({tool}) was built without the SPIR-V target"));
         }
-        Ok(Tool { program: self, path, version })
+        if self == Self::Translator {
+            let lacking = || format!("`{shown}` needs the llvm-as of LLVM {}, and there is none", tool.version.major());
+            tool.assembler = Some(Box::new(tool.companion("llvm-as").ok_or_else(lacking)?));
+        }
+        Ok(tool)
     }
+}
+
+impl Tool {
+    /// Another program of the same LLVM: one with this version after its name, or else one beside the real file.
+    pub fn companion(&self, name: &str) -> Option<Self> {
+        let (real, versioned) = (self.path.canonicalize().ok()?, format!("{name}-{}", self.version.major()));
+        let beside = [real.with_file_name(&versioned), real.with_file_name(name)];
+        let elsewhere = search_folders().into_iter().map(|folder| folder.join(&versioned));
+        let is_same_release = |path: &PathBuf| {
+            ask(path, "--version").is_ok_and(|text| text.contains(&format!("version {}.", self.version.major())))
+        };
+        let path = beside
+            .into_iter()
+            .chain(elsewhere)
+            .filter_map(|candidate| which::which(candidate).ok())
+            .find(is_same_release)?;
+        Some(Self { path, assembler: None, ..self.clone() })
+    }
+}
+
+fn ask(path: &Path, flag: &str) -> Result<String, String> {
+    let limits = Limits { time: Duration::from_secs(10), memory: None, output: 1 << 20 };
+    let answer = process::run(path, &[flag], b"", limits, &Cancel::default())
+        .map_err(|error| format!("`{}` cannot be run: {error}", path.display()))?;
+    if answer.ending != Ending::Exited(0) {
+        let said = answer.stderr.lines().next().map(|line| format!(": {}", abbreviate(line, 200)));
+        return Err(format!("`{} {flag}` failed{}", path.display(), said.unwrap_or_default()));
+    }
+    Ok(String::from_utf8_lossy(&answer.stdout).into_owned())
 }
 
 fn search_folders() -> Vec<PathBuf> {
@@ -186,33 +186,4 @@ fn search_folders() -> Vec<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
     // A relative entry of `PATH` would let the folder being checked supply the program.
     env::split_paths(&path).chain(usual).filter(|folder| folder.is_absolute()).collect()
-}
-
-impl Tool {
-    /// Another program of the same installation: beside the real file, with or without the version after its name.
-    pub fn sibling(&self, name: &str) -> Option<PathBuf> {
-        let paths = [self.path.canonicalize().ok()?, self.path.clone()];
-        let names = [format!("{name}-{}", self.version.major()), name.to_owned()];
-        let mut candidates = paths.iter().flat_map(|path| names.iter().map(|name| path.with_file_name(name)));
-        candidates.find_map(|candidate| which::which(candidate).ok())
-    }
-}
-
-impl Version {
-    pub fn major(&self) -> u32 {
-        self.numbers.first().copied().unwrap_or(0)
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
-/// `LLVM 22.1.8` or `SPIRV-Tools 2026.4`.
-impl fmt::Display for Tool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", if self.program == Program::Llc { "LLVM" } else { "SPIRV-Tools" }, self.version)
-    }
 }

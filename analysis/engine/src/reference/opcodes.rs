@@ -10,14 +10,14 @@ const SPECIFICATION: &str = "https://registry.khronos.org/SPIR-V/specs/unified1/
 const LANGUAGE_REFERENCE: &str = "https://llvm.org/docs/LangRef.html";
 
 /// The sentence for a SPIR-V opcode with its `Op`, or for a keyword of IR.
-pub(crate) fn sentence(name: &str) -> Option<&'static str> {
-    let rows = include_str!("opcodes.tsv").lines().filter_map(|line| line.split_once('\t'));
-    rows.into_iter().find(|(names, _)| names.split(' ').any(|known| known == name)).map(|(_, sentence)| sentence)
+pub(crate) fn opcode_sentence(name: &str) -> Option<&'static str> {
+    super::look_up(include_str!("opcodes.tsv"), name)
 }
 
 pub(crate) fn opcode_hover(opcode: &Opcode, span: Span) -> Hover {
     let name = format!("Op{}", opcode.name);
-    let facts = sentence(&name).map(str::to_owned).into_iter().chain(describe_needs(&opcode.needs, false)).collect();
+    let facts =
+        opcode_sentence(&name).map(str::to_owned).into_iter().chain(describe_needs(&opcode.needs, false)).collect();
     Hover {
         span,
         signature: signature(opcode).0,
@@ -34,7 +34,7 @@ pub(crate) fn ir_opcode_hover(opcode: llvm::Opcode, span: Span) -> Hover {
     Hover {
         span,
         signature: keyword.to_owned(),
-        facts: Vec::from_iter(sentence(keyword).map(str::to_owned)),
+        facts: Vec::from_iter(opcode_sentence(keyword).map(str::to_owned)),
         link,
         ..Hover::default()
     }

@@ -1,0 +1,47 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use spirv_lens_base::{Cancel, counted};
+
+use super::Status;
+use crate::options::EngineOptions;
+use crate::report::progress::Progress;
+use crate::{input, report};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A .ll file that the backend fails on; - is standard input
+    file: PathBuf,
+    /// The line of the fault to keep [default: the first that the tools meet]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    line: Option<u32>,
+    /// Also write a bug report in Markdown to this file
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    #[command(flatten)]
+    options: EngineOptions,
+}
+
+pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
+    let analysis = input::analyze(&arguments.options.engine()?, &arguments.file)?;
+    let name = input::name(&arguments.file);
+    let is_input = |report: &PathBuf| {
+        report.canonicalize().is_ok_and(|report| arguments.file.canonicalize().is_ok_and(|file| file == report))
+    };
+    ensure!(!arguments.report.as_ref().is_some_and(is_input), "the report would overwrite {name}");
+    let progress = Progress::of_files(1);
+    progress.working_on(&format!("looking for the fault in {name}"));
+    let reduction = analysis.reduce(arguments.line, cancel, |lines| {
+        progress.working_on(&format!("{} left; Ctrl-C prints them", counted(lines, "line")))
+    })?;
+    drop(progress);
+    report::text(&reduction.text)?;
+    if reduction.is_unfinished {
+        report::warning("interrupted: this is the smallest module so far");
+    }
+    if let Some(path) = &arguments.report {
+        std::fs::write(path, report::bug::markdown(&reduction))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(Status::Clean)
+}
