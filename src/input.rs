@@ -19,7 +19,7 @@ pub fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
             continue;
         }
         let before = files.len();
-        for entry in ignore::WalkBuilder::new(path).sort_by_file_path(Path::cmp).build() {
+        for entry in ignore::WalkBuilder::new(path).require_git(false).sort_by_file_path(Path::cmp).build() {
             let path = entry?.into_path();
             if Language::of_path(&path).is_some() && path.is_file() {
                 files.push(path);

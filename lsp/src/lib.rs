@@ -22,6 +22,7 @@ use std::time::Duration;
 
 use spirv_lens_base::STACK_BYTES;
 use spirv_lens_engine::Options;
+use tokio::io::BufReader;
 use tokio::sync::Notify;
 use tower::ServiceExt;
 use tower_lsp::LspService;
@@ -31,6 +32,8 @@ use crate::session::Server;
 
 /// With fewer, one slow request stalls the others, and with 1 nothing can be cancelled.
 const CONCURRENT_REQUESTS: usize = 64;
+/// Each read goes through another thread, so a large document should take few.
+const READ_BYTES: usize = 1 << 20;
 /// Long enough for each thread that waits for a child process to see the cancellation and end it.
 const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
 
@@ -65,7 +68,11 @@ pub fn serve(defaults: Options) -> io::Result<bool> {
         }
     });
     runtime.block_on(async {
-        let transport = tower_lsp::Server::new(tokio::io::stdin(), tokio::io::stdout(), socket);
+        let transport = tower_lsp::Server::new(
+            BufReader::with_capacity(READ_BYTES, tokio::io::stdin()),
+            tokio::io::stdout(),
+            socket,
+        );
         tokio::select! {
             () = transport.concurrency_level(CONCURRENT_REQUESTS).serve(service) => {}
             () = exit.notified() => {}

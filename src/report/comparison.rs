@@ -33,8 +33,11 @@ pub fn print(file: &str, document: &Document, comparison: &Comparison) -> io::Re
     for (heading, rows) in comparison.groups(document) {
         writeln!(out, "\n{HEADING}{}{HEADING:#}", printable(&heading))?;
         for (label, text) in &rows {
-            let width = rows.iter().map(|(label, _)| style::width(label)).max().unwrap_or(0).max(width);
-            writeln!(out, "  {DIM}{}{DIM:#}  {}", padded(label, width), printable(text))?;
+            let is_long = style::width(label) > width;
+            if is_long {
+                writeln!(out, "  {DIM}{}{DIM:#}", printable(label))?;
+            }
+            writeln!(out, "  {DIM}{}{DIM:#}  {}", padded(if is_long { "" } else { label }, width), printable(text))?;
         }
     }
     if !comparison.code_differs() && sides.iter().filter(|side| side.has_output).count() > 1 {

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use spirv_lens_base::{Diagnostic, Span};
-use spirv_lens_engine::{Analysis, Diff, Highlight, Language, Origin, Text, highlight_ir, highlight_spirv};
+use spirv_lens_engine::{Analysis, Diff, Extent, Highlight, Language, Origin, Text, highlight_ir, highlight_spirv};
 
 use crate::table::{Row, Side, Table};
 use crate::theme::{Highlighter, visible};
@@ -80,6 +80,11 @@ impl File {
 
     pub fn diff(&self) -> Option<&Diff> {
         self.compiled.as_ref().map(|compiled| &compiled.diff)
+    }
+
+    /// Whether the output is of the module without its faults.
+    pub fn is_partial(&self) -> bool {
+        self.diff().is_some_and(|diff| diff.extent == Extent::Remainder)
     }
 
     pub fn lay_out(&mut self) {

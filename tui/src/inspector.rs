@@ -75,11 +75,16 @@ fn of_source(file: &File, raw_ids: bool) -> Vec<Line<'static>> {
     };
     let mut facts: Vec<String> =
         named.iter().cloned().chain(others.filter_map(hover)).flat_map(|each| each.facts).collect();
-    facts.extend(
-        (file.row().mark == Mark::Dropped).then(|| {
-            "No instruction is for this line: the backend has dropped it, or folded it into another.".to_owned()
-        }),
-    );
+    facts.extend((file.row().mark == Mark::Dropped).then(|| {
+        format!(
+            "No instruction is for this line: {}.",
+            if file.is_partial() {
+                "it is left out with a fault, or the backend has dropped it"
+            } else {
+                "the backend has dropped it, or folded it into another"
+            }
+        )
+    }));
     let mut seen = std::collections::HashSet::new();
     named
         .iter()

@@ -75,28 +75,39 @@ impl Backend {
         let source =
             |tag: u32| tagged.instruction(tag).filter(|&(item, _)| item == functions[0]).map(|(_, index)| index);
         let mut dumps: Vec<Dump> = Vec::new();
-        for (heading, text) in HEADING.captures_iter(&run.stderr).zip(HEADING.split(&run.stderr).skip(1)) {
-            let is_machine_ir = heading[0].starts_with('#');
-            let Some(lines) = read_function(text, is_machine_ir, name.is_some(), source) else { continue };
-            match dumps
-                .last_mut()
-                .filter(|last| last.lines.iter().map(|line| &line.0).eq(lines.iter().map(|line| &line.0)))
-            {
-                // A module pass prints no tags, and the next pass that changes nothing does.
-                Some(same) => same.lines.iter_mut().zip(lines).for_each(|(old, new)| old.1 = old.1.or(new.1)),
-                None => {
-                    dumps.push(Dump { pass: heading[2].to_owned(), title: heading[1].to_owned(), is_machine_ir, lines })
+        let mut read = |printed: &str, is_only_for_tags: bool| {
+            for (heading, text) in HEADING.captures_iter(printed).zip(HEADING.split(printed).skip(1)) {
+                let is_machine_ir = heading[0].starts_with('#');
+                let Some(lines) = read_function(text, is_machine_ir, name.is_some(), source) else { continue };
+                match dumps
+                    .last_mut()
+                    .filter(|last| last.lines.iter().map(|line| &line.0).eq(lines.iter().map(|line| &line.0)))
+                {
+                    // A module pass prints no tags, and the next pass that changes nothing does.
+                    Some(same) => same.lines.iter_mut().zip(lines).for_each(|(old, new)| old.1 = old.1.or(new.1)),
+                    None if is_only_for_tags => {}
+                    None => dumps.push(Dump {
+                        pass: heading[2].to_owned(),
+                        title: heading[1].to_owned(),
+                        is_machine_ir,
+                        lines,
+                    }),
                 }
             }
-        }
+        };
+        read(&run.stderr, false);
         let mut stop = None;
         if run.ending != Ending::Exited(0) {
             // Only a crash names its pass. For other failures it is the last one that was about to run.
             let failure = Failure::of_compiler(self.compiler.program, &run);
             let again = self.run_compiler(
                 &tagged.text,
-                &[BINARY, "-print-before-all"].into_iter().chain(filter.as_deref()).collect::<Vec<_>>(),
+                &[BINARY, "-print-before-all", "-print-module-scope"]
+                    .into_iter()
+                    .chain(filter.as_deref())
+                    .collect::<Vec<_>>(),
             )?;
+            read(&again.stderr, true);
             let last = HEADING
                 .captures_iter(&again.stderr)
                 .last()

@@ -8,6 +8,7 @@ use spirv_lens_backend::{Origin, Tool};
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, abbreviate};
 use spirv_lens_spirv::{Id, Op};
 
+use crate::lines::without_numbers;
 use crate::{Analysis, Diff, Document, Error};
 
 #[derive(Debug)]
@@ -91,11 +92,13 @@ impl Comparison {
                 format!("line {line}: {}", abbreviate(document.text().line_text(line).trim(), 200))
             });
             let (all, mut rows) = (&difference.instructions, Vec::new());
+            let keys: Vec<Vec<String>> =
+                all.iter().map(|texts| texts.iter().map(|text| without_numbers(text)).collect()).collect();
             let outputs = || (0..all.len()).filter(|&side| self.sides[side].has_output);
-            for side in outputs().filter(|&side| outputs().find(|&other| all[other] == all[side]) == Some(side)) {
+            for side in outputs().filter(|&side| outputs().find(|&other| keys[other] == keys[side]) == Some(side)) {
                 let texts = all[side].iter().cloned().chain(all[side].is_empty().then(|| "(nothing more)".to_owned()));
                 rows.extend(
-                    [names(&|other| all[other] == all[side])]
+                    [names(&|other| keys[other] == keys[side])]
                         .into_iter()
                         .chain(std::iter::repeat(String::new()))
                         .zip(texts),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::{MAX_NESTING, Span};
 
-use crate::parser::parse_items;
+use crate::parser::parse_in_parallel;
 use crate::{
     Attribute, DataLayout, Definition, Detail, Function, Global, Item, ItemKind, LocalId, Metadata, Name, Namespace,
     Opcode, Operand, Symbol, SyntaxError, Type,
@@ -35,7 +35,7 @@ pub struct ItemId(pub u32);
 
 impl Module {
     pub fn parse(text: &str) -> Self {
-        Self::assemble(parse_items(text).collect())
+        Self::assemble(parse_in_parallel(text))
     }
 
     fn assemble(items: Vec<Arc<Item>>) -> Self {

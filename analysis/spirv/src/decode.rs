@@ -144,6 +144,7 @@ impl<'a> Reader<'a> {
             reader.slots(&known.operands);
         }
         reader.instruction.operands.extend(reader.words.iter().copied().map(Operand::Raw));
+        reader.instruction.operands.shrink_to_fit();
         reader.instruction
     }
 

@@ -1,3 +1,9 @@
+mod assembly;
+mod editing;
+mod engine;
+mod navigation;
+mod requests;
+
 use serde_json::{Value, json};
 
 use crate::support::editor::Editor;
@@ -30,9 +36,9 @@ fn hover_names_the_pointee_and_the_storage_class() {
 #[test]
 fn a_missing_llc_is_said_and_syntax_is_still_checked() {
     let mut editor = Editor::with_settings(json!({"llc": "/no/such/llc"}));
+    editor.open("untitled:1", "llvm", "define void @f( {");
     let message = editor.wait(|message| message["method"] == "window/showMessage");
     assert!(message["params"]["message"].as_str().unwrap().contains("Install LLVM"));
-    editor.open("untitled:1", "llvm", "define void @f( {");
     assert_eq!(editor.diagnostics(|found| !found.is_empty())[0]["code"], "syntax/parse");
 }
 

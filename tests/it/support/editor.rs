@@ -37,7 +37,7 @@ impl Editor {
     }
 
     pub fn with_settings(settings: Value) -> Self {
-        Self::start(json!({"capabilities": {}, "initializationOptions": settings}))
+        Self::start(json!({"capabilities": {"experimental": {"spirvLens": true}}, "initializationOptions": settings}))
     }
 
     /// A server with `text` open as an untitled IR document.
@@ -78,6 +78,84 @@ impl Editor {
         let document = json!({"uri": self.uri, "version": self.version});
         let changes = json!([{"range": range, "text": new}]);
         self.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
+    }
+
+    /// The answer to `textDocument/<method>` at the `|` in `needle`, with `more` parameters.
+    #[track_caller]
+    pub fn ask_at(&mut self, method: &str, needle: &str, more: Value) -> Value {
+        let mut parameters = self.at(needle);
+        parameters.as_object_mut().unwrap().extend(more.as_object().cloned().unwrap_or_default());
+        self.request(&format!("textDocument/{method}"), parameters)
+    }
+
+    /// The answer to `textDocument/<method>` for the whole document.
+    #[track_caller]
+    pub fn ask_all(&mut self, method: &str) -> Vec<Value> {
+        let range = json!({"start": self.position(0), "end": self.position(self.text.len())});
+        let parameters = json!({"textDocument": {"uri": self.uri}, "range": range, "context": {"diagnostics": []}, "options": {"tabSize": 2, "insertSpaces": true}});
+        let answer = self.request(&format!("textDocument/{method}"), parameters);
+        answer.get("data").unwrap_or(&answer).as_array().cloned().unwrap_or_default()
+    }
+
+    pub fn offset(&self, position: &Value) -> usize {
+        let start: usize =
+            self.text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize).map(str::len).sum();
+        let units: Vec<u16> =
+            self.text[start..].encode_utf16().take(position["character"].as_u64().unwrap() as usize).collect();
+        start + String::from_utf16(&units).unwrap().len()
+    }
+
+    pub fn text_in(&self, range: &Value) -> &str {
+        &self.text[self.offset(&range["start"])..self.offset(&range["end"])]
+    }
+
+    /// The line that a range starts on, without its indentation.
+    pub fn line_of(&self, range: &Value) -> &str {
+        self.text.lines().nth(range["start"]["line"].as_u64().unwrap() as usize).unwrap().trim()
+    }
+
+    pub fn apply(&mut self, edits: &[Value]) {
+        let mut edits: Vec<_> = edits
+            .iter()
+            .map(|edit| {
+                (
+                    self.offset(&edit["range"]["start"])..self.offset(&edit["range"]["end"]),
+                    edit["newText"].as_str().unwrap(),
+                )
+            })
+            .collect();
+        edits.sort_by_key(|(bytes, _)| bytes.start);
+        edits.into_iter().rev().for_each(|(bytes, new)| self.edit(bytes, new));
+    }
+
+    pub fn rename(&mut self, needle: &str, name: &str) {
+        let edit = self.ask_at("rename", needle, json!({"newName": name}));
+        self.apply(edit["changes"][&self.uri].clone().as_array().unwrap());
+    }
+
+    pub fn completions(&mut self, needle: &str) -> Vec<String> {
+        let list = self.ask_at("completion", needle, Value::Null);
+        list["items"].as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+    }
+
+    /// The text with its inlay hints in it, between « and ».
+    pub fn with_inlays(&mut self) -> String {
+        let mut text = self.text.clone();
+        for hint in self.ask_all("inlayHint").iter().rev() {
+            text.insert_str(self.offset(&hint["position"]), &format!("«{}»", hint["label"].as_str().unwrap()));
+        }
+        text
+    }
+
+    /// Waits until the backend has seen the current version.
+    pub fn settle(&mut self) -> Value {
+        let version = self.version;
+        self.wait(|message| {
+            message["method"] == "spirvLens/status"
+                && message["params"]["version"] == version
+                && message["params"]["state"] != "busy"
+        })["params"]
+            .clone()
     }
 
     pub fn hover(&mut self, needle: &str) -> String {

@@ -21,6 +21,25 @@ pub fn llc(major: u32) -> Tool {
     tool.unwrap_or_else(|| panic!("no llc {major}: scripts/test installs it")).clone()
 }
 
+pub fn clang(major: u32) -> Tool {
+    static FOUND: LazyLock<Vec<Tool>> = LazyLock::new(|| Program::Clang.search(true).capable);
+    FOUND
+        .iter()
+        .find(|tool| tool.version.major() == major)
+        .unwrap_or_else(|| panic!("no clang {major}: scripts/test installs it"))
+        .clone()
+}
+
+/// A valid module of that many kernels, of 10 lines each.
+pub fn kernels(count: usize) -> String {
+    let kernel = |number: usize| {
+        format!(
+            "define spir_kernel void @k{number}(ptr addrspace(1) %p, i32 %n) {{\nentry:\n  %a = getelementptr i32, ptr addrspace(1) %p, i32 %n\n  %v = load i32, ptr addrspace(1) %a\n  %w = add i32 %v, {number}\n  %x = mul i32 %w, %n\n  store i32 %x, ptr addrspace(1) %a\n  ret void\n}}\n\n"
+        )
+    };
+    (0..count).map(kernel).collect()
+}
+
 pub fn validator() -> Tool {
     static FOUND: LazyLock<Tool> = LazyLock::new(|| Program::SpirvVal.find(None).expect("scripts/test installs it"));
     FOUND.clone()

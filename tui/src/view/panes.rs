@@ -2,7 +2,6 @@
 
 use ratatui::Frame;
 use ratatui::text::{Line, Span};
-use spirv_lens_engine::Extent;
 
 use super::{Areas, draw_rows, panel, with_cursor, wrap};
 use crate::app::App;
@@ -24,9 +23,9 @@ pub fn draw(frame: &mut Frame, app: &App, file: &File, areas: &Areas) {
     let (lit, name) =
         (file.counterparts(), file.name.and_then(|name| Some(file.names(app.view.raw_ids).get(name)?.start)));
     let panes = Panes { app, file, used: file.used_by(&lit), lit, name };
-    let spirv = match file.diff().map(|diff| diff.extent) {
-        Some(Extent::Remainder) => "SPIR-V of what compiles without the faults",
-        _ if app.view.raw_ids => "SPIR-V, raw ids",
+    let spirv = match (file.is_partial(), app.view.raw_ids) {
+        (true, _) => "SPIR-V of what compiles without the faults",
+        (_, true) => "SPIR-V, raw ids",
         _ => "SPIR-V",
     };
     for (side, area, title) in [

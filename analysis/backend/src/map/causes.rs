@@ -28,6 +28,12 @@ pub(super) fn link_generated_functions(output: &Binary, links: &mut [Option<Link
             break;
         }
     }
+    // The translator wraps each kernel in an entry point that nothing calls.
+    for range in generated {
+        let mut calls = output.instructions[range.clone()].iter().filter(|each| each.is(Op::FunctionCall));
+        let callee = calls.find_map(|call| links[output.position(call.id(0)?)?]);
+        links[range].fill(callee.map(|link| Link { origin: Origin::Inferred, ..link }));
+    }
 }
 
 pub(super) fn link_module_level(module: &Module, output: &Binary, links: &mut [Option<Link>]) {

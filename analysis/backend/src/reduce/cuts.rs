@@ -90,9 +90,12 @@ pub(super) fn promotion(module: &Module, function: &Function, index: usize, is_f
 /// Whether its parameters can change: nothing calls it, and it is no shader's entry point.
 pub(super) fn is_free(module: &Module, id: ItemId, function: &Function) -> bool {
     let is_named = |own| module.items().any(|(_, item)| item.references.iter().any(|each| each.is_same_name(own)));
-    !function.variadic
-        && module.text_attribute(function, "hlsl.shader").is_none()
-        && !module[id].symbol.as_ref().is_some_and(is_named)
+    !function.variadic && !is_shader(module, &module[id]) && !module[id].symbol.as_ref().is_some_and(is_named)
+}
+
+/// Whether it is a shader's entry point, without which the module would be invalid whatever else is mended.
+pub(super) fn is_shader(module: &Module, item: &Item) -> bool {
+    item.function().is_some_and(|function| module.text_attribute(function, "hlsl.shader").is_some())
 }
 
 /// Turns a function that is only called into a declaration.
@@ -117,7 +120,7 @@ fn bodies(candidate: &Candidate) -> Vec<Cut> {
 }
 
 fn items(candidate: &Candidate) -> Vec<Cut> {
-    let needed: FxHashSet<ItemId> = candidate.guilty_item().into_iter().collect();
+    let needed: FxHashSet<ItemId> = candidate.roots().collect();
     let parts = |(id, item): (ItemId, &std::sync::Arc<Item>)| {
         let parts = match &item.kind {
             ItemKind::Global(global) if let Some(elements) = list_elements(global) => {
@@ -262,7 +265,17 @@ fn details(candidate: &Candidate) -> Vec<Cut> {
         }
         spans.extend(item.global().iter().flat_map(|global| &global.attachments).map(|each| each.removal_span()));
         spans.extend(
-            item.references.iter().filter(|each| each.namespace == Namespace::Attributes).map(|each| each.span),
+            item.references
+                .iter()
+                .filter(|each| {
+                    each.namespace == Namespace::Attributes
+                        && !(is_shader(&candidate.module, item)
+                            && item
+                                .function()
+                                .and_then(|function| function.body.as_ref())
+                                .is_some_and(|body| each.span.end <= body.span.start))
+                })
+                .map(|each| each.span),
         );
         spans.extend(matches!(item.kind, ItemKind::DataLayout(_)).then_some(item.span));
         cuts.extend(spans.into_iter().map(|span| Cut::Edit(id, vec![Edit::delete(span)])));

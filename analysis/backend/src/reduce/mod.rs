@@ -42,8 +42,7 @@ pub fn reduce(
 ) -> Result<(), Error> {
     let best = Candidate { module: module.clone(), anchor: guilty.map(|span| anchor(module, span)) };
     let mut reducer = Reducer { best, judge, progress };
-    let guilty_item = reducer.best.guilty_item();
-    reducer.attempt(rewrite(module, guilty_item, |_| Vec::new()))?;
+    reducer.attempt(rewrite(module, reducer.best.roots(), |_| Vec::new()))?;
     reducer.attempt(with_names(&reducer.best.module))?;
     loop {
         let mut has_shrunk = false;
@@ -102,6 +101,13 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
 impl Candidate {
     fn guilty_item(&self) -> Option<ItemId> {
         self.anchor.map(|anchor| self.module.item_at(anchor.start))
+    }
+
+    /// The guilty item, and for a shader an entry point.
+    fn roots(&self) -> impl Iterator<Item = ItemId> {
+        let is_shader = |id: &ItemId| cuts::is_shader(&self.module, &self.module[*id]);
+        let entry = self.guilty_item().into_iter().chain(self.module.definitions().map(|(id, _)| id)).find(is_shader);
+        self.guilty_item().into_iter().chain(entry)
     }
 
     /// The index of the guilty instruction, if that is in `function`.

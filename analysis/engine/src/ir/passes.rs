@@ -1,5 +1,6 @@
 //! A function's way through the backend, as the change that each pass makes.
 
+use rustc_hash::FxHashMap;
 use spirv_lens_backend::{Dump, Stop};
 use spirv_lens_base::Cancel;
 use spirv_lens_llvm::{ItemId, TokenKind, tokenize};
@@ -123,10 +124,13 @@ impl Step {
             &old.iter().map(|line| key(&line.text)).collect::<Vec<_>>(),
             &new.iter().map(|line| key(&line.0)).collect::<Vec<_>>(),
         );
+        // What a pass makes in place of an instruction often has no tag, and has its result.
+        let results: FxHashMap<&str, u32> =
+            old.iter().filter_map(|line| Some((result_of(&line.text, form)?, line.line?))).collect();
         let (mut lines, mut from) = (Vec::new(), (0, 0));
         let line = |(text, line): &(String, Option<u32>), change: LineChange| StepLine {
             text: text.clone(),
-            line: *line,
+            line: line.or_else(|| results.get(result_of(text, form)?).copied()),
             change,
         };
         for (in_old, in_new) in common.into_iter().chain([(old.len(), new.len())]) {
@@ -186,4 +190,10 @@ impl Step {
     pub fn result(&self) -> impl Iterator<Item = &StepLine> {
         self.lines.iter().filter(|line| line.change != LineChange::Removed)
     }
+}
+
+/// The register or the named value that a line defines.
+fn result_of(text: &str, form: Form) -> Option<&str> {
+    let name = text.trim_start().strip_prefix('%')?.split_once(" = ")?.0;
+    if form == Form::Ir { Some(name).filter(|name| name.parse::<u32>().is_err()) } else { name.split(':').next() }
 }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use memchr::memmem::Finder;
+use rayon::prelude::*;
 use spirv_lens_base::{RUN_MARKER, Span};
 
 use super::{Parsed, Parser};
@@ -18,6 +19,33 @@ pub(crate) fn parse_items(text: &str) -> impl Iterator<Item = Arc<Item>> {
         rest = rest.filter(|_| !item.is_end()).map(|text| &text[item.text.len()..]);
         Some(Arc::new(item))
     })
+}
+
+/// The same items. A large text is cut where functions seem to end, and parsed in one piece from the first cut that
+/// turns out not to be such a place.
+pub(crate) fn parse_in_parallel(text: &str) -> Vec<Arc<Item>> {
+    const PIECE_BYTES: usize = 128 << 10;
+    let next_cut = |&start: &usize| {
+        let from = start + PIECE_BYTES;
+        let mut braces = memchr::memmem::find_iter(text.as_bytes().get(from..)?, "\n}").map(|at| from + at + 2);
+        braces.find(|&end| text[end..].starts_with(['\n', '\r']))
+    };
+    let cuts: Vec<usize> = std::iter::successors(Some(0), next_cut).chain([text.len()]).collect();
+    let pieces: Vec<Vec<Arc<Item>>> =
+        cuts.par_windows(2).map(|cut| parse_items(&text[cut[0]..cut[1]]).collect()).collect();
+    let mut items = Vec::new();
+    for (mut piece, cut) in pieces.into_iter().zip(cuts.windows(2)) {
+        if cut[1] < text.len() {
+            let ends_function = piece.pop().is_some_and(|end| end.text.is_empty())
+                && piece.last().is_some_and(|last| last.is_definition());
+            if !ends_function || piece.iter().any(|item| !item.errors.is_empty() || item.text.contains("/*")) {
+                items.extend(parse_items(&text[cut[0]..]));
+                break;
+            }
+        }
+        items.append(&mut piece);
+    }
+    items
 }
 
 fn parse_item(text: &str) -> Item {

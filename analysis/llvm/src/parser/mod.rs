@@ -14,7 +14,7 @@ mod value;
 
 use spirv_lens_base::{MAX_NESTING, Span, abbreviate};
 
-pub(crate) use self::item::parse_items;
+pub(crate) use self::item::{parse_in_parallel, parse_items};
 use self::locals::Locals;
 pub use self::types::is_type_keyword;
 use crate::lexer::Lexer;

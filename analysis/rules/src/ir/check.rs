@@ -28,6 +28,7 @@ pub struct Context<'a> {
 #[derive(Debug)]
 pub struct Shared {
     layout: DataLayout,
+    is_shader: bool,
     members: OnceLock<MemberNames>,
     /// The name that each undefined one is closest to.
     pub(super) suggestions: Mutex<FxHashMap<(Namespace, Name), Option<Name>>>,
@@ -37,7 +38,12 @@ impl Shared {
     pub fn new(module: &Module, target: Option<&Target>) -> Self {
         let layout =
             target.map_or_else(|| module.data_layout(), |target| DataLayout::spirv(target.triple.pointer_bits()));
-        Self { layout, members: OnceLock::new(), suggestions: Mutex::default() }
+        Self {
+            layout,
+            is_shader: target.is_some_and(|target| target.triple.is_vulkan()),
+            members: OnceLock::new(),
+            suggestions: Mutex::default(),
+        }
     }
 }
 
@@ -52,7 +58,7 @@ impl<'a> Context<'a> {
 
     /// Whether the module is for Vulkan, and so has logical addressing.
     pub fn is_shader(&self) -> bool {
-        self.target.is_some_and(|target| target.triple.is_vulkan())
+        self.shared.is_shader
     }
 
     /// As in `.lights[2].colour`.
