@@ -20,10 +20,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use futures::{FutureExt, stream};
 use spirv_lens_base::STACK_BYTES;
 use spirv_lens_engine::Options;
-use tokio::io::BufReader;
+use tokio::io::{AsyncReadExt, BufReader};
 use tokio::sync::Notify;
+use tokio_util::io::StreamReader;
 use tower::ServiceExt;
 use tower_lsp::LspService;
 use tower_lsp::jsonrpc::Request;
@@ -34,6 +36,8 @@ use crate::session::Server;
 const CONCURRENT_REQUESTS: usize = 64;
 /// Each read goes through another thread, so a large document should take few.
 const READ_BYTES: usize = 1 << 20;
+/// For the requests that are open when the input ends.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(2);
 /// Long enough for each thread that waits for a child process to see the cancellation and end it.
 const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
 
@@ -68,14 +72,18 @@ pub fn serve(defaults: Options) -> io::Result<bool> {
         }
     });
     runtime.block_on(async {
-        let transport = tower_lsp::Server::new(
-            BufReader::with_capacity(READ_BYTES, tokio::io::stdin()),
-            tokio::io::stdout(),
-            socket,
-        );
+        // At the end of the input tower-lsp waits for each request, however long its process takes.
+        let has_ended = Notify::new();
+        let at_end = stream::once(async {
+            has_ended.notify_one();
+            io::Result::Ok(&[][..])
+        });
+        let input = BufReader::with_capacity(READ_BYTES, tokio::io::stdin()).chain(StreamReader::new(Box::pin(at_end)));
+        let transport = tower_lsp::Server::new(input, tokio::io::stdout(), socket);
         tokio::select! {
             () = transport.concurrency_level(CONCURRENT_REQUESTS).serve(service) => {}
             () = exit.notified() => {}
+            () = has_ended.notified().then(|()| tokio::time::sleep(TIME_TO_ANSWER)) => {}
         }
     });
     server.cancel_everything();

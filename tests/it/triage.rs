@@ -51,7 +51,7 @@ fn every_backend_has_its_failure_located() {
 
 #[test]
 fn a_backend_too_old_for_the_file_is_reported_as_that() {
-    let text = SAXPY.replace("addrspace(1) %x, ptr", "addrspace(1) captures(none) %x, ptr");
+    let text = SAXPY.replace("addrspace(1) %x, ptr", "addrspace(1) dead_on_return %x, ptr");
     for backend in ["llc-20", "llvm-spirv"] {
         assert_eq!(check(&text, &["--backend", backend]).errors(), [(6, "backend/too-old".to_owned())]);
     }
@@ -87,11 +87,9 @@ fn compare_ignores_ids_and_order_and_shows_the_line_that_changed() {
     let folder = Folder::new();
     let compare =
         |edit: &str| run(&["compare", "-", "--format", "json", "--backend", &folder.llc_after(edit)], kernels(2));
-    let renumbered = compare("s/^define spir_kernel void @k0/@unused = addrspace(1) global i32 7\\n&/");
-    assert!(
-        renumbered.json()[0]["lines"].as_array().unwrap().iter().all(|each| each["line"].is_null()),
-        "{renumbered:?}"
-    );
+    let [old, new] = ["llc-21", "llc-22"]
+        .map(|backend| run(&["diff", "-", "--format", "json", "--backend", backend], SAXPY).json()["spirv"].clone());
+    assert!(old != new && run(&["compare", "-", "--backend", "llc-21"], SAXPY).status == 0);
     assert_eq!(compare("").status, 0);
     let changed = compare("s/add i32 %v, 1/sub i32 %v, 1/").json()[0]["lines"].clone();
     assert_eq!(

@@ -24,7 +24,8 @@ impl Runner {
             return Ok(Err(format!("there is no llvm-dis of LLVM {}; install it", compiler.version.major())));
         };
         let run = self.run(&disassembler, &["-o", "-", "-"], bitcode)?;
-        Ok(product(compiler, &run).map(|text| String::from_utf8_lossy(&text).into_owned()))
+        let text = product(compiler, &run).map(|text| String::from_utf8_lossy(&text).into_owned());
+        Ok(text.and_then(|text| if text.is_empty() { Err("there is no module in it".to_owned()) } else { Ok(text) }))
     }
 
     pub fn link(&self, linker: &Tool, binaries: &[&[u8]], flags: &[&str]) -> Product<Vec<u8>> {

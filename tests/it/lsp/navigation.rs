@@ -256,7 +256,7 @@ fn hover_has_something_to_say_of_everything() {
         ("%fi|eld =", "The backend confirms it"),
         ("%fi|eld =", "Line 13 uses it as a pointer to `float`"),
         ("%da|rk =", "%dark = OpFOrdLessThan"),
-        ("%co|lour =", "`[1].1`"),
+        ("%co|lour =", "`[1].field`"),
         ("getele|mentptr i8", "byte offset 48"),
         ("float @_Z5f|ractfPf(float %", "fract(float, float*)"),
         ("%Li|ght =", "32 bytes, aligned to 16"),
@@ -276,9 +276,12 @@ fn hover_has_something_to_say_of_everything() {
 #[test]
 fn inlays_show_pointees_members_and_casts() {
     let text = Editor::editing(MODULE).with_inlays();
-    for expected in
-        ["ptr«<%Light>» addrspace(1) %light", "%field«: ptr<<4 x float>>» =", "i64 48«[1].1»", "%field«as ptr<float>»"]
-    {
+    for expected in [
+        "ptr«<%Light>» addrspace(1) %light",
+        "%field«: ptr<<4 x float>>» =",
+        "i64 48«[1].field»",
+        "%field«as ptr<float>»",
+    ] {
         assert!(text.contains(expected), "{expected}:\n{text}");
     }
 }

@@ -4,9 +4,9 @@ use spirv_lens_llvm::tokenize;
 
 /// The release that first reads each word. A word that ends in `*` stands for all that start so.
 const INTRODUCED: [(u32, &str); 4] = [
-    (20, "samesign noext sanitize_realtime sanitize_type nodivergencesource usub_cond usub_sat"),
-    (21, "captures errnomem dead_on_return fmaximum fminimum atomGroup: atomRank:"),
-    (22, "ptrtoaddr nocreateundeforpoison target_mem* sanitize_alloc_token sourceLanguageName:"),
+    (20, "captures samesign noext sanitize_realtime sanitize_type nodivergencesource usub_cond usub_sat"),
+    (21, "errnomem: dead_on_return fmaximum fminimum atomGroup: atomRank:"),
+    (22, "ptrtoaddr nocreateundeforpoison sanitize_alloc_token"),
     (23, "denormal_fpenv f0x* elementwise"),
 ];
 

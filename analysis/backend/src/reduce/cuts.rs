@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{
-    Function, Item, ItemId, ItemKind, LocalId, Module, Namespace, Opcode, TokenKind, Type, Value, tokenize,
+    Function, Instruction, Item, ItemId, ItemKind, LocalId, Module, Namespace, Opcode, TokenKind, Type, Value, tokenize,
 };
 
 use super::{Candidate, blocks};
@@ -22,7 +22,7 @@ pub(super) enum Cut {
 }
 
 /// The coarse ones first.
-pub(super) const KINDS: [fn(&Candidate) -> Vec<Cut>; 10] = [
+pub(super) const KINDS: [fn(&Candidate) -> Vec<Cut>; 11] = [
     bodies,
     items,
     details,
@@ -31,6 +31,7 @@ pub(super) const KINDS: [fn(&Candidate) -> Vec<Cut>; 10] = [
     promotions,
     blocks::shortcuts,
     blocks::merges,
+    bypasses,
     parameters,
     constants,
 ];
@@ -187,6 +188,36 @@ fn promotions(candidate: &Candidate) -> Vec<Cut> {
     cuts
 }
 
+/// Puts an operand in place of the result that is computed from it, which shortens the way to a store.
+fn bypasses(candidate: &Candidate) -> Vec<Cut> {
+    let mut cuts = Vec::new();
+    for (item, function) in candidate.module.definitions() {
+        for (index, instruction) in
+            function.instructions().iter().enumerate().filter(|(_, each)| each.operation.opcode != Opcode::Phi)
+        {
+            let same_type = instruction.operation.operands.iter().filter(|operand| {
+                operand.ty == instruction.operation.ty && (operand.local().is_some() || operand.global().is_some())
+            });
+            let operands = same_type.filter(|_| {
+                Some(index) != candidate.guilty_instruction(item) && instruction.operation.callee().is_none()
+            });
+            cuts.extend(operands.map(|operand| {
+                Cut::Reshape(item, replacement(function, instruction, &candidate.module[item].text[operand.span]))
+            }));
+        }
+    }
+    cuts
+}
+
+/// Deletes the instruction, and writes `text` for each use of it.
+fn replacement(function: &Function, instruction: &Instruction, text: &str) -> Vec<Edit> {
+    let operands = function.instructions().iter().flat_map(|user| &user.operation.operands);
+    let uses = operands
+        .filter(|operand| operand.local() == instruction.result)
+        .map(|operand| Edit::replace(operand.span, text));
+    uses.chain([Edit::delete(instruction.full_span())]).collect()
+}
+
 /// All the unused parameters of a function, and then each.
 fn parameters(candidate: &Candidate) -> Vec<Cut> {
     let mut cuts = Vec::new();
@@ -220,15 +251,12 @@ fn constants(candidate: &Candidate) -> Vec<Cut> {
             .filter(|&(index, _)| Some(index) != candidate.guilty_instruction(item))
         {
             let one = match &instruction.operation.ty {
+                Type::Integer(1) => "true",
                 Type::Integer(_) => "1",
                 ty if ty.is_float() => "1.0",
                 _ => continue,
             };
-            let operands = function.instructions().iter().flat_map(|user| &user.operation.operands);
-            let uses = operands
-                .filter(|operand| operand.local() == instruction.result)
-                .map(|operand| Edit::replace(operand.span, one));
-            cuts.push(Cut::Edit(item, uses.chain([Edit::delete(instruction.full_span())]).collect()));
+            cuts.push(Cut::Edit(item, replacement(function, instruction, one)));
         }
     }
     for (id, item) in module.items() {

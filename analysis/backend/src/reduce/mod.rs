@@ -84,8 +84,12 @@ impl Reducer<'_> {
         let derived = Derived::original(&self.best.module).then(rewritten);
         let anchor = self.best.anchor.map(|anchor| derived.follow(anchor));
         let candidate = Candidate { module: derived.module, anchor: anchor.flatten() };
-        let is_same = || tokens(&candidate.module.text()).eq(tokens(&self.best.module.text()));
-        let is_better = anchor != Some(None) && !is_same() && (self.judge)(&candidate)?;
+        let (old, new) = (self.best.module.text(), candidate.module.text());
+        let undefined = |text: &str| tokens(text).filter(|&word| word == "poison").count();
+        let is_better = anchor != Some(None)
+            && tokens(&new).ne(tokens(&old))
+            && undefined(&new) <= undefined(&old)
+            && (self.judge)(&candidate)?;
         if is_better {
             (self.progress)(&candidate);
             self.best = candidate;

@@ -152,13 +152,13 @@ impl<'a> Context<'a> {
 pub(super) fn insert_after(instruction: Inst, text: &str) -> Edit {
     let opcode_column =
         instruction.indentation().len() + (instruction.opcode_span().start - instruction.span().start) as usize;
-    let is_aligned = !instruction.indentation().is_empty();
-    let indent = if is_aligned {
-        opcode_column.saturating_sub(text.find(" Op").filter(|_| text.starts_with('%')).map_or(0, |at| at + 1))
-    } else {
+    let own = instruction.indentation();
+    let width = if own.is_empty() {
         0
+    } else {
+        opcode_column.saturating_sub(text.find(" Op").filter(|_| text.starts_with('%')).map_or(0, |at| at + 1))
     };
-    Edit::insert(instruction.line_end(), format!("\n{:indent$}{text}", ""))
+    Edit::insert(instruction.line_end(), format!("\n{:width$}{text}", &own[..width.min(own.len())]))
 }
 
 /// Deletes the instruction, with its line if it is alone there.
