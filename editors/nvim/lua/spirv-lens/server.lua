@@ -1,0 +1,93 @@
+--- Starts the language server, and talks to it.
+local M = {}
+
+M.NAME = 'spirv_lens'
+M.REMEDY = 'Build it with `cargo install --locked --path .` in its checkout, or give its path: see :help spirv-lens-settings'
+
+local is_enabled = false
+
+--- The program that the configuration runs.
+---@return string
+function M.program()
+  local command = vim.lsp.config[M.NAME].cmd
+  return type(command) == 'table' and command[1] or 'spirv-lens'
+end
+
+---@param message string
+---@param level? integer
+function M.say(message, level)
+  vim.notify('spirv-lens: ' .. message, level or vim.log.levels.WARN)
+end
+
+---@param buffer integer
+function M.start(buffer)
+  if is_enabled or vim.bo[buffer].buftype ~= '' then
+    return
+  elseif vim.fn.executable(M.program()) == 0 then
+    vim.notify_once(('spirv-lens: there is no program `%s`. %s'):format(M.program(), M.REMEDY), vim.log.levels.WARN)
+    return
+  end
+  is_enabled = true
+  vim.lsp.enable(M.NAME)
+  -- What that sets up comes too late for the file that is being opened.
+  vim.schedule(function()
+    if vim.api.nvim_buf_is_loaded(buffer) then
+      vim.api.nvim_exec_autocmds('FileType', { buffer = buffer, group = 'nvim.lsp.enable' })
+    end
+  end)
+end
+
+---@param buffer? integer Any buffer if nil.
+---@return vim.lsp.Client?
+function M.client(buffer)
+  return vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1]
+end
+
+--- The document of a buffer, and the place where the text of a line starts.
+---@param buffer integer
+---@param line? integer From 1.
+---@return table
+function M.place(buffer, line)
+  local text = line and vim.api.nvim_buf_get_lines(buffer, line - 1, line, false)[1] or ''
+  return {
+    textDocument = { uri = vim.uri_from_bufnr(buffer) },
+    position = line and { line = line - 1, character = #text:match('^%s*') },
+  }
+end
+
+--- Calls `on_result` or `on_error`, unless the text has changed meanwhile.
+---@param buffer integer
+---@param method string
+---@param parameters table
+---@param on_result fun(result: any)
+---@param on_error? fun(message: string) Tells the user by default.
+function M.request(buffer, method, parameters, on_result, on_error)
+  local client, errors = M.client(buffer), vim.lsp.protocol.ErrorCodes
+  on_error = on_error or M.say
+  if not client then
+    on_error('the server is not running for this buffer; see :checkhealth spirv-lens')
+    return
+  end
+  ---@diagnostic disable-next-line: param-type-mismatch Its type lists only the protocol's own methods.
+  client:request(method, parameters, function(failure, result)
+    if result then
+      on_result(result)
+    elseif failure and failure.code ~= errors.ContentModified and failure.code ~= errors.RequestCancelled then
+      on_error(failure.message)
+    end
+  end, buffer)
+end
+
+--- Changes a setting for as long as Neovim runs.
+---@param name string
+---@param value any
+function M.set(name, value)
+  local change = { spirvLens = { [name] = value } }
+  vim.lsp.config(M.NAME, { settings = change })
+  for _, client in ipairs(vim.lsp.get_clients({ name = M.NAME })) do
+    client.settings = vim.tbl_deep_extend('force', client.settings, change)
+    client:notify('workspace/didChangeConfiguration', { settings = client.settings })
+  end
+end
+
+return M

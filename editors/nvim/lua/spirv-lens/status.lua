@@ -1,0 +1,31 @@
+--- Keeps what the server says of its backend, for the status line.
+local M = {}
+
+---@class spirv_lens.Status
+---@field uri string
+---@field state 'busy'|'ready'|'missing'|'off'
+---@field backend string|vim.NIL|nil
+---@field target string|vim.NIL|nil
+
+local STATUS_LINE = "%<%f %h%w%m%r%=%{get(b:,'spirv_lens_status','')}  %-10.(%l,%c%V%) %P"
+
+---@param status spirv_lens.Status
+function M.update(status)
+  local buffer = vim.uri_to_bufnr(status.uri)
+  local texts = { missing = 'no backend', off = 'backend off' }
+  vim.b[buffer].spirv_lens_status = texts[status.state]
+    or ('%s %s %s'):format(status.backend, status.target, status.state == 'busy' and '…' or '✓')
+  -- A status line that the user has set is left alone.
+  local default = vim.api.nvim_get_option_info2('statusline', {}).default
+  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+    if vim.wo[window].statusline == default then
+      vim.wo[window][0].statusline = STATUS_LINE
+    end
+  end
+  vim.cmd.redrawstatus({ bang = true })
+  if status.state == 'ready' then
+    vim.api.nvim_exec_autocmds('User', { pattern = 'SpirvLensChecked', data = { buffer = buffer } })
+  end
+end
+
+return M

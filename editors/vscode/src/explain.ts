@@ -1,0 +1,34 @@
+// The page of a diagnostic's rule.
+import * as vscode from "vscode";
+import * as protocol from "./protocol";
+import { SELECTOR, type Server } from "./server";
+import type { Texts } from "./texts";
+
+export const EXPLAIN = "spirvLens.explain";
+
+/** Those of ours have the form `family/name`. */
+function codesOf(diagnostics: readonly vscode.Diagnostic[]): string[] {
+  const codes = diagnostics.map(({ code }) => String(typeof code === "object" ? code.value : code));
+  return [...new Set(codes.filter((code) => code.includes("/")))];
+}
+
+/** Without a `code`, for the diagnostic on the cursor's line. */
+export async function explain(server: Server, texts: Texts, editor: vscode.TextEditor, code?: string): Promise<void> {
+  const line = editor.document.lineAt(editor.selection.active.line).range;
+  code ??= codesOf(
+    vscode.languages.getDiagnostics(editor.document.uri).filter((each) => each.range.intersection(line)),
+  )[0];
+  if (!code) throw new Error("this line has no diagnostic to explain");
+  const page = await (await server.client()).sendRequest(protocol.explain, { code });
+  await vscode.commands.executeCommand("markdown.showPreviewToSide", texts.set(`rules/${code}.md`, page.markdown));
+}
+
+export function offerExplanations(): vscode.Disposable {
+  const action = (code: string) => {
+    const title = `Explain ${code}`;
+    return { title, kind: vscode.CodeActionKind.QuickFix, command: { title, command: EXPLAIN, arguments: [code] } };
+  };
+  return vscode.languages.registerCodeActionsProvider(SELECTOR, {
+    provideCodeActions: (_document, _range, { diagnostics }) => codesOf(diagnostics).map(action),
+  });
+}

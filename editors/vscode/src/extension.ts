@@ -1,0 +1,59 @@
+// A thin client of `spirv-lens lsp`. It does no analysis of its own.
+import * as vscode from "vscode";
+import type { TextDocumentPositionParams } from "vscode-languageclient/node";
+import { registerBinaries } from "./binary";
+import { showControlFlow } from "./controlFlow";
+import { explain, offerExplanations } from "./explain";
+import { Passes } from "./passes";
+import { SECTION, Server } from "./server";
+import { SpirvView } from "./spirvView";
+import { pickBackend, pickTarget, showStatus } from "./target";
+import { Texts } from "./texts";
+
+let running: Server | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const [server, texts] = [(running = new Server()), new Texts()];
+  const [view, passes] = [new SpirvView(server, texts), new Passes(server, texts)];
+  context.subscriptions.push(
+    server,
+    texts,
+    view,
+    showStatus(server),
+    registerBinaries(),
+    offerExplanations(),
+    // From a menu the argument is the document's address, and from a code lens a place in it.
+    command("showSpirv", (place?: Partial<TextDocumentPositionParams>) => view.show(editor(), place?.position?.line)),
+    command("showPasses", () => passes.choose(editor())),
+    command("nextPass", () => passes.step(1)),
+    command("previousPass", () => passes.step(-1)),
+    command("showControlFlow", () => showControlFlow(server, editor())),
+    command("explain", (code?: string) => explain(server, texts, editor(), code)),
+    command("pickTarget", pickTarget),
+    command("pickBackend", () => pickBackend(server)),
+    command("restart", () => server.restart()),
+  );
+  server.restart();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}
+
+function editor(): vscode.TextEditor {
+  if (!vscode.window.activeTextEditor) throw new Error("this needs an open file");
+  return vscode.window.activeTextEditor;
+}
+
+function command<Argument>(name: string, run: (argument?: Argument) => Promise<void> | void): vscode.Disposable {
+  return vscode.commands.registerCommand(`${SECTION}.${name}`, async (argument?: Argument) => {
+    try {
+      await run(argument);
+    } catch (error) {
+      // A notification makes a link of `[text](address)`, and the message may quote the file.
+      void vscode.window.showWarningMessage(
+        `spirv-lens: ${(error instanceof Error ? error.message : String(error)).replaceAll("](", "] (")}`,
+      );
+    }
+  });
+}

@@ -1,0 +1,46 @@
+// The server's own requests, which docs/protocol.md describes. Their lines count from 1.
+import { NotificationType, RequestType, type TextDocumentPositionParams } from "vscode-languageclient/node";
+
+export interface Row {
+  readable: string;
+  line: number | null;
+  origin: "exact" | "inferred" | "module";
+}
+
+export interface Diff {
+  backend: string;
+  extent: "whole" | "slice" | "remainder";
+  spirv: Row[];
+}
+
+export interface Step {
+  name: string;
+  title: string;
+  explanation: string | null;
+  form: "ir" | "machine-ir" | "spirv";
+  lines: { text: string; line: number | null; change: "kept" | "added" | "removed" }[];
+  intrinsics: { name: string; explanation: string }[];
+  failure: string | null;
+}
+
+export interface Graph {
+  function: string;
+  blocks: { name: string; line: number; end_line: number; detail: string; successors: number[] }[];
+}
+
+export interface Status {
+  uri: string;
+  state: "busy" | "ready" | "missing" | "off";
+  backend: string | null;
+  target: string | null;
+  message: string | null;
+}
+
+type Place = TextDocumentPositionParams;
+
+export const diff = new RequestType<Partial<Place> & { partial: boolean }, Diff | null, void>("spirvLens/diff");
+export const passes = new RequestType<Place, { steps: Step[] } | null, void>("spirvLens/passes");
+export const controlFlow = new RequestType<Place, Graph | null, void>("spirvLens/controlFlow");
+export const explain = new RequestType<{ code: string }, { markdown: string }, void>("spirvLens/explain");
+export const backends = new RequestType<object, { name: string; path: string }[], void>("spirvLens/backends");
+export const status = new NotificationType<Status>("spirvLens/status");

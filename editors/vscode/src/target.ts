@@ -1,0 +1,65 @@
+// The backend in the status bar, and the ways to choose it and the target.
+import * as vscode from "vscode";
+import * as protocol from "./protocol";
+import { SECTION, type Server } from "./server";
+
+const TRIPLES = ["spirv64", "spirv32", "spirv1.6-unknown-vulkan1.3-compute", "spirv1.6-unknown-vulkan1.3-pixel"];
+const ICONS = { busy: "$(sync~spin)", ready: "$(check)", missing: "$(warning)", off: "$(circle-slash)" };
+
+export function showStatus(server: Server): vscode.Disposable {
+  const statuses = new Map<string, protocol.Status>();
+  const item = (id: string, name: string, command: string) =>
+    Object.assign(vscode.window.createStatusBarItem(`${SECTION}.${id}`, vscode.StatusBarAlignment.Right, 101), {
+      name,
+      command,
+    });
+  const backend = item("backend", "SPIR-V backend", `${SECTION}.pickBackend`);
+  const target = item("target", "SPIR-V target", `${SECTION}.pickTarget`);
+  const update = () => {
+    const status = statuses.get(vscode.window.activeTextEditor?.document.uri.toString() ?? "");
+    if (status) {
+      const absence = status.state === "missing" ? "no backend" : "backend off";
+      backend.text = `${ICONS[status.state]} ${status.backend ?? absence}`;
+      backend.tooltip = vscode.workspace.isTrusted
+        ? (status.message ?? "Choose the backend")
+        : "The workspace is not trusted";
+      target.text = status.target?.replace("-unknown-unknown", "") ?? "another target";
+    }
+    for (const each of [backend, target]) each[status ? "show" : "hide"]();
+  };
+  return vscode.Disposable.from(
+    backend,
+    target,
+    vscode.window.onDidChangeActiveTextEditor(update),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => statuses.delete(uri.toString())),
+    server.onStatus((status) => {
+      statuses.set(vscode.Uri.parse(status.uri).toString(), status);
+      update();
+    }),
+  );
+}
+
+/** A choice without a value asks for one. */
+async function pick(
+  setting: string,
+  choices: (vscode.QuickPickItem & { value?: string })[],
+  scope?: vscode.ConfigurationTarget,
+): Promise<void> {
+  const chosen = await vscode.window.showQuickPick([...choices, { label: "Another…", value: undefined }], {
+    title: `Choose the ${setting}`,
+  });
+  const value = chosen && (chosen.value ?? (await vscode.window.showInputBox({ title: `The ${setting}` })));
+  if (value !== undefined) await vscode.workspace.getConfiguration(SECTION).update(setting, value || undefined, scope);
+}
+
+export async function pickTarget(): Promise<void> {
+  const choices = [{ label: "As the file says", value: "" }, ...TRIPLES.map((value) => ({ label: value, value }))];
+  const { Global, Workspace } = vscode.ConfigurationTarget;
+  await pick("triple", choices, vscode.workspace.workspaceFolders ? Workspace : Global);
+}
+
+export async function pickBackend(server: Server): Promise<void> {
+  const tools = await (await server.client()).sendRequest(protocol.backends, {});
+  const choices = tools.map(({ name, path }) => ({ label: name, description: path, value: path }));
+  await pick("backend", [{ label: "The newest llc", value: "" }, ...choices], vscode.ConfigurationTarget.Global);
+}
