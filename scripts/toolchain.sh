@@ -11,7 +11,7 @@ have() { command -v "$1" >/dev/null; }
 
 # install FOLDER CONDA_PACKAGE BREW_FORMULA APT_PACKAGE
 install() {
-    local client as_root=(env)
+    local client
     for client in micromamba mamba conda; do
         if have "$client"; then
             say "installing $2 from conda-forge into $tools/$1"
@@ -19,18 +19,23 @@ install() {
             return
         fi
     done
+    install_packaged "$3" "$4" && return
+    say "install micromamba, and run this again to get $2 from conda-forge"
+    return 1
+}
+
+# install_packaged BREW_FORMULA APT_PACKAGE
+install_packaged() {
+    local as_root=(env)
     if have brew; then
-        say "installing $3 with Homebrew"
-        brew install "$3" >&2
+        say "installing $1 with Homebrew"
+        brew install "$1" >&2
     elif have apt-get; then
-        say "installing $4 with apt"
+        say "installing $2 with apt"
         [ "$(id -u)" = 0 ] || as_root=(sudo)
-        if ! { "${as_root[@]}" apt-get update --quiet && "${as_root[@]}" apt-get install --yes --quiet "$4"; } >&2; then
-            say "apt could not install $4. Install micromamba, and run this again to get $2 from conda-forge"
-            return 1
-        fi
+        { "${as_root[@]}" apt-get update --quiet && "${as_root[@]}" apt-get install --yes --quiet "$2"; } >&2
     else
-        say "$2 is missing, and there is no micromamba, mamba, conda, brew or apt-get to install it with"
+        say "$2 is missing, and there is no brew or apt-get to install it with"
         return 1
     fi
 }

@@ -16,16 +16,16 @@ pub fn in_order<T: Send>(
     files: &[PathBuf],
     cancel: &Cancel,
     progress: &Progress,
-    work: impl Fn(&Path) -> anyhow::Result<T> + Sync,
+    work: impl Fn(&Path, &Cancel) -> anyhow::Result<T> + Sync,
     mut report: impl FnMut(&Path, T) -> anyhow::Result<()>,
 ) -> anyhow::Result<Status> {
     let ((sender, receiver), work) = (mpsc::channel(), &work);
+    let cancel = &cancel.child();
     std::thread::scope(|scope| {
-        // Sending fails, which ends the work, once reporting has failed.
         scope.spawn(move || {
             files.iter().enumerate().par_bridge().try_for_each(|(index, path)| {
                 progress.working_on(&input::name(path));
-                let result = work(path);
+                let result = work(path, cancel);
                 progress.advance();
                 sender.send((index, result)).ok().filter(|()| !cancel.is_cancelled())
             })
@@ -35,7 +35,7 @@ pub fn in_order<T: Send>(
             waiting.insert(index, result);
             while let Some(result) = waiting.remove(&next) {
                 match result {
-                    Ok(result) => report(&files[next], result)?,
+                    Ok(result) => report(&files[next], result).inspect_err(|_| cancel.cancel())?,
                     Err(error) => {
                         progress.suspend(|| report::error(format_args!("{error:#}")));
                         status = Status::Incomplete;

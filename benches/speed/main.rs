@@ -108,6 +108,8 @@ impl Session {
             answer(self, line);
         });
         self.change(line..line + text.lines().count(), "");
+        // The next edit starts from a server that has dealt with this one.
+        self.ask("textDocument/hover", line - 2);
         self.editor.unread.clear();
         time
     }

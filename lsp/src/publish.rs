@@ -27,10 +27,11 @@ impl Notification for Status {
 pub async fn check(server: Server, doc: Snapshot) {
     let mut sent = None;
     stream(&server, &doc, &mut sent, |doc, _, send| send(doc.diagnostics())).await;
+    // Waiting with the snapshot would keep each version that is typed meanwhile in memory.
+    let (uri, stale) = (doc.uri.clone(), doc.stale.clone());
+    drop(doc);
     tokio::time::sleep(PAUSE).await;
-    if doc.stale.is_cancelled() {
-        return;
-    }
+    let Some(doc) = server.snapshot(&uri).filter(|_| !stale.is_cancelled()) else { return };
     server.report_missing_tools(doc.analysis.engine().clone(), doc.document().language()).await;
     status(&server, &doc, true).await;
     with_progress(&server, "Checking with the backend", stream(&server, &doc, &mut sent, ask_backend)).await;

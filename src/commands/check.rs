@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
         is_needed.then(|| engine.tool(program)).transpose()?;
     }
     let fixed = if arguments.fix { fix::files(&engine, &files, cancel)? } else { Status::Clean };
-    let check = |path: &Path| {
+    let check = |path: &Path, cancel: &Cancel| {
         let analysis = input::analyze(&engine, path)?;
         let context = || format!("cannot check {}", input::name(path));
         let mut diagnostics = analysis.diagnostics(cancel, |_| {}).with_context(context)?;
@@ -71,7 +71,12 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
         }
         files_read += 1;
         progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
-        to_link.extend(arguments.link.then_some((name, analysis)));
+        if arguments.link {
+            to_link.push((name, analysis));
+        } else {
+            // Freeing a large module takes long, and after the last file nobody has to wait for it.
+            rayon::spawn(|| drop(analysis));
+        }
         Ok(())
     })?;
     drop(progress);

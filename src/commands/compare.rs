@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
@@ -32,7 +32,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     files.retain(|path| !is_folder || Language::of_path(path) == Some(Language::Ir));
     let progress = Progress::of_files(files.len());
     let (mut status, mut in_json, mut counts) = (Status::Clean, Vec::new(), (0, 0));
-    let compare = |path: &std::path::Path| {
+    let compare = |path: &Path, cancel: &Cancel| {
         let analysis = input::analyze(&engine, path)?;
         match analysis.compare(&backends, cancel) {
             Err(Error::ForeignTarget(_)) if is_folder => Ok(None),

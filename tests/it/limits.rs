@@ -1,8 +1,10 @@
 //! Tools that misbehave.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
-use crate::support::{Folder, Ran, check, line_of};
+use spirv_lens_llvm::Module;
+
+use crate::support::{Folder, Ran, check, lens, line_of, output_of, run};
 
 const TEXT: &str = "
 define spir_kernel void @k(ptr addrspace(1) %p) {
@@ -19,10 +21,7 @@ fn a_hang_is_located_and_its_process_is_ended() {
     let llc = folder.llc_that("4711", &format!("sleep 600 & echo $! >> {pids}; wait"));
     let ran = check(TEXT, &["--llc", &llc, "--timeout", "4"]);
     assert_eq!(ran.errors(), [(line_of(TEXT, "4711"), "backend/timeout".to_owned())]);
-    for pid in std::fs::read_to_string(pids).unwrap().lines() {
-        let state = Ran::of(Command::new("ps").args(["-o", "stat=", "-p", pid]), "").stdout;
-        assert!(state.is_empty() || state.starts_with('Z'), "{pid} is {state}");
-    }
+    std::fs::read_to_string(pids).unwrap().lines().for_each(assert_has_ended);
 }
 
 #[test]
@@ -54,4 +53,70 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
 fn nesting_past_the_limit_is_refused() {
     let text = format!("@g = global {}i8{} zeroinitializer", "[1 x ".repeat(100_000), "]".repeat(100_000));
     assert!(check(&text, &["--no-backend"]).stdout.contains("nested more than 500 deep"));
+}
+
+#[test]
+fn a_flood_or_a_compiler_that_goes_away_costs_one_diagnostic() {
+    let folder = Folder::new();
+    let flooding = folder.llc_that("4711", "exec yes >&2");
+    let mut backend = crate::support::backend(22, &Module::parse(TEXT));
+    (backend.compiler.path, backend.runner.limits.output) = (flooding.into(), 1 << 20);
+    let faults = backend.check(&Module::parse(TEXT), |_| {}).unwrap().faults;
+    assert!(
+        matches!(&faults[..], [only] if only.diagnostic.code == "backend/output-limit" && TEXT[only.diagnostic.span].contains("4711"))
+    );
+    let ran = check(TEXT, &["--llc", &folder.llc_that("4711", "rm \"$0\"; kill -SEGV $$")]);
+    assert_eq!(ran.errors(), [(1, "backend/setup".to_owned())]);
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused() {
+    let folder = Folder::new();
+    let path = folder.file("huge.ll", "");
+    std::fs::File::create(&path).unwrap().set_len(1 << 40).unwrap();
+    run(&["check", &path], "").assert_refused("larger than 256 MiB");
+}
+
+#[test]
+fn an_interrupt_or_a_closed_pipe_leaves_no_child_and_no_file() {
+    for is_interrupt in [true, false] {
+        let (folder, temporary) = (Folder::new(), Folder::new());
+        let fifo = format!("{}/fifo", folder.path());
+        output_of("mkfifo", &[&fifo], "");
+        let llc = folder.llc_that("4711", &format!("echo $$ > '{fifo}'; exec sleep 600"));
+        // The first file is reported only once the second has started its compiler.
+        let waiting = folder.script("waiting", &format!("[ \"$1\" = --version ] && exec '{llc}' --version\nmodule=$(cat)\ncase $module in *4711*) ;; *) while [ ! -e \"$0.go\" ]; do sleep 0.1; done;; esac\necho \"$module\" | '{llc}' \"$@\""));
+        let mut command = lens();
+        command.args([
+            "check",
+            &folder.file("a.ll", "?"),
+            &folder.file("b.ll", TEXT),
+            "--llc",
+            &waiting,
+            "--timeout",
+            "600",
+        ]);
+        let mut child = command
+            .env("TMPDIR", temporary.path())
+            .env("RAYON_NUM_THREADS", "2")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        let pid = std::fs::read_to_string(&fifo).unwrap();
+        drop(child.stdout.take());
+        if is_interrupt {
+            output_of("kill", &["-INT", &child.id().to_string()], "");
+        } else {
+            folder.file("waiting.go", "");
+        }
+        assert_eq!(child.wait().unwrap().code(), Some(if is_interrupt { 130 } else { 2 }));
+        assert_has_ended(pid.trim());
+        assert_eq!(std::fs::read_dir(temporary.path()).unwrap().count(), 0);
+    }
+}
+
+fn assert_has_ended(pid: &str) {
+    let state = Ran::of(Command::new("ps").args(["-o", "stat=", "-p", pid]), "").stdout;
+    assert!(state.is_empty() || state.starts_with('Z'), "{pid} is {state}");
 }

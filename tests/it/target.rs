@@ -48,3 +48,21 @@ fn a_bad_configuration_is_refused_with_its_line() {
         run(&["check", &file], "").assert_refused(cause);
     }
 }
+
+#[test]
+fn the_schema_describes_the_keys_that_are_read() {
+    let schema: serde_json::Value =
+        serde_json::from_str(include_str!("../../editors/vscode/spirv-lens.schema.json")).unwrap();
+    let (folder, keys) = (Folder::new(), schema["properties"].as_object().unwrap());
+    folder.file("a.ll", "");
+    let examples = keys.iter().filter_map(|(key, about)| Some(format!("{key} = {}\n", about["examples"].get(0)?)));
+    folder.file("spirv-lens.toml", examples.collect::<String>());
+    assert_eq!(run(&["check", folder.path(), "--no-backend"], "").status, 0);
+    folder.file("spirv-lens.toml", "other = 1");
+    let refusal = run(&["check", folder.path()], "").stderr;
+    let mut known: Vec<&str> = refusal.split_once("expected").unwrap().1.split('`').skip(1).step_by(2).collect();
+    known.sort_unstable();
+    let mut described: Vec<&str> = keys.keys().map(String::as_str).collect();
+    described.sort_unstable();
+    assert_eq!(known, described);
+}

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use regex::RegexBuilder;
 use spirv_lens_base::Span;
 use spirv_lens_engine::{Analysis, Kind};
 
@@ -143,27 +144,25 @@ impl File {
 
     /// On the cursor's side, in folds too, and then on the other. A pattern with no capitals ignores case.
     pub fn find(&self, pattern: &str, is_forward: bool, raw_ids: bool) -> Option<Place> {
-        let ignores_case = !pattern.contains(char::is_uppercase);
-        let matches = |text: &str| {
-            text.contains(pattern)
-                || ignores_case
-                    && text.as_bytes().windows(pattern.len()).any(|part| part.eq_ignore_ascii_case(pattern.as_bytes()))
-        };
-        let round = |count: usize, here: usize| {
-            (1..=count).map(move |step| if is_forward { (here + step) % count } else { (here + count - step) % count })
-        };
+        let pattern = RegexBuilder::new(&regex::escape(pattern))
+            .case_insensitive(!pattern.contains(char::is_uppercase))
+            .build()
+            .ok()?;
         let in_source = || {
-            let (count, here) = (self.text().line_count() as usize, self.line().unwrap_or(1) as usize - 1);
-            round(count, here)
-                .map(|index| index as u32 + 1)
-                .find(|&line| matches(&self.text().line_text(line)))
-                .map(Place::Line)
+            let (text, here) = (self.text().to_string(), self.text().line_span(self.line().unwrap_or(1)));
+            let found = if is_forward {
+                pattern.find_at(&text, here.end as usize).or_else(|| pattern.find(&text))
+            } else {
+                pattern.find_iter(&text[..here.start as usize]).last().or_else(|| pattern.find_iter(&text).last())
+            };
+            Some(Place::Line(self.text().line(found?.start() as u32)))
         };
         let in_spirv = || {
             let count = self.diff()?.rows.len();
-            round(count, self.counterparts().first().copied().unwrap_or(count.saturating_sub(1)))
-                .find(|&row| matches(self.spirv_text(row, raw_ids)))
-                .map(Place::Spirv)
+            let here = self.counterparts().first().copied().unwrap_or(count.saturating_sub(1));
+            let mut rows =
+                (1..=count).map(|step| if is_forward { (here + step) % count } else { (here + count - step) % count });
+            rows.find(|&row| pattern.is_match(self.spirv_text(row, raw_ids))).map(Place::Spirv)
         };
         if self.side == Side::Source { in_source().or_else(in_spirv) } else { in_spirv().or_else(in_source) }
     }

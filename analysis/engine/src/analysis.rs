@@ -208,6 +208,13 @@ impl Analysis {
                 let refusal = Diagnostic::error("backend/run-line", span, refusal).found_by(Source::Llc);
                 Ok(self.at_its_level(refusal).into_iter().chain(self.built_in_diagnostics()).collect())
             }
+            // It has answered `--version`, so it is being rebuilt or has been removed since.
+            Err(Error::Backend(error @ backend::Error::Start { .. })) => {
+                Ok([Diagnostic::error("backend/setup", Span::default(), error.to_string())]
+                    .into_iter()
+                    .chain(self.built_in_diagnostics())
+                    .collect())
+            }
             Err(error) => Err(error),
         }
     }

@@ -4,7 +4,7 @@ import * as protocol from "./protocol";
 import { placeOf, type Server } from "./server";
 import type { Texts } from "./texts";
 
-const WIDEST_NOTE = /\S.{0,88}(?=\s|$)|\S+/g;
+const WIDEST_NOTE = /\S.{0,72}(?=\s|$)|\S+/g;
 
 export class Passes {
   private steps: protocol.Step[] = [];

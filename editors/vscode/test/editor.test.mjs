@@ -67,7 +67,7 @@ before(async () => {
     args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
   page = await browser.newPage({ viewport: { width: 1500, height: 640 } });
-  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
+  page.setDefaultTimeout(90_000);
   await page.goto(`${address}?folder=${encodeURIComponent(project)}`);
   await page.getByRole("treeitem", { name: "saxpy.ll" }).waitFor();
   await page.keyboard.press("Control+B");

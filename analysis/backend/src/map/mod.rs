@@ -8,6 +8,7 @@ mod causes;
 mod infer;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
@@ -54,12 +55,31 @@ pub enum Origin {
 impl Backend {
     /// Maps `output`, which is what `module` compiled to. Only the links inside `functions` are exact.
     pub fn source_map(&self, module: &Module, output: &Binary, functions: &[ItemId]) -> Result<SourceMap, Error> {
+        Ok(SourceMap::new(module, output, self.traces(module, functions)?))
+    }
+
+    /// The same for all functions, with the tagged runs going on while `compile` gets the output.
+    pub fn source_map_while<E: From<Error> + Send>(
+        &self,
+        module: &Module,
+        compile: impl FnOnce() -> Result<Option<Arc<Binary>>, E> + Send,
+    ) -> Result<Option<SourceMap>, E> {
+        let (mut tracer, functions) = (self.clone(), module.definitions().map(|(id, _)| id).collect::<Vec<_>>());
+        tracer.runner.cancel = self.runner.cancel.child();
+        let compile = || {
+            let output = compile();
+            if !matches!(output, Ok(Some(_))) {
+                tracer.runner.cancel.cancel();
+            }
+            output
+        };
+        let (output, traces) = parallel::both(compile, || tracer.traces(module, &functions));
+        output?.map(|output| Ok(SourceMap::new(module, &output, traces?))).transpose()
+    }
+
+    fn traces(&self, module: &Module, functions: &[ItemId]) -> Result<Vec<Trace>, Error> {
         let traces = parallel::map(&slices(module, functions), |slice| self.trace(module, slice));
-        Ok(SourceMap::new(
-            module,
-            output,
-            traces.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect(),
-        ))
+        Ok(traces.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
     }
 }
 

@@ -126,3 +126,30 @@ fn trim_named_metadata(module: &Module, item: &Item, selected: &FxHashSet<ItemId
     let operands: Vec<Span> = item.references.iter().map(|reference| reference.span).collect();
     delete_from_list(&operands, is_kept)
 }
+
+#[cfg(test)]
+mod tests {
+    use spirv_lens_base::TargetChoice;
+
+    use super::*;
+    use crate::{Backend, Program, Runner};
+
+    #[test]
+    fn tagging_leaves_the_code_unchanged() {
+        let compiler = Program::Llc.find(None).expect("scripts/test installs it");
+        let paths = glob::glob(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cases/*.ok.ll")).unwrap();
+        let mut compared = 0;
+        for text in paths.map(|path| std::fs::read_to_string(path.unwrap()).unwrap()) {
+            let module = Module::parse(&text);
+            let triple = module.triple().map(|(_, triple)| triple.parse().unwrap());
+            let target = TargetChoice { triple, ..TargetChoice::default() }.with_defaults();
+            let backend = Backend { compiler: compiler.clone(), validator: None, target, runner: Runner::default() };
+            let functions: Vec<ItemId> = module.definitions().map(|(id, _)| id).collect();
+            if let Ok(plain) = backend.build(&slice(&module, &functions).text).unwrap() {
+                assert!(backend.build(&Tagged::new(&module, &functions, false).text).unwrap() == Ok(plain), "{text}");
+                compared += 1;
+            }
+        }
+        assert!(compared > 30);
+    }
+}

@@ -110,7 +110,8 @@ impl Analysis {
                 return Ok(Diff { diagnostics: self.known_diagnostics(), ..preview });
             }
         }
-        Ok(Diff { diagnostics: self.diagnostics(cancel, |_| {})?, ..ir.diff(only, request.may_be_partial, cancel)? })
+        let diff = ir.diff(only, request.may_be_partial, cancel)?;
+        Ok(Diff { diagnostics: self.diagnostics(cancel, |_| {})?, ..diff })
     }
 
     /// The shell command that compiles the file as we do.
@@ -152,8 +153,10 @@ impl Ir<'_> {
 
     /// Without diagnostics.
     pub(crate) fn diff(&self, only: Option<ItemId>, may_be_partial: bool, cancel: &Cancel) -> Result<Diff, Error> {
-        let (backend, verdict, original) =
-            (self.backend(cancel)?, self.verdict(cancel, |_| {})?, Derived::original(self.module));
+        let (backend, original) = (self.backend(cancel)?, Derived::original(self.module));
+        let compile = || Ok::<_, Error>(self.verdict(cancel, |_| {})?.output.clone());
+        let of_all = if only.is_none() { backend.source_map_while(self.module, compile)? } else { None };
+        let verdict = self.verdict(cancel, |_| {})?;
         let (compiled, output, extent) =
             match (&verdict.output, verdict.remainder.as_ref().zip(verdict.remainder_output.as_ref())) {
                 (Some(output), _) => (&original, output, Extent::Whole),
@@ -165,7 +168,7 @@ impl Ir<'_> {
             Some(id) => Vec::from_iter(self.module[id].name().and_then(|name| compiled.module.find_global(name))),
             None => compiled.module.definitions().map(|(id, _)| id).collect(),
         };
-        let map = backend.source_map(&compiled.module, output, &functions)?;
+        let map = of_all.map_or_else(|| backend.source_map(&compiled.module, output, &functions), Ok)?;
         Ok(Layout { ir: *self, compiled, output, map: &map }
             .fill(Diff { extent, ..empty(&backend) }, only.map(|_| &functions[..])))
     }

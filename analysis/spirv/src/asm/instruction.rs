@@ -189,7 +189,10 @@ impl<'a> Inst<'a> {
 
     /// The definition of the id that `operand` is, if that is sound.
     pub fn resolve(self, operand: &Operand) -> Option<Self> {
-        self.module.definition(operand.id()?).filter(|definition| definition.is_sound())
+        // Most ids are the function's own, and its table is small enough to stay in the processor's cache.
+        let own = self.holder.definitions.get(&operand.id()?).filter(|_| self.in_function());
+        let own = own.map(|&index| Self { index, stored: &self.holder.instructions[index as usize], ..self });
+        own.or_else(|| self.module.definition(operand.id()?)).filter(|definition| definition.is_sound())
     }
 
     /// The definition of the operand at `index`.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use spirv_lens_base::{RUN_MARKER, Span, abbreviate};
 
 use super::chunk::{Chunk, Key, Operand, Stored, SyntaxError, Value};
@@ -13,17 +14,18 @@ use crate::grammar::{self, Kind, Opcode, Slot};
 /// One in so many instructions outside functions ends a chunk. Its text decides, so that chunks do not depend on how the
 /// file was edited.
 const RUN_LENGTH: u64 = 256;
+/// Fewer chunks than this are not worth waking other threads for.
+const CHUNKS_PER_TASK: usize = 16;
 
 /// The chunks of `text`, and what follows the last instruction.
 pub(super) fn parse(text: &str) -> (Vec<Arc<Chunk>>, &str) {
-    let (mut chunks, mut start) = (Vec::new(), 0);
+    let (mut pieces, mut start) = (Vec::new(), 0);
     let (mut words, mut heads) = (Vec::<Span>::new(), Vec::<usize>::new());
     let mut in_function = false;
     let mut flush = |words: &mut Vec<Span>, heads: &mut Vec<usize>, is_function: bool| {
         if let Some(last) = words.last() {
             heads.push(words.len());
-            let instructions = heads.windows(2).map(|pair| pair[0]..pair[1]);
-            chunks.push(Arc::new(chunk(text, Span::new(start, last.end), words, instructions, is_function)));
+            pieces.push((Span::new(start, last.end), words.clone(), heads.clone(), is_function));
             start = last.end;
         }
         words.clear();
@@ -59,7 +61,10 @@ pub(super) fn parse(text: &str) -> (Vec<Arc<Chunk>>, &str) {
         (previous_end, ahead) = (word.end, [ahead[1], ahead[2], all.next()]);
     }
     flush(&mut words, &mut heads, in_function);
-    (chunks, &text[start as usize..])
+    let chunks = pieces.into_par_iter().with_min_len(CHUNKS_PER_TASK).map(|(span, words, heads, is_function)| {
+        Arc::new(chunk(text, span, &words, heads.windows(2).map(|pair| pair[0]..pair[1]), is_function))
+    });
+    (chunks.collect(), &text[start as usize..])
 }
 
 /// The chunk that holds only what follows the last instruction.

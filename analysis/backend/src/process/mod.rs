@@ -3,11 +3,15 @@
 //! Its three streams are unnamed temporary files. They vanish even if this process is killed, no thread has to drain
 //! them, and LLVM's unbuffered dumps are cheaper to a file than to a pipe.
 
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
+
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use spirv_lens_base::Cancel;
@@ -74,8 +78,7 @@ pub(crate) fn run(
     command.args(arguments).stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     // Symbols make a crash four times as slow, and the stack is only compared, never shown.
     command.env("LLVM_DISABLE_SYMBOLIZATION", "1").env("LLVM_DISABLE_CRASH_REPORT", "1");
-    platform::confine(&mut command, limits);
-    let mut child = Running(command.spawn()?);
+    let mut child = platform::spawn(&mut command, limits)?;
     let started = Instant::now();
     let ending = loop {
         let status = child.0.try_wait()?;
@@ -101,84 +104,4 @@ fn read(mut file: File, most: u64) -> io::Result<Vec<u8>> {
     file.rewind()?;
     file.take(most).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-/// Ends the child, and what it started, on every path out of [`run`].
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        platform::kill(&mut self.0);
-        // Only reaps. An error means that there is nothing left to wait for.
-        let _ = self.0.wait();
-    }
-}
-
-#[cfg(unix)]
-mod platform {
-    use std::os::unix::process::{CommandExt, ExitStatusExt};
-
-    use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, setrlimit};
-
-    use super::{Child, Command, Ending, ExitStatus, Limits};
-
-    #[expect(unsafe_code, reason = "limits have to be set between fork and exec")]
-    pub fn confine(command: &mut Command, limits: Limits) {
-        let limit = |resource: Resource, most: Option<u64>| {
-            if most.is_some() {
-                // It is refused where a stricter limit is in force, and macOS does not limit address space at all.
-                let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
-            }
-        };
-        let in_child = move || {
-            limit(Resource::As, limits.memory);
-            limit(Resource::Core, Some(0));
-            // These two stop an orphan, should this process be killed before it can enforce the limits itself.
-            limit(Resource::Cpu, Some(limits.time.as_secs().saturating_mul(2).saturating_add(2)));
-            limit(Resource::Fsize, Some(limits.output.saturating_add(1)));
-            #[cfg(target_os = "linux")]
-            rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-            Ok(())
-        };
-        // SAFETY: the closure only makes system calls. It takes no lock and does not allocate.
-        unsafe { command.process_group(0).pre_exec(in_child) };
-    }
-
-    /// The whole group, since the tool may be a script around the real one.
-    pub fn kill(child: &mut Child) {
-        // It fails when the group has already ended.
-        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-    }
-
-    pub fn ending(status: ExitStatus) -> Ending {
-        const NAMES: [(Signal, &str); 7] = [
-            (Signal::SEGV, "SIGSEGV"),
-            (Signal::ABORT, "SIGABRT"),
-            (Signal::ILL, "SIGILL"),
-            (Signal::BUS, "SIGBUS"),
-            (Signal::FPE, "SIGFPE"),
-            (Signal::TRAP, "SIGTRAP"),
-            (Signal::KILL, "SIGKILL"),
-        ];
-        let name = NAMES.iter().find(|(signal, _)| Some(signal.as_raw()) == status.signal());
-        status.code().map_or(Ending::Killed(name.map_or("a signal", |(_, name)| name)), Ending::Exited)
-    }
-}
-
-#[cfg(not(unix))]
-mod platform {
-    use super::{Child, Command, Ending, ExitStatus, Limits};
-
-    /// Time and output are limited by the caller. Memory is not limited here.
-    pub fn confine(_: &mut Command, _: Limits) {}
-
-    pub fn kill(child: &mut Child) {
-        // It fails when the child has already ended.
-        let _ = child.kill();
-    }
-
-    /// The codes of exceptions, such as 0xC0000005, have their top bit set.
-    pub fn ending(status: ExitStatus) -> Ending {
-        status.code().filter(|&code| code >= 0).map_or(Ending::Killed("an exception"), Ending::Exited)
-    }
 }
