@@ -58,3 +58,16 @@ fn a_file_that_cannot_be_written_back_as_it_was_is_refused() {
     assert_eq!(fs::read(path).unwrap(), latin);
     run(&["check", "--fix", "-"], ATOMICS).assert_refused("standard input");
 }
+
+#[test]
+fn no_fix_is_offered_that_would_change_nothing() {
+    let broken_list = "; RUN: llc --spirv-ext=+no=such\ndefine spir_kernel void @k(ptr addrspace(1) %p, bfloat %b) {\n  store bfloat %b, ptr addrspace(1) %p\n  ret void\n}";
+    let twice_defined =
+        include_str!("../../samples/blur.spvasm").replace("%in_u32 =", "%shared_f32 = OpTypeBool\n%in_u32 =");
+    for (name, text) in [("a.ll", broken_list), ("a.spvasm", &twice_defined)] {
+        let folder = Folder::new();
+        let path = folder.file(name, text);
+        assert_eq!(run(&["check", "--fix", "--no-backend", &path], "").status, 1);
+        assert!(!run(&["check", "--fix", "--no-backend", &path], "").stderr.contains("fixed"));
+    }
+}

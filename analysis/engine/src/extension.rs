@@ -7,7 +7,7 @@ use crate::{Analysis, CONFIG_FILE};
 /// Where a file's list of extensions is, or would go.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum FlagSource {
-    /// The command line or the editor's settings.
+    /// The command line, the editor's settings, or another place that no fix can change.
     Options,
     /// The value of `--spirv-ext` on the RUN line.
     List(Span),

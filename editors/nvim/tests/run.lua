@@ -42,7 +42,7 @@ local tests = {}
 tests['a fault is shown, explained and fixed'] = function()
   local editor = start(samples .. 'tour/6-capabilities.ll')
   editor.expect(MESSAGES, '7 capability/float-atomic')
-  editor.expect('vim.api.nvim_eval_statusline(vim.wo.statusline, { maxwidth = 300 }).str', '-O0 ✓')
+  editor.expect('vim.api.nvim_eval_statusline(vim.wo.statusline, { maxwidth = 300 }).str', '-O0: ready')
   editor.keys('7G:SpirvLens explain<CR>')
   editor.expect(SCREEN, '# capability/float-atomic')
   editor.keys('q/%sum<CR>K')
@@ -55,7 +55,7 @@ end
 
 tests['the SPIR-V follows the cursor, an edit and the target'] = function()
   local editor = start(samples .. 'saxpy.ll')
-  editor.expect('require("spirv-lens").status()', '✓')
+  editor.expect('require("spirv-lens").status()', 'ready')
   editor.keys(':SpirvLens spirv<CR>17G')
   editor.expect(lit(2), '%scaled = OpFMul')
   editor.keys('15G')
@@ -73,7 +73,7 @@ end
 
 tests['the passes are diffs'] = function()
   local editor = start(samples .. 'saxpy.ll')
-  editor.expect('require("spirv-lens").status()', '✓')
+  editor.expect('require("spirv-lens").status()', 'ready')
   editor.keys('13G:SpirvLens passes<CR>')
   editor.expect(SCREEN, '-  %px = getelementptr')
   editor.keys(']]')

@@ -161,7 +161,7 @@ impl Ir<'_> {
             };
             return Some(Hover { signature: format!("addrspace({})", space.0), facts, ..Hover::default() });
         }
-        // The widest type that starts at a bracket or a word near here, and has the token in it.
+        // The innermost vector, array or struct that has the token in it, or else the type that the token is.
         let starts = line.iter().rev().filter(|each| each.span.start <= token.span.start).take(MOST_ROWS * 2);
         let types = starts.filter_map(|start| {
             Type::parse_prefix(&item.text[start.span.start as usize..line.last()?.span.end as usize])
@@ -169,7 +169,7 @@ impl Ir<'_> {
         });
         let (ty, _) = types
             .filter(|(ty, _)| !matches!(ty, Type::Function(_) | Type::Named(_)))
-            .max_by_key(|&(_, length)| length)?;
+            .min_by_key(|(ty, _)| ty.member(0).is_none() && !matches!(ty, Type::Target(_)))?;
         Some(Hover {
             signature: abbreviate(&ty.to_string(), LONGEST_TEXT),
             facts: self.layout_facts(&ty),

@@ -93,7 +93,7 @@ impl Ir<'_> {
                 let lines =
                     rows.into_iter().map(|row| (diff.rows[row].readable.clone(), diff.rows[row].line)).collect();
                 Step {
-                    explanation: pass_sentence("spirv-asm-printer"),
+                    explanation: pass_sentence("spirv-module-analysis"),
                     ..Step::after(steps.last(), "output".to_owned(), "SPIR-V".to_owned(), Form::Spirv, lines)
                 }
             }

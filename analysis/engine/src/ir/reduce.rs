@@ -118,6 +118,12 @@ impl Ir<'_> {
         cancel: &Cancel,
     ) -> impl Fn(&Candidate) -> Result<bool, backend::Error> {
         let same_failure = fault.map(|fault| backend.same_failure(fault));
+        // A rule only warns of what is in dead code, and the fault should stay in code that runs.
+        let predicted = self
+            .built_in_diagnostics()
+            .iter()
+            .find(|each| (each.code, each.span) == (diagnostic.code, diagnostic.span))
+            .map(|each| each.severity);
         let target = backend.target.clone();
         let target = TargetChoice {
             triple: Some(target.triple),
@@ -152,8 +158,9 @@ impl Ir<'_> {
                     Err(_) => Ok(false),
                 };
             };
-            Ok((diagnostic.source != Source::BuiltIn || analysis.built_in_diagnostics().iter().any(is_it))
-                && same_failure(candidate)?)
+            Ok(predicted.is_none_or(|severity| {
+                analysis.built_in_diagnostics().iter().any(|each| is_it(each) && each.severity <= severity)
+            }) && same_failure(candidate)?)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Decides what a file is compiled for: the options, then its RUN line, then its triple, then `spirv-lens.toml`.
 
-use spirv_lens_base::{Diagnostic, Target, TargetChoice, abbreviate};
+use spirv_lens_base::{Diagnostic, Extensions, Target, TargetChoice, abbreviate};
 use spirv_lens_llvm::Module;
 
 use crate::config::Config;
@@ -45,6 +45,8 @@ pub(crate) fn resolve(
     let run_line = llc.as_ref().map(|llc| llc.program.span);
     let flags = match llc.and_then(|llc| llc.values("spirv-ext").last()).filter(Word::is_literal) {
         _ if options.extensions.is_some() => FlagSource::Options,
+        // Adding to a list that is passed over would change nothing.
+        Some(list) if list.text.parse::<Extensions>().is_err() => FlagSource::Options,
         Some(list) => FlagSource::List(list.span),
         // A new flag on the RUN line would hide the configuration's list.
         None if config.target().extensions.is_some() || run_line.is_none() && config.exists() => {

@@ -129,8 +129,13 @@ impl<'a> Context<'a> {
 
     /// The name of the type that points to `pointee` in `class`.
     pub(super) fn pointer_type(&self, class: &'static str, pointee: Inst) -> Option<&'a str> {
+        // The name of a second definition stands for the first.
+        let is_meant = |ty: &Inst| ty.is_sound() && ty.key().and_then(|id| self.module.definition(id)) == Some(*ty);
         let entry = |ty: Inst| Some(((ty.storage_class()?, ty.pointee()?.key()?), ty.name().to_owned()));
-        let all = self.declared.pointer_types.get_or_init(|| self.module.header().rev().filter_map(entry).collect());
+        let all = self
+            .declared
+            .pointer_types
+            .get_or_init(|| self.module.header().rev().filter(is_meant).filter_map(entry).collect());
         all.get(&(class, pointee.key()?)).map(String::as_str)
     }
 

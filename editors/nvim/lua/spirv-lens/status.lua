@@ -7,19 +7,22 @@ local M = {}
 ---@field backend string|vim.NIL|nil
 ---@field target string|vim.NIL|nil
 
-local STATUS_LINE = "%<%f %h%w%m%r%=%{get(b:,'spirv_lens_status','')}  %-10.(%l,%c%V%) %P"
+local ITEM = "%{get(b:,'spirv_lens_status','')}  "
+--- What Neovim 0.11 shows while 'statusline' is empty.
+local BUILT_IN = '%<%f %h%w%m%r%=%-14.(%l,%c%V%) %P'
 
 ---@param status spirv_lens.Status
 function M.update(status)
   local buffer = vim.uri_to_bufnr(status.uri)
   local texts = { missing = 'no backend', off = 'backend off' }
   vim.b[buffer].spirv_lens_status = texts[status.state]
-    or ('%s %s %s'):format(status.backend, status.target, status.state == 'busy' and '…' or '✓')
+    or ('%s %s: %s'):format(status.backend, (tostring(status.target):gsub('%-unknown', '')), status.state)
   -- A status line that the user has set is left alone.
   local default = vim.api.nvim_get_option_info2('statusline', {}).default
+  local left, right = (default == '' and BUILT_IN or tostring(default)):match('^(.-%%=)(.*)$')
   for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
     if vim.wo[window].statusline == default then
-      vim.wo[window][0].statusline = STATUS_LINE
+      vim.wo[window][0].statusline = left .. ITEM .. right
     end
   end
   vim.cmd.redrawstatus({ bang = true })
