@@ -64,7 +64,12 @@ fn no_fix_is_offered_that_would_change_nothing() {
     let broken_list = "; RUN: llc --spirv-ext=+no=such\ndefine spir_kernel void @k(ptr addrspace(1) %p, bfloat %b) {\n  store bfloat %b, ptr addrspace(1) %p\n  ret void\n}";
     let twice_defined =
         include_str!("../../samples/blur.spvasm").replace("%in_u32 =", "%shared_f32 = OpTypeBool\n%in_u32 =");
-    for (name, text) in [("a.ll", broken_list), ("a.spvasm", &twice_defined)] {
+    let substituted_list = broken_list.replace("+no=such", "%list");
+    let hidden = include_str!("../../samples/blur.spvasm")
+        .replace("OpReturn\n", "OpReturn\n%shared_f32 = OpTypePointer Workgroup %u32\n");
+    for (name, text) in
+        [("a.ll", broken_list), ("a.ll", &substituted_list), ("a.spvasm", &twice_defined), ("a.spvasm", &hidden)]
+    {
         let folder = Folder::new();
         let path = folder.file(name, text);
         assert_eq!(run(&["check", "--fix", "--no-backend", &path], "").status, 1);

@@ -208,6 +208,15 @@ fn edited_assembly_is_as_fresh() {
 }
 
 #[test]
+fn an_interface_follows_an_edit_inside_a_function() {
+    let text = include_str!("../../samples/blur.spvasm").replace("\"main\" ", "\"main\" %late ");
+    let analysis = fresh(Language::Assembly, &text);
+    let at = Span::at(text.rfind("OpReturn").unwrap() as u32);
+    assert!(answers(&analysis, &[])[0].contains("syntax/undefined-name"));
+    assert!(answers(&analysis.edited(at, "%late = OpUndef %u32\n"), &[])[0].contains("`%late` is no variable"));
+}
+
+#[test]
 fn no_binary_panics_the_decoder() {
     let assembled = |text: &String| output_of(assembler().path, &["-", "-o", "-"], text);
     let own = crate::support::files_in("tests/cases")

@@ -43,10 +43,10 @@ pub(crate) fn resolve(
     }
     let target = foreign.map_or_else(|| Ok(options.clone().or(in_file).or(config.target()).with_defaults()), Err);
     let run_line = llc.as_ref().map(|llc| llc.program.span);
-    let flags = match llc.and_then(|llc| llc.values("spirv-ext").last()).filter(Word::is_literal) {
+    let flags = match llc.and_then(|llc| llc.values("spirv-ext").last()) {
         _ if options.extensions.is_some() => FlagSource::Options,
         // Adding to a list that is passed over would change nothing.
-        Some(list) if list.text.parse::<Extensions>().is_err() => FlagSource::Options,
+        Some(list) if !list.is_literal() || list.text.parse::<Extensions>().is_err() => FlagSource::Options,
         Some(list) => FlagSource::List(list.span),
         // A new flag on the RUN line would hide the configuration's list.
         None if config.target().extensions.is_some() || run_line.is_none() && config.exists() => {

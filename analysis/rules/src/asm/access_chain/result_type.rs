@@ -47,6 +47,8 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
         }
     };
     let is_free = declaration.is_none() || context.module.definition(Key::of(&name)).is_none();
-    let edits = is_free.then(|| declaration.into_iter().chain([Edit::replace(span, &name)]).collect());
+    // With two definitions of one id, the right type can have the name of the wrong one.
+    let edits = (is_free && name != result.name())
+        .then(|| declaration.into_iter().chain([Edit::replace(span, &name)]).collect());
     Some(finding.fix(format!("Make the result type {name}"), edits))
 }

@@ -7,7 +7,7 @@ use crate::Finding;
 use crate::asm::{Context, Rule, Summary};
 use crate::wording::code;
 
-pub static RULE: Rule = Rule { module: Some(check), ..Rule::new("global/interface") };
+pub static RULE: Rule = Rule { instruction: Some(misplaced), module: Some(check), ..Rule::new("global/interface") };
 
 /// From this version on, the interface has every variable that is used, and before it only inputs and outputs.
 const ALL_VARIABLES: SpirvVersion = SpirvVersion(1, 4);
@@ -16,7 +16,7 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
     let functions: FxHashMap<Key, &Summary> =
         summaries.iter().filter_map(|&summary| Some((summary.function?, summary))).collect();
     let entries = context.module.header().filter(|each| each.is(Op::EntryPoint) && each.is_sound());
-    entries.filter_map(|entry| misplaced(context, entry).or_else(|| missing(context, &functions, entry))).collect()
+    entries.filter_map(|entry| missing(context, &functions, entry)).collect()
 }
 
 fn belongs(context: &Context, variable: Inst) -> bool {
@@ -24,7 +24,7 @@ fn belongs(context: &Context, variable: Inst) -> bool {
 }
 
 fn misplaced(context: &Context, entry: Inst) -> Option<Finding> {
-    entry.operands()[3..].iter().find_map(|listed| {
+    entry.operands().get(3..).filter(|_| entry.is(Op::EntryPoint))?.iter().find_map(|listed| {
         let variable = entry.resolve(listed)?;
         let why = match variable.op()? {
             Op::Variable | Op::UntypedVariableKHR if variable.in_function() => {
