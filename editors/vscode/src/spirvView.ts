@@ -37,7 +37,7 @@ export class SpirvView implements vscode.Disposable {
       ),
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (document === this.source?.document) this.refreshSoon();
-        else if (document === this.view()?.document) this.followSource();
+        else if (document === this.view()?.document) this.follow();
       }),
       // Also after a change of the target, or of the compiler.
       server.onStatus((status) => status.state === "ready" && this.refreshSoon()),
@@ -66,15 +66,22 @@ export class SpirvView implements vscode.Disposable {
   private moved(editor: vscode.TextEditor): void {
     const view = this.view();
     if (!view || !this.source || editor !== vscode.window.activeTextEditor) return;
-    if (editor === view) {
-      const line = this.rows[view.selection.active.line - FIRST_ROW]?.line;
-      this.light(this.source, line ? [line - 1] : [], view);
-    } else if (editor.document.languageId.startsWith("llvm") && editor.document.uri.scheme !== this.uri?.scheme) {
+    if (editor === view) this.follow();
+    else if (editor.document.languageId.startsWith("llvm") && editor.document.uri.scheme !== this.uri?.scheme) {
       const isOther = editor.document !== this.source.document;
       this.source = editor;
       if (isOther) this.rows = [];
       if (!this.followSource() && (isOther || editor.document.lineCount > LONGEST_WHOLE_FILE)) this.refreshSoon();
     }
+  }
+
+  /** The side that has the cursor leads, also when a result comes late. */
+  private follow(): void {
+    const view = this.view();
+    if (!view || !this.source) return;
+    if (view !== vscode.window.activeTextEditor) return void this.followSource();
+    const line = this.rows[view.selection.active.line - FIRST_ROW]?.line;
+    this.light(this.source, line ? [line - 1] : [], view);
   }
 
   /** Lights the line's own rows, or else the declarations that it is the first to need. Tells whether there are any. */
@@ -125,6 +132,6 @@ export class SpirvView implements vscode.Disposable {
     }
     const lines = [`; ${title}`, ...this.rows.map((row) => row.readable)];
     this.texts.set(PATH, lines.map((line) => line.replace(/[\r\n]/g, " ")).join("\n"));
-    this.followSource();
+    this.follow();
   }
 }

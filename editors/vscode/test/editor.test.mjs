@@ -24,6 +24,7 @@ const settings = {
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.activityBar.location": "hidden",
+  "workbench.quickOpen.closeOnFocusLost": false,
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
   "telemetry.telemetryLevel": "off",
@@ -83,17 +84,43 @@ async function choose(label) {
   await page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
 }
 
+/** Does the action until the result shows: a busy workbench drops keys, and a hover does not follow later answers. */
+async function repeat(action, result) {
+  for (let tries = 1; ; tries++) {
+    await action();
+    try {
+      return await result.waitFor({ timeout: 5_000 });
+    } catch (error) {
+      if (tries === 18) throw error;
+      await page.keyboard.press("Escape");
+    }
+  }
+}
+
 async function palette(text, label) {
-  await page.keyboard.press("Control+P");
-  await page.locator(".quick-input-box input").fill(text);
+  const input = page.locator(".quick-input-box input");
+  await input.waitFor({ state: "hidden" });
+  await repeat(() => page.keyboard.press("Control+P"), input);
+  await input.fill(text);
   await choose(label);
 }
 
+/** Waits for the end of the save too, since closing a changed file asks a question. */
+async function save() {
+  await page.keyboard.press("Control+S");
+  await page.locator(".tab.dirty").waitFor({ state: "detached" });
+}
+
 const command = (title) => palette(`>${title}`, title);
-const goTo = (line, column = 1) => palette(`:${line}:${column}`, `line ${line}`);
+const hover = (text) => repeat(() => command("Show or Focus Hover"), page.locator(".monaco-hover", { hasText: text }));
 const group = (index) => page.locator(".editor-group-container").nth(index);
 const statusBar = (text) => page.locator(".statusbar-item", { hasText: text }).first().waitFor();
 const webview = () => page.frameLocator("iframe.webview.ready").last().frameLocator("#active-frame");
+
+async function goTo(line, column = 1) {
+  await palette(`:${line}:${column}`, `line ${line}`);
+  await statusBar(`Ln ${line}, Col ${column}`);
+}
 
 /** The editor draws each space as one that does not break. */
 function line(within, text) {
@@ -123,6 +150,7 @@ function step(name, file, body) {
       await page.keyboard.press("Escape");
     }
     await command("View: Close All Editors");
+    await page.locator(".tab").first().waitFor({ state: "detached" });
   });
 }
 
@@ -142,16 +170,15 @@ step("a fault is shown and fixed", "6-capabilities.ll", async () => {
   await statusBar(/LLVM \d/);
   await page.locator(".squiggly-error").first().waitFor();
   await goTo(4, 51);
-  await command("Show or Focus Hover");
-  await page.locator(".monaco-hover", { hasText: "Points to float" }).waitFor();
+  await hover("Points to float");
   await page.keyboard.press("Escape");
   await goTo(7, 12);
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget .monaco-list-row.focused", { hasText: "Enable SPV_EXT" }).waitFor();
+  const fix = page.locator(".action-widget .monaco-list-row.focused", { hasText: "Enable SPV_EXT" });
+  await repeat(() => page.keyboard.press("Control+."), fix);
   await page.keyboard.press("Enter");
   await line(page, "--spirv-ext=+SPV_EXT_shader_atomic_float_add").waitFor();
   await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
-  await page.keyboard.press("Control+S");
+  await save();
   assert.ok(!existsSync(join(home, "trapped")), "the workspace has named a program");
 });
 
@@ -164,14 +191,13 @@ step("the SPIR-V follows the cursor and an edit", "saxpy.ll", async () => {
   await page.keyboard.type("div");
   await page.keyboard.press("Escape");
   await isLit(group(1), "%scaled = OpFDiv");
-  await page.keyboard.press("Control+S");
+  await save();
   await line(group(1), "OpStore").click();
   await isLit(group(0), "store float");
   await line(group(0), "%px = getelementptr")
     .or(line(group(0), "%px: ptr"))
     .click({ position: { x: 30, y: 8 } });
-  await command("Show or Focus Hover");
-  await page.locator(".monaco-hover", { hasText: "The backend confirms it" }).waitFor();
+  await hover("The backend confirms it");
 });
 
 step("the passes are diffs", "saxpy.ll", async () => {

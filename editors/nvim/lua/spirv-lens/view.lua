@@ -53,9 +53,16 @@ function View:counterparts()
   return own[1] and own or caused
 end
 
-function View:follow_source()
-  light(self.source, {})
-  light(self.buffer, self:counterparts())
+--- The side that has the cursor leads, also when a result comes late.
+function View:follow()
+  if vim.api.nvim_get_current_buf() == self.buffer then
+    local line = (self.rows[vim.fn.line('.')] or {}).line
+    light(self.buffer, {})
+    light(self.source, type(line) == 'number' and { line } or {})
+  else
+    light(self.source, {})
+    light(self.buffer, self:counterparts())
+  end
 end
 
 ---@param title string
@@ -85,7 +92,7 @@ function View:refresh()
     end, self.rows)
     scratch.fill(self.buffer, texts)
     self:set_title(diff.backend .. (diff.extent == 'remainder' and ': what compiles without the faults' or ''))
-    self:follow_source()
+    self:follow()
   end, function(message)
     self:set_title(message)
   end)
@@ -113,15 +120,13 @@ function View:watch()
   end)
   on({ 'CursorMoved', 'CursorMovedI' }, self.source, function()
     self.line = vim.fn.line('.')
-    self:follow_source()
+    self:follow()
     if not self:is_whole() and not self:counterparts()[1] then
       self:refresh_soon()
     end
   end)
   on({ 'CursorMoved' }, self.buffer, function()
-    local line = (self.rows[vim.fn.line('.')] or {}).line
-    light(self.buffer, {})
-    light(self.source, type(line) == 'number' and { line } or {})
+    self:follow()
   end)
   on({ 'BufWipeout' }, self.buffer, function()
     self.timer:close()
