@@ -16,6 +16,7 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
     let latin1 = [b"; caf\xE9 ", &text.as_bytes()[2..]].concat();
     let plain = [
         text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
         format!("\u{FEFF}{text}"),
         text.replace("\n  ", "\n\t\t"),
         text.trim_end().to_owned(),
@@ -37,6 +38,15 @@ fn each_variant_has_the_diagnostics_of_the_clean_file() {
         let clean = summary(text.as_bytes());
         assert_eq!(clean.len(), 3);
         variants(text).iter().for_each(|bytes| assert_eq!(summary(bytes), clean));
+    }
+}
+
+#[test]
+fn a_space_from_a_web_page_is_named() {
+    let folder = Folder::new();
+    for (name, text) in [("a.ll", "declare\u{A0}void @f()"), ("a.spvasm", "OpCapability\u{A0}Shader")] {
+        let found = run(&["check", &folder.file(name, text), "--format", "json"], "").diagnostics();
+        assert!(found[0]["message"].as_str().unwrap().contains("<U+00A0>"), "{found:?}");
     }
 }
 

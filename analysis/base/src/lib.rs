@@ -44,12 +44,16 @@ pub fn closest<T: AsRef<str>>(typed: &str, candidates: impl IntoIterator<Item = 
     near.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }
 
-/// Cuts text that came from a file or a tool to a length that fits in a message.
+/// Cuts text that came from a file or a tool to a length that fits in a message. The blanks that text copied from a
+/// web page has, and that no tool takes for white space, are spelled out.
 pub fn abbreviate(text: &str, most_chars: usize) -> String {
-    match text.char_indices().nth(most_chars) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
+    let is_blank = |c: char| !c.is_ascii() && c.is_whitespace() || matches!(c, '\u{200B}' | '\u{2060}' | '\u{FEFF}');
+    let (mut quote, mut rest) = (String::new(), text.chars());
+    for c in rest.by_ref().take(most_chars) {
+        if is_blank(c) { quote += &format!("<U+{:04X}>", u32::from(c)) } else { quote.push(c) }
     }
+    quote.extend(rest.next().map(|_| '…'));
+    quote
 }
 
 /// `1 file`, `2 files`.

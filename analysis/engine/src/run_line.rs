@@ -111,7 +111,7 @@ fn words(text: &str) -> Vec<Word<'_>> {
             continue;
         }
         let start = marker + RUN_MARKER.len();
-        let line = text[start..].lines().next().unwrap_or_default().trim_end();
+        let line = text[start..].split(['\n', '\r']).next().unwrap_or_default().trim_end();
         read_to = start + line.len();
         let mut at = start;
         for piece in line.trim_end_matches('\\').split([' ', '\t']) {

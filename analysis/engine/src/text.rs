@@ -107,7 +107,12 @@ impl Text {
 
     /// What ends the first line, and so should end a new one.
     pub fn line_break(&self) -> &'static str {
-        if self.0.get_byte(self.line_span(1).end as usize) == Some(b'\r') { "\r\n" } else { "\n" }
+        let end = self.line_span(1).end as usize;
+        match [end, end + 1].map(|at| self.0.get_byte(at)) {
+            [Some(b'\r'), Some(b'\n')] => "\r\n",
+            [Some(b'\r'), _] => "\r",
+            _ => "\n",
+        }
     }
 
     pub fn position(&self, offset: u32, unit: Unit) -> Position {

@@ -48,7 +48,9 @@ impl Validator {
         let bytes = match input {
             Input::Binary(bytes) => bytes,
             Input::Assembled { assembler, environment } => {
-                let text = crate::without_mark(module.text());
+                // A comment of spirv-as goes on past a carriage return that stands alone.
+                let lines: Vec<String> = module.text().split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+                let text = crate::without_mark(lines.join("\r\n"));
                 let arguments = ["--target-env", &environment.to_string(), "-o", "-", "-"];
                 assembled = self.runner.run(assembler, &arguments, text.as_bytes())?;
                 if assembled.ending != Ending::Exited(0) {

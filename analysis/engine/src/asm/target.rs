@@ -37,5 +37,5 @@ pub(super) fn header_version(module: &Assembly) -> Option<SpirvVersion> {
     let version = |line: &str| {
         SpirvVersion::parse(line.trim_start_matches(['\u{FEFF}', ' ', '\t', ';']).strip_prefix("Version:")?.trim())
     };
-    module[ChunkId(0)].text[..end as usize].lines().find_map(version)
+    module[ChunkId(0)].text[..end as usize].split(['\n', '\r']).find_map(version)
 }
