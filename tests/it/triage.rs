@@ -138,11 +138,8 @@ fn each_case_reduces_with_its_fault_kept() {
         let text = std::fs::read_to_string(&path).unwrap();
         let (fault, reduced) = (check(&text, &[]).errors().remove(0), run(&["reduce", "-"], &text));
         assert!(reduced.status == 0 && reduced.stdout.starts_with("; RUN: llc -mtriple="), "{path:?}: {reduced:?}");
-        assert!(
-            check(&reduced.stdout, &[]).errors().iter().any(|each| each.1 == fault.1),
-            "{path:?}: {}",
-            reduced.stdout
-        );
+        let codes: Vec<_> = check(&reduced.stdout, &[]).errors().into_iter().map(|each| each.1).collect();
+        assert_eq!(codes, [fault.1], "{path:?}: {}", reduced.stdout);
         assert!(
             marked_lines(&reduced.stdout).is_empty()
                 && reduced.stdout.matches("poison").count() <= text.matches("poison").count()

@@ -271,8 +271,8 @@ fn constants(candidate: &Candidate) -> Vec<Cut> {
     cuts
 }
 
-/// Words that seldom matter to the backend.
-const HINTS: &str = "dso_local local_unnamed_addr unnamed_addr hidden noundef nocapture noalias nonnull readonly readnone writeonly returned immarg tail notail \
+/// Words that seldom matter to the backend. `hidden` does: without it a variable is imported, which Vulkan forbids.
+const HINTS: &str = "dso_local local_unnamed_addr unnamed_addr noundef nocapture noalias nonnull readonly readnone writeonly returned immarg tail notail \
     nounwind convergent norecurse nofree nosync nocallback willreturn mustprogress speculatable noinline optnone alwaysinline inlinehint \
     nuw nsw nusw exact disjoint nneg samesign fast nnan ninf nsz arcp contract afn reassoc \
     captures dereferenceable dereferenceable_or_null initializes range nofpclass memory";
