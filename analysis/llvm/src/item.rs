@@ -93,6 +93,8 @@ pub enum Namespace {
 pub struct SyntaxError {
     pub span: Span,
     pub message: String,
+    /// The text may be valid, but it is past a limit of ours.
+    pub is_limit: bool,
 }
 
 impl Item {

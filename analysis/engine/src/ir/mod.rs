@@ -90,6 +90,10 @@ impl<'a> Ir<'a> {
 
     pub fn findings(&self, cancel: &Cancel, mut progress: impl FnMut(Vec<Finding>)) -> Result<Vec<Finding>, Error> {
         let backend = self.backend(cancel)?;
+        // llc has no limit on nesting but its stack, and that crash would be taken for a bug in the backend.
+        if self.module.errors().any(|error| error.is_limit) {
+            return Ok(self.provisional(None));
+        }
         let verdict = self.verdict(cancel, |faults| progress(self.provisional(Some(faults))))?;
         let (checked, device) = (self.checked(), self.config.capabilities());
         let mut output = None;

@@ -162,7 +162,9 @@ impl<'a> Parser<'a> {
     }
 
     fn too_deep<T>(&mut self) -> Parsed<T> {
-        self.fail(self.token.span, format!("this is nested more than {MAX_NESTING} deep, which is the limit"))
+        let message = format!("this is nested more than {MAX_NESTING} deep, which is the limit");
+        self.errors.push(SyntaxError { span: self.token.span, message, is_limit: true });
+        Err(Failed)
     }
 
     /// Passes over one token whose meaning is not needed, but keeps the reference if it is one.
@@ -253,7 +255,7 @@ impl<'a> Parser<'a> {
     }
 
     fn report(&mut self, span: Span, message: impl Into<String>) {
-        self.errors.push(SyntaxError { span, message: message.into() });
+        self.errors.push(SyntaxError { span, message: message.into(), is_limit: false });
     }
 
     fn expected<T>(&mut self, what: &str) -> Parsed<T> {
