@@ -1,6 +1,5 @@
 //! Turns the paths on the command line into documents.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -47,7 +46,7 @@ pub fn read(engine: &Engine, path: &Path) -> anyhow::Result<Document> {
     } else if path.is_dir() {
         bail!("{} is a folder; this command takes one file", path.display());
     } else {
-        File::open(path).map_err(Into::into).and_then(|file| engine.read(Some(path), file))
+        engine.open(path)
     };
     document.with_context(|| format!("cannot read {}", name(path)))
 }

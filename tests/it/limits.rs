@@ -51,8 +51,18 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
 
 #[test]
 fn nesting_past_the_limit_is_refused() {
-    let text = format!("@g = global {}i8{} zeroinitializer", "[1 x ".repeat(100_000), "]".repeat(100_000));
-    assert!(check(&text, &["--no-backend"]).stdout.contains("nested more than 500 deep"));
+    let nest = |open: &str, core: &str, close: &str| format!("{}{core}{}", open.repeat(100_000), close.repeat(100_000));
+    for text in [
+        format!("@g = global {} zeroinitializer", nest("[1 x ", "i8", "]")),
+        format!("@g = global ptr {}", nest("getelementptr (i8, ptr ", "null", ", i32 1)")),
+        format!("!0 = {}", nest("!{", "", "}")),
+    ] {
+        for arguments in [&["--no-backend"][..], &[]] {
+            let ran = check(&text, arguments);
+            assert_eq!(ran.errors(), [(1, "syntax/parse".to_owned())]);
+            assert!(ran.stdout.contains("nested more than 500 deep"));
+        }
+    }
 }
 
 #[test]
@@ -75,6 +85,19 @@ fn a_file_past_the_limit_is_refused() {
     let path = folder.file("huge.ll", "");
     std::fs::File::create(&path).unwrap().set_len(1 << 40).unwrap();
     run(&["check", &path], "").assert_refused("larger than 256 MiB");
+    #[cfg(target_os = "linux")]
+    {
+        let capped = ["-c", "ulimit -v 500000 && exec \"$0\" check \"$1\"", env!("CARGO_BIN_EXE_spirv-lens"), &path];
+        Ran::of(Command::new("sh").args(capped).env("RAYON_NUM_THREADS", "1"), "")
+            .assert_refused("larger than 256 MiB");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_has_its_cause_named_once() {
+    let ran = run(&["check", "missing.ll"], "");
+    ran.assert_refused("cannot read missing.ll");
+    assert_eq!(ran.stderr.matches("os error").count(), 1);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! The work that may take long, and what comes back from it.
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -73,16 +72,12 @@ impl Job {
     pub fn run(self, cancel: &Cancel, mut send: impl FnMut(Message)) {
         let mut send = |news: News| send(Message(news));
         let news = match self.0 {
-            Work::Read(engine, path, earlier) => {
-                let document =
-                    fs::File::open(&path).map_err(Into::into).and_then(|file| engine.read(Some(&path), file));
-                match document {
-                    Ok(document) => engine
-                        .analyze(Arc::new(document))
-                        .map(|analysis| check(Arc::new(analysis), earlier.as_deref(), cancel, &mut send)),
-                    Err(error) => Ok(News::Failed(format!("cannot read {}: {error}", path.display()))),
-                }
-            }
+            Work::Read(engine, path, earlier) => match engine.open(&path) {
+                Ok(document) => engine
+                    .analyze(Arc::new(document))
+                    .map(|analysis| check(Arc::new(analysis), earlier.as_deref(), cancel, &mut send)),
+                Err(error) => Ok(News::Failed(format!("cannot read {}: {error}", path.display()))),
+            },
             Work::Check(analysis, earlier) => Ok(check(analysis, earlier.as_deref(), cancel, &mut send)),
             // What fails here has been said by the check.
             Work::Confirm(analysis, offset) => {

@@ -37,7 +37,7 @@ pub enum Language {
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
-    #[error("{0}")]
+    #[error(transparent)]
     Io(#[from] io::Error),
     #[error("it is larger than {} MiB, which is the limit", MAX_FILE_BYTES >> 20)]
     TooLarge,
@@ -45,7 +45,6 @@ pub enum ReadError {
     Bitcode(Vec<u8>),
     #[error("it is LLVM bitcode, and llvm-dis cannot turn it into text: {0}")]
     Disassembler(String),
-
     #[error(transparent)]
     Spirv(#[from] DecodeError),
     #[error("it is a binary file, not text")]

@@ -1,9 +1,10 @@
+use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use spirv_lens_backend::{Cache, Limits, Program, Runner, Tool, ToolError};
-use spirv_lens_base::{Cancel, TargetChoice};
+use spirv_lens_base::{Cancel, MAX_FILE_BYTES, TargetChoice};
 
 use crate::config::Config;
 use crate::{Analysis, Document, Language, ReadError};
@@ -152,6 +153,15 @@ impl Engine {
 
     pub(crate) fn runner(&self, cancel: &Cancel) -> Runner {
         Runner { limits: self.options.limits, cancel: cancel.clone(), cache: self.cache.clone() }
+    }
+
+    /// As [`Self::read`], but a file past the limit is refused before it takes any memory.
+    pub fn open(&self, path: &Path) -> Result<Document, ReadError> {
+        let file = File::open(path)?;
+        if file.metadata()?.len() > MAX_FILE_BYTES {
+            return Err(ReadError::TooLarge);
+        }
+        self.read(Some(path), file)
     }
 
     /// As [`Document::read`], and also LLVM bitcode, through the backend's llvm-dis.

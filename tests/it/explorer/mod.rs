@@ -33,7 +33,7 @@ impl Explorer {
 
     fn open(path: impl AsRef<Path>, size: (u16, u16), options: Options) -> Self {
         let (engine, path) = (Engine::new(options), root().join(path));
-        let document = engine.read(Some(&path), std::fs::File::open(&path).unwrap()).unwrap();
+        let document = engine.open(&path).unwrap();
         Self::new(App::showing(Arc::new(engine.analyze(Arc::new(document)).unwrap())), size)
     }
 
