@@ -62,6 +62,10 @@ fn nesting_past_the_limit_is_refused() {
             assert_eq!(ran.errors(), [(1, "syntax/parse".to_owned())]);
             assert!(ran.stdout.contains("nested more than 500 deep"));
         }
+        for command in ["diff", "reduce"] {
+            run(&[command, "-"], &text).assert_refused("line 1: this is nested more than 500 deep");
+        }
+        assert!(run(&["compare", "-"], &text).stdout.contains("nested more than 500 deep"));
     }
 }
 
@@ -85,6 +89,7 @@ fn a_file_past_the_limit_is_refused() {
     let path = folder.file("huge.ll", "");
     std::fs::File::create(&path).unwrap().set_len(1 << 40).unwrap();
     run(&["check", &path], "").assert_refused("larger than 256 MiB");
+    run(&["check", "-"], vec![b' '; (256 << 20) + 1]).assert_refused("larger than 256 MiB");
     #[cfg(target_os = "linux")]
     {
         let capped = ["-c", "ulimit -v 500000 && exec \"$0\" check \"$1\"", env!("CARGO_BIN_EXE_spirv-lens"), &path];

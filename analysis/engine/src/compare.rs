@@ -153,7 +153,9 @@ impl Analysis {
             has_output: false,
         };
         let verdict = match ir.verdict(cancel, |_| {}) {
-            Err(Error::Backend(spirv_lens_backend::Error::Options(refusal))) => {
+            Err(
+                Error::Backend(spirv_lens_backend::Error::Options(refusal)) | Error::PastLimit { cause: refusal, .. },
+            ) => {
                 return Ok((Side { refusal: Some(refusal), ..side }, None));
             }
             verdict => verdict?,

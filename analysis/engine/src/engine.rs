@@ -47,6 +47,8 @@ pub enum Error {
     BackendOff,
     #[error("the file is for `{0}`; ask for a SPIR-V triple, as in --triple spirv64")]
     ForeignTarget(String),
+    #[error("line {line}: {cause}")]
+    PastLimit { line: u32, cause: String },
     #[error("the file defines no function `@{0}`")]
     NoSuchFunction(String),
     #[error("there is no RUN line {number} for {tool}: the file has {count}")]
@@ -205,7 +207,7 @@ impl Options {
 impl Error {
     /// Whether there is only no tool to ask, which leaves the built-in tier.
     pub fn means_no_backend(&self) -> bool {
-        matches!(self, Self::Tool(_) | Self::BackendOff | Self::ForeignTarget(_))
+        matches!(self, Self::Tool(_) | Self::BackendOff | Self::PastLimit { .. } | Self::ForeignTarget(_))
     }
 
     pub fn is_cancelled(&self) -> bool {

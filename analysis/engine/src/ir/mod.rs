@@ -90,10 +90,6 @@ impl<'a> Ir<'a> {
 
     pub fn findings(&self, cancel: &Cancel, mut progress: impl FnMut(Vec<Finding>)) -> Result<Vec<Finding>, Error> {
         let backend = self.backend(cancel)?;
-        // llc has no limit on nesting but its stack, and that crash would be taken for a bug in the backend.
-        if self.module.errors().any(|error| error.is_limit) {
-            return Ok(self.provisional(None));
-        }
         let verdict = self.verdict(cancel, |faults| progress(self.provisional(Some(faults))))?;
         let (checked, device) = (self.checked(), self.config.capabilities());
         let mut output = None;
@@ -148,6 +144,10 @@ impl<'a> Ir<'a> {
 
     pub fn backend(&self, cancel: &Cancel) -> Result<Backend, Error> {
         let (target, compiler) = (self.target()?.clone(), self.engine.compiler()?.clone());
+        // llc has no limit on nesting but its stack, and that crash would be taken for a bug in the backend.
+        if let Some(error) = self.module.errors().find(|error| error.is_limit) {
+            return Err(Error::PastLimit { line: self.document().text().line(error.span.start), cause: error.message });
+        }
         Ok(Backend {
             compiler,
             validator: self.engine.tool(Program::SpirvVal).ok().cloned(),
