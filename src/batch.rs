@@ -11,7 +11,8 @@ use crate::commands::Status;
 use crate::report::progress::Progress;
 use crate::{input, report};
 
-/// Hands each result to `report` as soon as those before it are done. A file that fails costs only itself.
+/// Hands each result to `report` as soon as those before it are done. A file that fails costs only
+/// itself.
 pub fn in_order<T: Send>(
     files: &[PathBuf],
     cancel: &Cancel,

@@ -15,13 +15,18 @@ use crate::{input, report};
 
 /// One file after the other, since several may change one `spirv-lens.toml`.
 pub fn files(engine: &Arc<Engine>, files: &[PathBuf], cancel: &Cancel) -> anyhow::Result<Status> {
-    ensure!(!files.contains(&input::STANDARD_INPUT.into()), "--fix needs files, and cannot change standard input");
+    ensure!(
+        !files.contains(&input::STANDARD_INPUT.into()),
+        "--fix needs files, and cannot change standard input"
+    );
     let (progress, mut status) = (Progress::of_files(files.len()), Status::Clean);
     for path in files {
         progress.working_on(&input::name(path));
         match file(engine, path, cancel) {
             Ok(applied) => progress.suspend(|| {
-                applied.iter().for_each(|title| report::fixed(format_args!("{}: {title}", path.display())))
+                applied
+                    .iter()
+                    .for_each(|title| report::fixed(format_args!("{}: {title}", path.display())))
             }),
             Err(error) => {
                 progress.suspend(|| report::error(format_args!("{error:#}")));
@@ -38,8 +43,16 @@ fn file(engine: &Arc<Engine>, path: &Path, cancel: &Cancel) -> anyhow::Result<Ve
     let Ok(analysis) = input::analyze(engine, path) else { return Ok(Vec::new()) };
     let before = analysis.document().text().to_string();
     let fixed = analysis.fixed(cancel)?;
-    let own = Rewrite { path: path.to_owned(), before, after: fixed.analysis.document().text().to_string() };
-    for rewrite in [own].into_iter().chain(fixed.configuration).filter(|rewrite| rewrite.before != rewrite.after) {
+    let own = Rewrite {
+        path: path.to_owned(),
+        before,
+        after: fixed.analysis.document().text().to_string(),
+    };
+    for rewrite in [own]
+        .into_iter()
+        .chain(fixed.configuration)
+        .filter(|rewrite| rewrite.before != rewrite.after)
+    {
         write(&rewrite).with_context(|| format!("cannot fix {}", rewrite.path.display()))?;
     }
     Ok(fixed.applied)

@@ -9,7 +9,8 @@ use spirv_lens_engine::{Analysis, Document, Engine, Language, Text};
 
 pub const STANDARD_INPUT: &str = "-";
 
-/// Each file named, and the `.ll`, `.spvasm` and `.spv` files in each folder named, except hidden and ignored ones.
+/// Each file named, and the `.ll`, `.spvasm` and `.spv` files in each folder named, except hidden
+/// and ignored ones.
 pub fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for path in paths {
@@ -18,7 +19,9 @@ pub fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
             continue;
         }
         let before = files.len();
-        for entry in ignore::WalkBuilder::new(path).require_git(false).sort_by_file_path(Path::cmp).build() {
+        for entry in
+            ignore::WalkBuilder::new(path).require_git(false).sort_by_file_path(Path::cmp).build()
+        {
             let path = entry?.into_path();
             if Language::of_path(&path).is_some() && path.is_file() {
                 files.push(path);
@@ -33,7 +36,11 @@ pub fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 
 /// What reports call the file.
 pub fn name(path: &Path) -> String {
-    if path == Path::new(STANDARD_INPUT) { "<stdin>".to_owned() } else { path.display().to_string() }
+    if path == Path::new(STANDARD_INPUT) {
+        "<stdin>".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }
 
 pub fn analyze(engine: &Arc<Engine>, path: &Path) -> anyhow::Result<Analysis> {
@@ -53,6 +60,10 @@ pub fn read(engine: &Engine, path: &Path) -> anyhow::Result<Document> {
 
 /// Where the text of a line starts.
 pub fn offset_of_line(text: &Text, line: u32) -> anyhow::Result<u32> {
-    ensure!(line <= text.line_count(), "there is no line {line}: the file has {}", text.line_count());
+    ensure!(
+        line <= text.line_count(),
+        "there is no line {line}: the file has {}",
+        text.line_count()
+    );
     Ok(text.line_span(line).end - text.line_text(line).trim_start().len() as u32)
 }

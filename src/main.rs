@@ -81,8 +81,11 @@ fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<Status> {
     let cancel = Cancel::default();
     let on_signal = cancel.clone();
-    let grace =
-        if matches!(command, Command::Reduce(_) | Command::Explore(_)) { TIME_TO_FINISH } else { TIME_TO_END_CHILDREN };
+    let grace = if matches!(command, Command::Reduce(_) | Command::Explore(_)) {
+        TIME_TO_FINISH
+    } else {
+        TIME_TO_END_CHILDREN
+    };
     ctrlc::set_handler(move || {
         on_signal.cancel();
         std::thread::sleep(grace);

@@ -10,7 +10,9 @@ use spirv_lens_base::{Environment, Extensions, OptLevel, TargetChoice, Triple};
 use spirv_lens_engine::{Engine, Limits, Options};
 
 #[derive(Args)]
-#[command(next_help_heading = "Target (else from the file's RUN line, its triple, or spirv-lens.toml)")]
+#[command(
+    next_help_heading = "Target (else from the file's RUN line, its triple, or spirv-lens.toml)"
+)]
 struct TargetOptions {
     /// The triple to compile for [default: spirv64]
     #[arg(long)]
@@ -49,7 +51,8 @@ pub struct EngineOptions {
     target: TargetOptions,
     #[command(flatten)]
     tools: ToolPaths,
-    /// What compiles IR: llc, llc-21, clang, llvm-spirv, or the path of one [default: llc, else clang]
+    /// What compiles IR: llc, llc-21, clang, llvm-spirv, or the path of one [default: llc, else
+    /// clang]
     #[arg(long, value_name = "NAME", conflicts_with = "no_backend")]
     pub backend: Vec<PathBuf>,
     /// How long one run of a tool may take [default: 30]
@@ -100,5 +103,8 @@ impl EngineOptions {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse().ok().and_then(Limits::time_from_seconds).ok_or("expected a number of seconds above 0, up to a week")
+    text.parse()
+        .ok()
+        .and_then(Limits::time_from_seconds)
+        .ok_or("expected a number of seconds above 0, up to a week")
 }

@@ -1,4 +1,5 @@
-//! Prints the tables of `docs/performance.md`. An argument picks one: `server`, `explorer`, `growth` or `memory`.
+//! Prints the tables of `docs/performance.md`. An argument picks one: `server`, `explorer`,
+//! `growth` or `memory`.
 
 #[path = "../../tests/it/support/editor.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
@@ -51,16 +52,21 @@ fn command_time(command: &mut Command, runs: usize) -> f64 {
     quantile(runs, 5, |_| {
         milliseconds(|| {
             assert!(
-                command.stdout(Stdio::null()).status().is_ok_and(|status| status.code().is_some_and(|code| code < 2))
+                command
+                    .stdout(Stdio::null())
+                    .status()
+                    .is_ok_and(|status| status.code().is_some_and(|code| code < 2))
             )
         })
     })
 }
 
 fn megabytes(editor: &Editor, field: &str) -> String {
-    let status = std::fs::read_to_string(format!("/proc/{}/status", editor.server.id())).unwrap_or_default();
-    let kilobytes =
-        status.lines().find_map(|line| line.strip_prefix(field)?.trim_end_matches("kB").trim().parse::<u64>().ok());
+    let status =
+        std::fs::read_to_string(format!("/proc/{}/status", editor.server.id())).unwrap_or_default();
+    let kilobytes = status.lines().find_map(|line| {
+        line.strip_prefix(field)?.trim_end_matches("kB").trim().parse::<u64>().ok()
+    });
     kilobytes.map_or("?".to_owned(), |kilobytes| (kilobytes >> 10).to_string())
 }
 
@@ -80,10 +86,13 @@ impl Session {
             .filter(|(_, line)| matches!(line.trim(), "ret void" | "OpReturn"))
             .map(|(number, _)| number)
             .collect();
-        let mut session = Self { editor: Editor::with_settings(json!({"timeout": 600})), spots, is_ir };
+        let mut session =
+            Self { editor: Editor::with_settings(json!({"timeout": 600})), spots, is_ir };
         let time = milliseconds(|| {
             session.editor.open("untitled:1", if is_ir { "llvm" } else { "spvasm" }, text);
-            assert!(session.ask("textDocument/hover", session.spots[0] - 2).contains("float") || !is_ir);
+            assert!(
+                session.ask("textDocument/hover", session.spots[0] - 2).contains("float") || !is_ir
+            );
         });
         (session, time)
     }
@@ -126,13 +135,12 @@ impl Session {
     }
 
     fn until_diagnostic(&mut self, round: usize) -> f64 {
-        let text = if self.is_ir { "  store i32 0, ptr %nothing\n" } else { "  OpStore %nothing %zero\n" };
+        let text =
+            if self.is_ir { "  store i32 0, ptr %nothing\n" } else { "  OpStore %nothing %zero\n" };
         self.timed(round, text, |session, line| {
-            drop(
-                session
-                    .editor
-                    .diagnostics(|found: &[Value]| found.iter().any(|each| each["range"]["start"]["line"] == line)),
-            )
+            drop(session.editor.diagnostics(|found: &[Value]| {
+                found.iter().any(|each| each["range"]["start"]["line"] == line)
+            }))
         })
     }
 
@@ -149,21 +157,28 @@ fn server() {
         "| File | Reference | Open to hover | Edit to hover | Edit to diagnostic | Edit to SPIR-V | `check --no-backend` | Memory, MB |\n|---|--:|--:|--:|--:|--:|--:|--:|"
     );
     let (engine, folder) = (Engine::new(Options::default()), tempfile::tempdir().unwrap());
-    let parsers =
-        [engine.compiler().unwrap().companion("llvm-as").unwrap(), engine.tool(Program::SpirvAs).unwrap().clone()];
-    for (extension, generate, parser) in
-        [("ll", modules::ir as fn(usize, usize) -> String, &parsers[0]), ("spvasm", modules::assembly, &parsers[1])]
-    {
+    let parsers = [
+        engine.compiler().unwrap().companion("llvm-as").unwrap(),
+        engine.tool(Program::SpirvAs).unwrap().clone(),
+    ];
+    for (extension, generate, parser) in [
+        ("ll", modules::ir as fn(usize, usize) -> String, &parsers[0]),
+        ("spvasm", modules::assembly, &parsers[1]),
+    ] {
         for (name, functions, lines) in [
             ("1,000 lines", 10, 100),
             ("100,000 lines", 1000, 100),
             ("1,000,000 lines", 10_000, 100),
             ("one function of 10,000", 1, 10_000),
         ] {
-            let (text, path, is_ir) =
-                (generate(functions, lines), folder.path().join(format!("module.{extension}")), extension == "ll");
+            let (text, path, is_ir) = (
+                generate(functions, lines),
+                folder.path().join(format!("module.{extension}")),
+                extension == "ll",
+            );
             std::fs::write(&path, &text).unwrap();
-            let reference = command_time(Command::new(&parser.path).arg(&path).args(["-o", "-"]), 3);
+            let reference =
+                command_time(Command::new(&parser.path).arg(&path).args(["-o", "-"]), 3);
             let (check, open) = (
                 command_time(lens().args(["check", "--no-backend"]).arg(&path), 3),
                 quantile(3, 5, |_| Session::open(&text, is_ir).1),
@@ -174,7 +189,11 @@ fn server() {
                 quantile(EDITS, 9, |round| session.until_diagnostic(round)),
             );
             let spirv = if is_ir {
-                format!("{:.0}", quantile(if functions > 1 { 10 } else { 2 }, 9, |round| session.until_spirv(round)))
+                format!(
+                    "{:.0}",
+                    quantile(if functions > 1 { 10 } else { 2 }, 9, |round| session
+                        .until_spirv(round))
+                )
             } else {
                 String::new()
             };
@@ -187,26 +206,36 @@ fn server() {
 }
 
 fn explorer() {
-    let (text, mut terminal) =
-        (modules::ir(1100, 100), ratatui::Terminal::new(ratatui::backend::TestBackend::new(200, 60)).unwrap());
+    let (text, mut terminal) = (
+        modules::ir(1100, 100),
+        ratatui::Terminal::new(ratatui::backend::TestBackend::new(200, 60)).unwrap(),
+    );
     let mut frame = |app: &mut App, event: Event| {
         app.update(event.into());
         terminal.draw(|frame| app.draw(frame)).unwrap();
     };
     let mut app = None;
     let first = milliseconds(|| {
-        let analysis =
-            Engine::new(Options::default()).analyze(Arc::new(Document::new(None, Language::Ir, &text))).unwrap();
+        let analysis = Engine::new(Options::default())
+            .analyze(Arc::new(Document::new(None, Language::Ir, &text)))
+            .unwrap();
         frame(app.insert(App::showing(Arc::new(analysis))), Event::Resize(200, 60));
     });
     let mut app = app.unwrap();
-    app.take_jobs().into_iter().for_each(|job| job.run(&Cancel::default(), |message| app.update(message)));
+    app.take_jobs()
+        .into_iter()
+        .for_each(|job| job.run(&Cancel::default(), |message| app.update(message)));
     let mut times: Vec<(f64, char)> = "jjjjlhG}{kkkgZjjZrw/k1099\nf"
         .chars()
         .map(|key| {
             (
                 milliseconds(|| {
-                    frame(&mut app, Event::Key(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) }.into()))
+                    frame(
+                        &mut app,
+                        Event::Key(
+                            if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) }.into(),
+                        ),
+                    )
                 }),
                 key,
             )

@@ -49,9 +49,15 @@ pub const EXTREMES: [Extreme; 8] = [
     ("100,000 lines", "a.ll", |scale| ir(1000 * scale, 100)),
     ("one function of 10,000 lines", "a.ll", |scale| ir(1, 10_000 * scale)),
     ("one line of 100,000 numbers", "a.ll", |scale| {
-        format!("@a = addrspace(1) global [{} x i32] [i32 0{}]", 100_000 * scale + 1, ", i32 7".repeat(100_000 * scale))
+        format!(
+            "@a = addrspace(1) global [{} x i32] [i32 0{}]",
+            100_000 * scale + 1,
+            ", i32 7".repeat(100_000 * scale)
+        )
     }),
-    ("1,000 undefined names", "a.ll", |scale| ir(1, 10_000 * scale).replace("float %t", "float %missing")),
+    ("1,000 undefined names", "a.ll", |scale| {
+        ir(1, 10_000 * scale).replace("float %t", "float %missing")
+    }),
     ("1,000 syntax errors", "a.ll", |scale| ir(110 * scale, 100).replace("fmul float", "fmul ,")),
     ("1,000 errors on one line", "a.ll", |scale| {
         ir(1, 10_000 * scale).replace("float %t", "float %missing").replace('\n', " ")

@@ -19,14 +19,20 @@ pub struct Abilities {
 
 impl Abilities {
     pub fn of(client: &ClientCapabilities) -> Self {
-        let (window, workspace) =
-            (client.window.clone().unwrap_or_default(), client.workspace.clone().unwrap_or_default());
-        let encodings = client.general.as_ref().and_then(|general| general.position_encodings.as_ref());
+        let (window, workspace) = (
+            client.window.clone().unwrap_or_default(),
+            client.workspace.clone().unwrap_or_default(),
+        );
+        let encodings =
+            client.general.as_ref().and_then(|general| general.position_encodings.as_ref());
         Self {
-            counts_bytes: encodings.is_some_and(|offered| offered.contains(&PositionEncodingKind::UTF8)),
+            counts_bytes: encodings
+                .is_some_and(|offered| offered.contains(&PositionEncodingKind::UTF8)),
             shows_progress: window.work_done_progress == Some(true),
             shows_documents: window.show_document.is_some_and(|show| show.support),
-            refreshes_inlays: workspace.inlay_hint.is_some_and(|inlays| inlays.refresh_support == Some(true)),
+            refreshes_inlays: workspace
+                .inlay_hint
+                .is_some_and(|inlays| inlays.refresh_support == Some(true)),
             gives_settings: workspace.configuration == Some(true),
             is_plugin: client.experimental.as_ref().is_some_and(|extra| extra["spirvLens"] == true),
         }
@@ -66,7 +72,8 @@ impl Abilities {
             folding_range_provider: Some(true.into()),
             selection_range_provider: Some(true.into()),
             semantic_tokens_provider: Some(
-                SemanticTokensOptions { legend, range: Some(true), full, ..Default::default() }.into(),
+                SemanticTokensOptions { legend, range: Some(true), full, ..Default::default() }
+                    .into(),
             ),
             completion_provider: Some(CompletionOptions {
                 trigger_characters: characters("%@!#"),
@@ -81,7 +88,10 @@ impl Abilities {
             document_formatting_provider: Some(OneOf::Left(true)),
             code_action_provider: Some(true.into()),
             code_lens_provider: Some(CodeLensOptions { resolve_provider: None }),
-            execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
+            execute_command_provider: Some(ExecuteCommandOptions {
+                commands,
+                ..Default::default()
+            }),
             ..ServerCapabilities::default()
         }
     }

@@ -4,7 +4,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use spirv_lens_base::{self as base, Severity};
 use spirv_lens_engine::Page;
 use tower_lsp::lsp_types::{
-    CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, NumberOrString, Url,
+    CodeDescription, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag,
+    NumberOrString, Url,
 };
 
 use crate::files;
@@ -29,7 +30,8 @@ pub fn diagnostic(doc: &Snapshot, diagnostic: &base::Diagnostic) -> Diagnostic {
         code_description: page(diagnostic.code).map(|href| CodeDescription { href }),
         source: Some(diagnostic.source.name().to_owned()),
         message: std::iter::once(diagnostic.message.clone()).chain(notes).collect(),
-        related_information: (!diagnostic.related.is_empty()).then(|| diagnostic.related.iter().map(related).collect()),
+        related_information: (!diagnostic.related.is_empty())
+            .then(|| diagnostic.related.iter().map(related).collect()),
         tags: is_unused.then(|| vec![DiagnosticTag::UNNECESSARY]),
         data: None,
     }

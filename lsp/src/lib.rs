@@ -41,11 +41,15 @@ const TIME_TO_ANSWER: Duration = Duration::from_secs(2);
 /// Long enough for each thread that waits for a child process to see the cancellation and end it.
 const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
 
-/// Serves on standard input and output until the client exits. Tells whether it asked for a shutdown first.
+/// Serves on standard input and output until the client exits. Tells whether it asked for a
+/// shutdown first.
 ///
 /// The editor's settings win over `defaults`.
 pub fn serve(defaults: Options) -> io::Result<bool> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK_BYTES).build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .thread_stack_size(STACK_BYTES)
+        .build()?;
     let (shut_down, exit) = (Arc::new(AtomicBool::new(false)), Arc::new(Notify::new()));
     let (service, socket) = LspService::build(|client| Server::new(client, defaults))
         .custom_method("spirvLens/diff", Server::diff)
@@ -78,7 +82,8 @@ pub fn serve(defaults: Options) -> io::Result<bool> {
             has_ended.notify_one();
             io::Result::Ok(&[][..])
         });
-        let input = BufReader::with_capacity(READ_BYTES, tokio::io::stdin()).chain(StreamReader::new(Box::pin(at_end)));
+        let input = BufReader::with_capacity(READ_BYTES, tokio::io::stdin())
+            .chain(StreamReader::new(Box::pin(at_end)));
         let transport = tower_lsp::Server::new(input, tokio::io::stdout(), socket);
         tokio::select! {
             () = transport.concurrency_level(CONCURRENT_REQUESTS).serve(service) => {}

@@ -27,11 +27,14 @@ pub async fn with_progress<T>(server: &Server, title: &str, work: impl Future<Ou
 
 async fn report(client: Client, title: String, mut done: oneshot::Receiver<()>) {
     static NEXT: AtomicI32 = AtomicI32::new(0);
-    let token = ProgressToken::String(format!("spirv-lens/{}", NEXT.fetch_add(1, Ordering::Relaxed)));
+    let token =
+        ProgressToken::String(format!("spirv-lens/{}", NEXT.fetch_add(1, Ordering::Relaxed)));
     let is_short = tokio::time::timeout(PATIENCE, &mut done).await.is_ok();
     if is_short
         || client
-            .send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams { token: token.clone() })
+            .send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
+                token: token.clone(),
+            })
             .await
             .is_err()
     {

@@ -1,4 +1,5 @@
-//! Sends a document's diagnostics: the built-in ones at once, and the backend's after a pause in typing.
+//! Sends a document's diagnostics: the built-in ones at once, and the backend's after a pause in
+//! typing.
 
 use std::time::Duration;
 
@@ -34,10 +35,17 @@ pub async fn check(server: Server, doc: Snapshot) {
     let Some(doc) = server.snapshot(&uri).filter(|_| !stale.is_cancelled()) else { return };
     server.report_missing_tools(doc.analysis.engine().clone(), doc.document().language()).await;
     status(&server, &doc, true).await;
-    with_progress(&server, "Checking with the backend", stream(&server, &doc, &mut sent, ask_backend)).await;
+    with_progress(
+        &server,
+        "Checking with the backend",
+        stream(&server, &doc, &mut sent, ask_backend),
+    )
+    .await;
     let (analysis, focus) = (doc.analysis.clone(), doc.focus.unwrap_or(0));
     let has_news =
-        blocking(move |cancel| Ok(analysis.confirm(focus, cancel).unwrap_or(false)), &doc.stale).await == Ok(true);
+        blocking(move |cancel| Ok(analysis.confirm(focus, cancel).unwrap_or(false)), &doc.stale)
+            .await
+            == Ok(true);
     status(&server, &doc, false).await;
     if has_news && server.abilities().refreshes_inlays && !doc.stale.is_cancelled() {
         // An editor that refuses keeps its old hints.
@@ -50,15 +58,17 @@ fn ask_backend(doc: &Snapshot, cancel: &Cancel, send: &dyn Fn(Vec<Diagnostic>)) 
     if doc.setup_error.is_some() {
         return;
     }
-    doc.focus.and_then(|focus| doc.analysis.preview_diagnostics(focus, cancel).ok()?).into_iter().for_each(send);
-    send(
-        doc.analysis.diagnostics(cancel, send).unwrap_or_else(|error| {
-            [could_not_check(&error.to_string())].into_iter().chain(doc.diagnostics()).collect()
-        }),
-    );
+    doc.focus
+        .and_then(|focus| doc.analysis.preview_diagnostics(focus, cancel).ok()?)
+        .into_iter()
+        .for_each(send);
+    send(doc.analysis.diagnostics(cancel, send).unwrap_or_else(|error| {
+        [could_not_check(&error.to_string())].into_iter().chain(doc.diagnostics()).collect()
+    }));
 }
 
-/// Publishes each list that `work` gives, unless it is the one last `sent` or the text has changed since.
+/// Publishes each list that `work` gives, unless it is the one last `sent` or the text has changed
+/// since.
 async fn stream(
     server: &Server,
     doc: &Snapshot,
@@ -73,15 +83,22 @@ async fn stream(
                 diagnostics.truncate(MOST_DIAGNOSTICS);
             }
             // Sending fails only when the server is ending.
-            let _ = sender.send(diagnostics.iter().map(|each| convert::diagnostic(&own, each)).collect::<Vec<_>>());
+            let _ = sender.send(
+                diagnostics.iter().map(|each| convert::diagnostic(&own, each)).collect::<Vec<_>>(),
+            );
         };
         if !own.stale.is_cancelled() {
             work(&own, &own.stale, &send);
         }
     });
     while let Some(diagnostics) = updates.recv().await {
-        if !doc.stale.is_cancelled() && sent.replace(diagnostics.clone()).is_none_or(|before| before != diagnostics) {
-            server.client.publish_diagnostics(doc.uri.clone(), diagnostics, Some(doc.version)).await;
+        if !doc.stale.is_cancelled()
+            && sent.replace(diagnostics.clone()).is_none_or(|before| before != diagnostics)
+        {
+            server
+                .client
+                .publish_diagnostics(doc.uri.clone(), diagnostics, Some(doc.version))
+                .await;
         }
     }
 }
@@ -91,8 +108,10 @@ async fn status(server: &Server, doc: &Snapshot, is_busy: bool) {
     if !server.abilities().is_plugin || doc.stale.is_cancelled() {
         return;
     }
-    let (engine, language, target) = (doc.analysis.engine(), doc.document().language(), doc.analysis.target());
-    let tool = if language == Language::Ir { engine.compiler() } else { engine.tool(Program::SpirvAs) };
+    let (engine, language, target) =
+        (doc.analysis.engine(), doc.document().language(), doc.analysis.target());
+    let tool =
+        if language == Language::Ir { engine.compiler() } else { engine.tool(Program::SpirvAs) };
     let state = match &tool {
         _ if engine.options().no_backend || target.is_err() => "off",
         Err(_) => "missing",
@@ -106,6 +125,7 @@ async fn status(server: &Server, doc: &Snapshot, is_busy: bool) {
             target.environment.to_string()
         }
     });
-    let (backend, message) = (tool.as_ref().ok().map(ToString::to_string), tool.err().map(|error| error.to_string()));
+    let (backend, message) =
+        (tool.as_ref().ok().map(ToString::to_string), tool.err().map(|error| error.to_string()));
     server.client.send_notification::<Status>(json!({"uri": doc.uri, "version": doc.version, "state": state, "backend": backend, "target": target, "message": message})).await;
 }

@@ -23,8 +23,10 @@ impl LanguageServer for Server {
         self.state().abilities = abilities;
         self.state().folders = folders.iter().filter_map(|uri| uri.to_file_path().ok()).collect();
         self.configure(&params.initialization_options.unwrap_or_default());
-        let server_info =
-            Some(ServerInfo { name: "spirv-lens".to_owned(), version: Some(env!("CARGO_PKG_VERSION").to_owned()) });
+        let server_info = Some(ServerInfo {
+            name: "spirv-lens".to_owned(),
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+        });
         Ok(InitializeResult { capabilities: abilities.of_server(), server_info })
     }
 
@@ -50,15 +52,22 @@ impl LanguageServer for Server {
         self.refresh(Snapshot::is_outdated);
     }
 
-    async fn did_open(&self, DidOpenTextDocumentParams { text_document: item }: DidOpenTextDocumentParams) {
-        self.update(&item.uri.clone(), |state| Some(Snapshot::open(item, state.abilities.unit(), &state.engine)));
+    async fn did_open(
+        &self,
+        DidOpenTextDocumentParams { text_document: item }: DidOpenTextDocumentParams,
+    ) {
+        self.update(&item.uri.clone(), |state| {
+            Some(Snapshot::open(item, state.abilities.unit(), &state.engine))
+        });
     }
 
     async fn did_change(
         &self,
         DidChangeTextDocumentParams { text_document: new, content_changes }: DidChangeTextDocumentParams,
     ) {
-        self.update(&new.uri, |state| Some(state.documents.get(&new.uri)?.changed(new.version, content_changes)));
+        self.update(&new.uri, |state| {
+            Some(state.documents.get(&new.uri)?.changed(new.version, content_changes))
+        });
     }
 
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
@@ -74,7 +83,10 @@ impl LanguageServer for Server {
         hover::hover(self, params.text_document_position_params).await
     }
 
-    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
         self.at(params.text_document_position_params, |doc, offset| {
             Some(doc.location(doc.analysis.definition(offset)?).into())
         })
@@ -98,8 +110,14 @@ impl LanguageServer for Server {
         .await
     }
 
-    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
-        self.at(params.text_document_position_params, |doc, offset| Some(navigation::highlights(doc, offset))).await
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.at(params.text_document_position_params, |doc, offset| {
+            Some(navigation::highlights(doc, offset))
+        })
+        .await
     }
 
     async fn prepare_call_hierarchy(
@@ -113,39 +131,67 @@ impl LanguageServer for Server {
         &self,
         CallHierarchyIncomingCallsParams { item, .. }: CallHierarchyIncomingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        self.about(&item.uri, move |doc| Some(navigation::incoming(doc, doc.offset(item.selection_range.start)))).await
+        self.about(&item.uri, move |doc| {
+            Some(navigation::incoming(doc, doc.offset(item.selection_range.start)))
+        })
+        .await
     }
 
     async fn outgoing_calls(
         &self,
         CallHierarchyOutgoingCallsParams { item, .. }: CallHierarchyOutgoingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
-        self.about(&item.uri, move |doc| Some(navigation::outgoing(doc, doc.offset(item.selection_range.start)))).await
+        self.about(&item.uri, move |doc| {
+            Some(navigation::outgoing(doc, doc.offset(item.selection_range.start)))
+        })
+        .await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
         self.about(&params.text_document.uri, |doc| Some(navigation::folds(doc))).await
     }
 
-    async fn selection_range(&self, params: SelectionRangeParams) -> Result<Option<Vec<SelectionRange>>> {
+    async fn selection_range(
+        &self,
+        params: SelectionRangeParams,
+    ) -> Result<Option<Vec<SelectionRange>>> {
         self.about(&params.text_document.uri, move |doc| {
-            params.positions.into_iter().map(|position| navigation::selection(doc, position)).collect()
+            params
+                .positions
+                .into_iter()
+                .map(|position| navigation::selection(doc, position))
+                .collect()
         })
         .await
     }
 
-    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
         self.about(&params.text_document.uri, |doc| Some(symbols::of_document(doc).into())).await
     }
 
-    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<Vec<SymbolInformation>>> {
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<SymbolInformation>>> {
         let workspace = symbols::Workspace::of(&self.state());
-        blocking(move |cancel| Ok(Some(workspace.search(&params.query, cancel))), &Cancel::default()).await
+        blocking(
+            move |cancel| Ok(Some(workspace.search(&params.query, cancel))),
+            &Cancel::default(),
+        )
+        .await
     }
 
-    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
-        self.about(&params.text_document.uri, |doc| Some(tokens::within(doc, doc.document().text().whole()).into()))
-            .await
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        self.about(&params.text_document.uri, |doc| {
+            Some(tokens::within(doc, doc.document().text().whole()).into())
+        })
+        .await
     }
 
     async fn semantic_tokens_range(
@@ -159,18 +205,25 @@ impl LanguageServer for Server {
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.about(&params.text_document.uri, move |doc| Some(hover::inlays(doc, params.range))).await
+        self.about(&params.text_document.uri, move |doc| Some(hover::inlays(doc, params.range)))
+            .await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.at(params.text_document_position, |doc, offset| Some(editing::completions(doc, offset).into())).await
+        self.at(params.text_document_position, |doc, offset| {
+            Some(editing::completions(doc, offset).into())
+        })
+        .await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
         self.at(params.text_document_position_params, editing::signature).await
     }
 
-    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+    async fn prepare_rename(
+        &self,
+        params: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
         self.at(params, editing::name_to_rename).await
     }
 
@@ -189,8 +242,10 @@ impl LanguageServer for Server {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.about(&params.text_document.uri, move |doc| Some(actions::within(doc, params.range, params.context.only)))
-            .await
+        self.about(&params.text_document.uri, move |doc| {
+            Some(actions::within(doc, params.range, params.context.only))
+        })
+        .await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {

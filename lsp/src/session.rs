@@ -1,6 +1,7 @@
 //! The open documents and the settings, and how work on them is started.
 //!
-//! Handlers run concurrently, so each changes the state, or takes its snapshot, before its first `await`.
+//! Handlers run concurrently, so each changes the state, or takes its snapshot, before its first
+//! `await`.
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -19,7 +20,8 @@ use crate::abilities::Abilities;
 use crate::snapshot::Snapshot;
 use crate::{publish, settings};
 
-/// How often `spirv-lens.toml` and the compiler are looked at. Not every editor watches files, and none watches llc.
+/// How often `spirv-lens.toml` and the compiler are looked at. Not every editor watches files, and
+/// none watches llc.
 const POLL: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
@@ -41,7 +43,8 @@ pub struct State {
 impl Server {
     pub fn new(client: Client, defaults: Options) -> Self {
         let (abilities, folders, documents, told) = Default::default();
-        let state = State { engine: Engine::new(defaults.clone()), abilities, folders, documents, told };
+        let state =
+            State { engine: Engine::new(defaults.clone()), abilities, folders, documents, told };
         Self { client, defaults, state: Arc::new(Mutex::new(state)) }
     }
 
@@ -61,11 +64,15 @@ impl Server {
         self.state().documents.values().for_each(|snapshot| snapshot.stale.cancel());
     }
 
-    /// Makes what `next` gives the document's current version, which ends all work on the one before.
+    /// Makes what `next` gives the document's current version, which ends all work on the one
+    /// before.
     pub fn update(&self, uri: &Url, next: impl FnOnce(&State) -> Option<Snapshot>) {
         let state = &mut *self.state();
         let next = catch_unwind(AssertUnwindSafe(|| next(state))).unwrap_or_else(|_| {
-            self.tell(MessageType::ERROR, format!("an internal error has stopped the work on {uri}; open it again"));
+            self.tell(
+                MessageType::ERROR,
+                format!("an internal error has stopped the work on {uri}; open it again"),
+            );
             None
         });
         state.documents.remove(uri).inspect(|previous| previous.stale.cancel());
@@ -77,18 +84,25 @@ impl Server {
 
     /// Analyses again each open document that `is_outdated`.
     pub fn refresh(&self, is_outdated: impl Fn(&Snapshot) -> bool) {
-        let outdated: Vec<Snapshot> =
-            self.state().documents.values().filter(|snapshot| is_outdated(snapshot)).cloned().collect();
-        outdated
-            .iter()
-            .for_each(|snapshot| self.update(&snapshot.uri, |state| Some(snapshot.refreshed(&state.engine))));
+        let outdated: Vec<Snapshot> = self
+            .state()
+            .documents
+            .values()
+            .filter(|snapshot| is_outdated(snapshot))
+            .cloned()
+            .collect();
+        outdated.iter().for_each(|snapshot| {
+            self.update(&snapshot.uri, |state| Some(snapshot.refreshed(&state.engine)))
+        });
     }
 
     pub fn configure(&self, settings: &Value) {
         match settings::apply(settings, &self.defaults) {
             Ok(options) if options == *self.state().engine.options() => {}
             Ok(options) => self.restart(options),
-            Err(cause) => self.tell(MessageType::ERROR, format!("the settings are ignored: {cause}")),
+            Err(cause) => {
+                self.tell(MessageType::ERROR, format!("the settings are ignored: {cause}"))
+            }
         }
     }
 
@@ -100,7 +114,8 @@ impl Server {
 
     /// For an editor that only says that its settings have changed.
     pub async fn fetch_settings(self) {
-        let item = ConfigurationItem { scope_uri: None, section: Some(settings::SECTION.to_owned()) };
+        let item =
+            ConfigurationItem { scope_uri: None, section: Some(settings::SECTION.to_owned()) };
         if let Ok([settings]) = self.client.configuration(vec![item]).await.as_deref()
             && settings.is_object()
         {
@@ -124,7 +139,8 @@ impl Server {
     }
 
     pub async fn report_missing_tools(&self, engine: Arc<Engine>, language: Language) {
-        let Ok(Some(shortcoming)) = blocking(move |_| Ok(engine.shortcoming(language)), &Cancel::default()).await
+        let Ok(Some(shortcoming)) =
+            blocking(move |_| Ok(engine.shortcoming(language)), &Cancel::default()).await
         else {
             return;
         };
@@ -136,10 +152,13 @@ impl Server {
 
     fn tell(&self, kind: MessageType, message: String) {
         let client = self.client.clone();
-        tokio::spawn(async move { client.show_message(kind, format!("spirv-lens: {message}")).await });
+        tokio::spawn(
+            async move { client.show_message(kind, format!("spirv-lens: {message}")).await },
+        );
     }
 
-    /// Works on the current version of a document, off the thread that reads. `None` if the document is not open.
+    /// Works on the current version of a document, off the thread that reads. `None` if the
+    /// document is not open.
     pub async fn answer<T: Send + 'static>(
         &self,
         uri: &Url,
@@ -164,11 +183,15 @@ impl Server {
         place: TextDocumentPositionParams,
         work: impl FnOnce(&Snapshot, u32) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        self.about(&place.text_document.uri, move |snapshot| work(snapshot, snapshot.offset(place.position))).await
+        self.about(&place.text_document.uri, move |snapshot| {
+            work(snapshot, snapshot.offset(place.position))
+        })
+        .await
     }
 }
 
-/// Runs `work` on a thread of its own. A panic there is an error here, and dropping the future cancels it.
+/// Runs `work` on a thread of its own. A panic there is an error here, and dropping the future
+/// cancels it.
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce(&Cancel) -> Result<T> + Send + 'static,
     parent: &Cancel,
@@ -190,7 +213,11 @@ pub async fn blocking<T: Send + 'static>(
 /// The reply for a request that was understood and could not be done.
 pub fn refusal(cause: impl ToString) -> Error {
     const REQUEST_FAILED: i64 = -32803;
-    Error { code: ErrorCode::ServerError(REQUEST_FAILED), message: cause.to_string().into(), data: None }
+    Error {
+        code: ErrorCode::ServerError(REQUEST_FAILED),
+        message: cause.to_string().into(),
+        data: None,
+    }
 }
 
 pub fn failed(error: spirv_lens_engine::Error) -> Error {

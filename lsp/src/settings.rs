@@ -39,9 +39,9 @@ pub fn apply(settings: &Value, defaults: &Options) -> Result<Options, String> {
     } else {
         Settings::deserialize(settings).map_err(|error| error.to_string())?
     };
-    let timeout = settings
-        .timeout
-        .map(|seconds| Limits::time_from_seconds(seconds).ok_or("`timeout` must be above 0 and at most a week"));
+    let timeout = settings.timeout.map(|seconds| {
+        Limits::time_from_seconds(seconds).ok_or("`timeout` must be above 0 and at most a week")
+    });
     let path = |given: &Option<PathBuf>| given.clone().filter(|path| !path.as_os_str().is_empty());
     Ok(Options {
         target: target(&settings).map_err(|error| error.to_string())?.or(defaults.target.clone()),
@@ -62,7 +62,12 @@ fn target(settings: &Settings) -> Result<TargetChoice, TargetError> {
     Ok(TargetChoice {
         triple: parse(settings.triple.as_deref())?,
         opt_level: settings.opt_level.map(TryInto::try_into).transpose()?,
-        extensions: settings.extensions.clone().filter(|list| !list.is_empty()).map(TryInto::try_into).transpose()?,
+        extensions: settings
+            .extensions
+            .clone()
+            .filter(|list| !list.is_empty())
+            .map(TryInto::try_into)
+            .transpose()?,
         environment: parse(settings.target_env.as_deref())?,
         llc_flags: Vec::new(),
     })

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use spirv_lens_base::{Cancel, Diagnostic, Span};
 use spirv_lens_engine::{Analysis, Document, Engine, Language, Unit};
-use tower_lsp::lsp_types::{Location, Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Url};
+use tower_lsp::lsp_types::{
+    Location, Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Url,
+};
 
 use crate::text::Positions;
 
@@ -30,7 +32,8 @@ impl Snapshot {
             "spirv" | "spvasm" => Language::Assembly,
             _ => Language::of(path.as_deref(), &item.text),
         };
-        let (analysis, setup_error) = analyze(engine, Arc::new(Document::new(path, language, &item.text)));
+        let (analysis, setup_error) =
+            analyze(engine, Arc::new(Document::new(path, language, &item.text)));
         Self {
             uri: item.uri,
             version: item.version,
@@ -45,9 +48,15 @@ impl Snapshot {
     pub fn changed(&self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) -> Self {
         let apply = |current: Self, change: TextDocumentContentChangeEvent| {
             let text = current.document().text();
-            let (span, new) =
-                text.narrowed(change.range.map_or(text.whole(), |range| current.positions().span(range)), &change.text);
-            Self { analysis: Arc::new(current.analysis.edited(span, new)), focus: Some(span.start), ..current }
+            let (span, new) = text.narrowed(
+                change.range.map_or(text.whole(), |range| current.positions().span(range)),
+                &change.text,
+            );
+            Self {
+                analysis: Arc::new(current.analysis.edited(span, new)),
+                focus: Some(span.start),
+                ..current
+            }
         };
         changes.into_iter().fold(Self { version, stale: Cancel::default(), ..self.clone() }, apply)
     }
@@ -68,7 +77,11 @@ impl Snapshot {
 
     /// What is known now, without starting a process.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.setup_error.iter().map(|cause| could_not_check(cause)).chain(self.analysis.known_diagnostics()).collect()
+        self.setup_error
+            .iter()
+            .map(|cause| could_not_check(cause))
+            .chain(self.analysis.known_diagnostics())
+            .collect()
     }
 
     pub fn document(&self) -> &Arc<Document> {
@@ -93,7 +106,10 @@ impl Snapshot {
 
     /// What reports call the document.
     pub fn name(&self) -> String {
-        self.document().path.as_ref().map_or_else(|| self.uri.to_string(), |path| path.display().to_string())
+        self.document()
+            .path
+            .as_ref()
+            .map_or_else(|| self.uri.to_string(), |path| path.display().to_string())
     }
 }
 
@@ -105,5 +121,9 @@ fn analyze(engine: &Arc<Engine>, document: Arc<Document>) -> (Arc<Analysis>, Opt
 }
 
 pub fn could_not_check(cause: &str) -> Diagnostic {
-    Diagnostic::error("backend/setup", Span::default(), format!("this file cannot be checked fully: {cause}"))
+    Diagnostic::error(
+        "backend/setup",
+        Span::default(),
+        format!("this file cannot be checked fully: {cause}"),
+    )
 }

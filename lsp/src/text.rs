@@ -10,7 +10,8 @@ pub struct Positions<'a>(pub &'a Text, pub Unit);
 
 impl Positions<'_> {
     pub fn offset(self, position: Position) -> u32 {
-        let [line, column] = [position.line, position.character].map(|from_zero| from_zero.saturating_add(1));
+        let [line, column] =
+            [position.line, position.character].map(|from_zero| from_zero.saturating_add(1));
         self.0.offset(base::Position { line, column }, self.1)
     }
 
@@ -26,7 +27,11 @@ impl Positions<'_> {
 
     /// How many columns the text takes.
     pub fn length(self, text: &str) -> u32 {
-        (if self.1 == Unit::Byte || text.is_ascii() { text.len() } else { text.encode_utf16().count() }) as u32
+        (if self.1 == Unit::Byte || text.is_ascii() {
+            text.len()
+        } else {
+            text.encode_utf16().count()
+        }) as u32
     }
 
     pub fn range(self, span: Span) -> Range {

@@ -47,7 +47,9 @@ enum Format {
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let (files, engine) = (input::expand(&arguments.paths)?, arguments.options.engine()?);
-    for (program, is_needed) in [(Program::Translator, arguments.round_trip), (Program::SpirvLink, arguments.link)] {
+    for (program, is_needed) in
+        [(Program::Translator, arguments.round_trip), (Program::SpirvLink, arguments.link)]
+    {
         is_needed.then(|| engine.tool(program)).transpose()?;
     }
     let fixed = if arguments.fix { fix::files(&engine, &files, cancel)? } else { Status::Clean };
@@ -60,45 +62,58 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
         }
         Ok((analysis, diagnostics))
     };
-    let (progress, mut printer) =
-        (Progress::of_files(files.len()), Printer { format: arguments.format, ..Printer::default() });
+    let (progress, mut printer) = (
+        Progress::of_files(files.len()),
+        Printer { format: arguments.format, ..Printer::default() },
+    );
     let (mut languages_seen, mut to_link, mut files_read) = (Vec::new(), Vec::new(), 0);
-    let all_ran = batch::in_order(&files, cancel, &progress, check, |path, (analysis, diagnostics)| {
-        let (name, language) = (input::name(path), analysis.document().language());
-        if !languages_seen.contains(&language) {
-            languages_seen.push(language);
-            progress.suspend(|| report::missing_tools(&engine, language));
-        }
-        files_read += 1;
-        progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
-        if arguments.link {
-            to_link.push((name, analysis));
-        } else {
-            // Freeing a large module takes long, and after the last file nobody has to wait for it.
-            rayon::spawn(|| drop(analysis));
-        }
-        Ok(())
-    })?;
+    let all_ran =
+        batch::in_order(&files, cancel, &progress, check, |path, (analysis, diagnostics)| {
+            let (name, language) = (input::name(path), analysis.document().language());
+            if !languages_seen.contains(&language) {
+                languages_seen.push(language);
+                progress.suspend(|| report::missing_tools(&engine, language));
+            }
+            files_read += 1;
+            progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
+            if arguments.link {
+                to_link.push((name, analysis));
+            } else {
+                // Freeing a large module takes long, and after the last file nobody has to wait for
+                // it.
+                rayon::spawn(|| drop(analysis));
+            }
+            Ok(())
+        })?;
     drop(progress);
     if arguments.link && all_ran == Status::Clean {
         link(&engine, &to_link, &mut printer, cancel)?;
     }
     let least = if arguments.deny_warnings { Severity::Warning } else { Severity::Error };
-    let found = if printer.severities.iter().any(|&each| each <= least) { Status::ErrorsFound } else { Status::Clean };
+    let found = if printer.severities.iter().any(|&each| each <= least) {
+        Status::ErrorsFound
+    } else {
+        Status::Clean
+    };
     printer.finish(files_read)?;
     Ok(fixed.max(all_ran).max(found))
 }
 
-fn link(engine: &Engine, modules: &[(String, Analysis)], printer: &mut Printer, cancel: &Cancel) -> anyhow::Result<()> {
-    let modules: Vec<(&str, &Analysis)> = modules.iter().map(|(name, analysis)| (name.as_str(), analysis)).collect();
+fn link(
+    engine: &Engine,
+    modules: &[(String, Analysis)],
+    printer: &mut Printer,
+    cancel: &Cancel,
+) -> anyhow::Result<()> {
+    let modules: Vec<(&str, &Analysis)> =
+        modules.iter().map(|(name, analysis)| (name.as_str(), analysis)).collect();
     let Some(found) = engine.link(&modules, cancel)? else {
         report::warning("the modules are not linked, since one of them has no SPIR-V");
         return Ok(());
     };
-    modules
-        .into_iter()
-        .zip(found)
-        .try_for_each(|((name, analysis), diagnostics)| printer.add(name, analysis.document(), diagnostics))
+    modules.into_iter().zip(found).try_for_each(|((name, analysis), diagnostics)| {
+        printer.add(name, analysis.document(), diagnostics)
+    })
 }
 
 /// Prints diagnostics as they come, or at the end for a format that is one document.
@@ -110,11 +125,18 @@ struct Printer {
 }
 
 impl Printer {
-    fn add(&mut self, name: &str, document: &Document, diagnostics: Vec<Diagnostic>) -> anyhow::Result<()> {
+    fn add(
+        &mut self,
+        name: &str,
+        document: &Document,
+        diagnostics: Vec<Diagnostic>,
+    ) -> anyhow::Result<()> {
         self.severities.extend(diagnostics.iter().map(|diagnostic| diagnostic.severity));
         match self.format {
             Format::Human => report::snippets::print(name, document, &diagnostics)?,
-            _ => self.collected.extend(diagnostics.into_iter().map(|each| json::Diagnostic::new(name, document, each))),
+            _ => self.collected.extend(
+                diagnostics.into_iter().map(|each| json::Diagnostic::new(name, document, each)),
+            ),
         }
         Ok(())
     }
@@ -126,11 +148,14 @@ impl Printer {
             Format::Github => report::github::print(&self.collected)?,
             Format::Human => {}
         }
-        let count = |severity: Severity| self.severities.iter().filter(|&&each| each == severity).count();
+        let count =
+            |severity: Severity| self.severities.iter().filter(|&&each| each == severity).count();
         let found = match (count(Severity::Error), count(Severity::Warning)) {
             (0, 0) => "No errors".to_owned(),
             (errors, 0) => counted(errors, "error"),
-            (errors, warnings) => format!("{} and {}", counted(errors, "error"), counted(warnings, "warning")),
+            (errors, warnings) => {
+                format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
+            }
         };
         if files > 0 {
             writeln!(anstream::stdout(), "{found} in {}.", counted(files, "file"))?;

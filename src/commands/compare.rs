@@ -44,7 +44,8 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     };
     let all_ran = batch::in_order(&files, cancel, &progress, compare, |path, compared| {
         let Some((comparison, document)) = compared else { return Ok(()) };
-        let (name, differs) = (input::name(path), comparison.verdicts_differ() || comparison.code_differs());
+        let (name, differs) =
+            (input::name(path), comparison.verdicts_differ() || comparison.code_differs());
         (status, counts) = (
             status.max(if differs { Status::ErrorsFound } else { Status::Clean }),
             (counts.0 + usize::from(differs), counts.1 + 1),
@@ -54,7 +55,9 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
             Format::Human if !is_folder => {
                 progress.suspend(|| report::comparison::print(&name, &document, &comparison))?
             }
-            Format::Human if differs => progress.suspend(|| report::comparison::print_row(&name, &comparison))?,
+            Format::Human if differs => {
+                progress.suspend(|| report::comparison::print_row(&name, &comparison))?
+            }
             Format::Human => {}
         }
         Ok(())
@@ -62,7 +65,9 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     drop(progress);
     match arguments.format {
         Format::Json => report::json(&in_json)?,
-        Format::Human if is_folder => report::comparison::print_summary(counts.0, counts.1, &backends)?,
+        Format::Human if is_folder => {
+            report::comparison::print_summary(counts.0, counts.1, &backends)?
+        }
         Format::Human => {}
     }
     Ok(status.max(all_ran))
@@ -70,12 +75,16 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
 
 fn backends(engine: &Arc<Engine>, names: &[PathBuf]) -> anyhow::Result<Vec<Tool>> {
     ensure!(!engine.options().no_backend, Error::BackendOff);
-    let mut tools = names.iter().map(|name| Program::find_backend(name)).collect::<Result<Vec<_>, _>>()?;
+    let mut tools =
+        names.iter().map(|name| Program::find_backend(name)).collect::<Result<Vec<_>, _>>()?;
     match tools.len() {
         0 => tools = engine.backends(),
         1 => tools.insert(0, engine.compiler()?.clone()),
         _ => {}
     }
-    ensure!(tools.len() > 1, "there are no two backends to compare; install another LLVM, or name one with --backend");
+    ensure!(
+        tools.len() > 1,
+        "there are no two backends to compare; install another LLVM, or name one with --backend"
+    );
     Ok(tools)
 }

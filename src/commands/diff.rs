@@ -38,7 +38,10 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let engine = arguments.options.engine()?;
     let analysis = input::analyze(&engine, &arguments.file)?;
     let (name, document) = (input::name(&arguments.file), analysis.document());
-    let request = DiffRequest { function: arguments.function.as_deref().map(Place::Name), ..DiffRequest::default() };
+    let request = DiffRequest {
+        function: arguments.function.as_deref().map(Place::Name),
+        ..DiffRequest::default()
+    };
     let diff = Progress::during(&name, || analysis.diff(request, cancel))?;
     report::missing_tools(&engine, document.language());
     let status = Status::of(&diff.diagnostics);

@@ -17,11 +17,17 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let (heading, dim, good, bad) = (style::HEADING, style::DIM, style::GOOD, style::ERROR);
     writeln!(out, "{heading}spirv-lens{heading:#} {}", env!("CARGO_PKG_VERSION"))?;
     let ToolPaths { llc, spirv_as, spirv_val } = &arguments.tools;
-    for (program, chosen) in Program::ALL.into_iter().zip([llc, spirv_as, spirv_val, &None, &None, &None]) {
+    for (program, chosen) in
+        Program::ALL.into_iter().zip([llc, spirv_as, spirv_val, &None, &None, &None])
+    {
         let found = program.find(chosen.as_deref());
         write!(out, "\n{heading}{}{heading:#}: ", program.name())?;
         match &found {
-            Ok(tool) => writeln!(out, "{good}{tool}{good:#} at {}", style::printable(&tool.path.to_string_lossy()))?,
+            Ok(tool) => writeln!(
+                out,
+                "{good}{tool}{good:#} at {}",
+                style::printable(&tool.path.to_string_lossy())
+            )?,
             Err(error) => {
                 match optional_for(program) {
                     Some(purpose) => writeln!(out, "not found; it is only needed {purpose}")?,
@@ -35,7 +41,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         }
         let search = program.search(true);
         for other in search.capable.iter().filter(|&other| found.as_ref() != Ok(other)) {
-            writeln!(out, "  {dim}also found: {other} at {}{dim:#}", style::printable(&other.path.to_string_lossy()))?;
+            writeln!(
+                out,
+                "  {dim}also found: {other} at {}{dim:#}",
+                style::printable(&other.path.to_string_lossy())
+            )?;
         }
         for cause in &search.rejected {
             writeln!(out, "  {dim}passed over: {}{dim:#}", style::printable(cause))?;

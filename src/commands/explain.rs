@@ -17,9 +17,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
     let (mut out, heading) = (report::stdout(), style::HEADING);
     match &arguments.code {
         Some(code) => {
-            let page = Page::find(code).with_context(|| match closest(code, PAGES.iter().map(|page| page.code)) {
-                Some(similar) => format!("there is no rule `{code}`; did you mean `{similar}`?"),
-                None => format!("there is no rule `{code}`; `spirv-lens explain` lists them"),
+            let page = Page::find(code).with_context(|| {
+                match closest(code, PAGES.iter().map(|page| page.code)) {
+                    Some(similar) => {
+                        format!("there is no rule `{code}`; did you mean `{similar}`?")
+                    }
+                    None => format!("there is no rule `{code}`; `spirv-lens explain` lists them"),
+                }
             })?;
             for line in page.text.lines() {
                 let style = if line.starts_with('#') { heading } else { anstyle::Style::new() };
@@ -28,9 +32,9 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         }
         None => {
             let width = PAGES.iter().map(|page| page.code.len()).max().unwrap_or(0);
-            PAGES
-                .iter()
-                .try_for_each(|page| writeln!(out, "{heading}{:width$}{heading:#}  {}", page.code, page.summary()))?;
+            PAGES.iter().try_for_each(|page| {
+                writeln!(out, "{heading}{:width$}{heading:#}  {}", page.code, page.summary())
+            })?;
         }
     }
     out.flush()?;

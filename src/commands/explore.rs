@@ -26,7 +26,10 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     } else {
         App::showing(Arc::new(input::analyze(&engine, &arguments.path)?))
     };
-    ensure!(io::stdout().is_terminal(), "explore needs a terminal; `diff` and `passes` print the same");
+    ensure!(
+        io::stdout().is_terminal(),
+        "explore needs a terminal; `diff` and `passes` print the same"
+    );
     spirv_lens_tui::run(app, cancel)?;
     Ok(Status::Clean)
 }

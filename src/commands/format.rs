@@ -22,10 +22,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let (document, name) =
-        (input::read(&Engine::new(Options::default()), &arguments.file)?, input::name(&arguments.file));
-    let after =
-        document.formatted().with_context(|| format!("{name} is LLVM IR, and only SPIR-V assembly is formatted"))?;
+    let (document, name) = (
+        input::read(&Engine::new(Options::default()), &arguments.file)?,
+        input::name(&arguments.file),
+    );
+    let after = document
+        .formatted()
+        .with_context(|| format!("{name} is LLVM IR, and only SPIR-V assembly is formatted"))?;
     let before = document.text().to_string();
     if arguments.check {
         return Ok(if before == after { Status::Clean } else { Status::ErrorsFound });

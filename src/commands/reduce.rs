@@ -26,7 +26,9 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let analysis = input::analyze(&arguments.options.engine()?, &arguments.file)?;
     let name = input::name(&arguments.file);
     let is_input = |report: &PathBuf| {
-        report.canonicalize().is_ok_and(|report| arguments.file.canonicalize().is_ok_and(|file| file == report))
+        report
+            .canonicalize()
+            .is_ok_and(|report| arguments.file.canonicalize().is_ok_and(|file| file == report))
     };
     ensure!(!arguments.report.as_ref().is_some_and(is_input), "the report would overwrite {name}");
     let progress = Progress::of_files(1);

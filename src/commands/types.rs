@@ -29,9 +29,9 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let (types, diagnostics) = (types?, diagnostics?);
     report::missing_tools(&engine, document.language());
     match arguments.format {
-        Format::Json => {
-            report::json(&types.into_iter().map(|each| json::Value::new(document, each)).collect::<Vec<_>>())?
-        }
+        Format::Json => report::json(
+            &types.into_iter().map(|each| json::Value::new(document, each)).collect::<Vec<_>>(),
+        )?,
         Format::Human => {
             report::table::print(document, &types)?;
             report::snippets::print(&name, document, &diagnostics)?;

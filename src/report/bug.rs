@@ -22,6 +22,7 @@ pub fn markdown(reduction: &Reduction) -> String {
         block("sh", &reduction.command),
         outcome,
     ];
-    let pass = reduction.pass.iter().map(|pass| format!("It fails in the pass \"{}\".", sentence(pass)));
+    let pass =
+        reduction.pass.iter().map(|pass| format!("It fails in the pass \"{}\".", sentence(pass)));
     parts.into_iter().chain(pass).chain(notes).collect::<Vec<_>>().join("\n\n") + "\n"
 }

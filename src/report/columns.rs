@@ -5,7 +5,9 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use spirv_lens_base::Span;
-use spirv_lens_engine::{Diff, Document, Highlight, Origin, Pair, SectionKind, highlight_ir, highlight_spirv};
+use spirv_lens_engine::{
+    Diff, Document, Highlight, Origin, Pair, SectionKind, highlight_ir, highlight_spirv,
+};
 use unicode_width::UnicodeWidthChar;
 
 use super::style::{self, DIM, HEADING, printable};
@@ -18,7 +20,13 @@ const HANG: &str = "      ";
 
 pub fn print(file: &str, document: &Document, diff: &Diff, raw_ids: bool) -> io::Result<()> {
     let mut out = super::stdout();
-    writeln!(out, "{HEADING}{}{HEADING:#}  {DIM}{}: {}{DIM:#}\n", printable(file), diff.backend, diff.invocation)?;
+    writeln!(
+        out,
+        "{HEADING}{}{HEADING:#}  {DIM}{}: {}{DIM:#}\n",
+        printable(file),
+        diff.backend,
+        diff.invocation
+    )?;
     if diff.rows.is_empty() {
         writeln!(out, "{} wrote no SPIR-V.\n", diff.backend)?;
         return out.flush();
@@ -29,13 +37,21 @@ pub fn print(file: &str, document: &Document, diff: &Diff, raw_ids: bool) -> io:
         let mut previous = None;
         for pair in &section.pairs {
             let is_cause = !matches!(section.kind, SectionKind::Function(_));
-            table.print_pair(&mut out, pair, pair.line.filter(|_| pair.line != previous), is_cause)?;
+            table.print_pair(
+                &mut out,
+                pair,
+                pair.line.filter(|_| pair.line != previous),
+                is_cause,
+            )?;
             previous = pair.line;
         }
         writeln!(out)?;
     }
     if diff.rows.iter().any(|row| row.origin == Origin::Inferred) {
-        writeln!(out, "{DIM}~ marks an instruction whose line is inferred: the backend gave it none.{DIM:#}\n")?;
+        writeln!(
+            out,
+            "{DIM}~ marks an instruction whose line is inferred: the backend gave it none.{DIM:#}\n"
+        )?;
     }
     out.flush()
 }
@@ -58,16 +74,25 @@ struct Cell {
 
 impl<'a> Table<'a> {
     fn new(document: &'a Document, diff: &'a Diff, raw_ids: bool) -> Self {
-        let lines = || diff.sections.iter().flat_map(|section| &section.pairs).filter_map(|pair| pair.line);
+        let lines =
+            || diff.sections.iter().flat_map(|section| &section.pairs).filter_map(|pair| pair.line);
         let number_width = lines().max().unwrap_or(1).to_string().len();
         let room = style::terminal_width().map(|width| width.saturating_sub(number_width + 4));
-        let longest = lines().map(|line| style::width(&document.text().line_text(line))).max().unwrap_or(0);
+        let longest =
+            lines().map(|line| style::width(&document.text().line_text(line))).max().unwrap_or(0);
         let ir_width = longest.min(room.map_or(WIDEST_IR, |room| room / 2)).max(NARROWEST_COLUMN);
-        let spirv_width = room.map_or(usize::MAX, |room| room.saturating_sub(ir_width).max(NARROWEST_COLUMN));
+        let spirv_width =
+            room.map_or(usize::MAX, |room| room.saturating_sub(ir_width).max(NARROWEST_COLUMN));
         Self { document, diff, raw_ids, number_width, ir_width, spirv_width }
     }
 
-    fn print_pair(&self, out: &mut impl Write, pair: &Pair, line: Option<u32>, is_cause: bool) -> io::Result<()> {
+    fn print_pair(
+        &self,
+        out: &mut impl Write,
+        pair: &Pair,
+        line: Option<u32>,
+        is_cause: bool,
+    ) -> io::Result<()> {
         let ir = line.map(|line| self.document.text().line_text(line)).unwrap_or_default();
         let ir = printable(ir.trim_end());
         let left = if is_cause {
@@ -79,14 +104,25 @@ impl<'a> Table<'a> {
         for row in pair.rows.iter().map(|&row| &self.diff.rows[row]) {
             let text = printable(if self.raw_ids { &row.text } else { &row.readable });
             let mark = if row.origin == Origin::Inferred { '~' } else { '│' };
-            right.extend(wrap(&text, &highlight_spirv(&text), self.spirv_width).into_iter().map(|cell| (mark, cell)));
+            right.extend(
+                wrap(&text, &highlight_spirv(&text), self.spirv_width)
+                    .into_iter()
+                    .map(|cell| (mark, cell)),
+            );
         }
         let blank = Cell::default();
         for index in 0..left.len().max(right.len()) {
-            let number = line.filter(|_| index == 0).map(|line| line.to_string()).unwrap_or_default();
+            let number =
+                line.filter(|_| index == 0).map(|line| line.to_string()).unwrap_or_default();
             let ir = left.get(index).unwrap_or(&blank);
             let padding = self.ir_width.saturating_sub(ir.width);
-            write!(out, "{DIM}{number:>width$}{DIM:#} {}{:padding$} ", ir.text, "", width = self.number_width)?;
+            write!(
+                out,
+                "{DIM}{number:>width$}{DIM:#} {}{:padding$} ",
+                ir.text,
+                "",
+                width = self.number_width
+            )?;
             match right.get(index) {
                 Some((mark, spirv)) => writeln!(out, "{DIM}{mark}{DIM:#} {}", spirv.text)?,
                 None => writeln!(out, "{DIM}│{DIM:#}")?,
@@ -124,7 +160,10 @@ fn wrap(text: &str, highlights: &[(Span, Highlight)], width: usize) -> Vec<Cell>
         let rest = &text[start..];
         let mut length = fitting(rest, width - indent.len());
         if length < rest.len() && !rest[length..].starts_with(' ') {
-            length = rest[..length].rfind(' ').filter(|&space| !rest[..space].trim().is_empty()).unwrap_or(length);
+            length = rest[..length]
+                .rfind(' ')
+                .filter(|&space| !rest[..space].trim().is_empty())
+                .unwrap_or(length);
         }
         let span = Span::from(start..start + length);
         cells.push(Cell {
@@ -140,11 +179,14 @@ fn coloured(text: &str, span: Span, highlights: &[(Span, Highlight)]) -> String 
     let (mut coloured, mut at) = (String::new(), span.start);
     let mut paint = |end: u32, style: Style| {
         let end = end.clamp(at, span.end);
-        write!(coloured, "{style}{}{style:#}", &text[Span::new(at, end)]).expect("writing to a string cannot fail");
+        write!(coloured, "{style}{}{style:#}", &text[Span::new(at, end)])
+            .expect("writing to a string cannot fail");
         at = end;
     };
     let first = highlights.partition_point(|(part, _)| part.end <= span.start);
-    for &(part, highlight) in highlights[first..].iter().take_while(|(part, _)| part.start < span.end) {
+    for &(part, highlight) in
+        highlights[first..].iter().take_while(|(part, _)| part.start < span.end)
+    {
         paint(part.start, Style::new());
         paint(part.end, style::of(highlight));
     }

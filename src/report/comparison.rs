@@ -37,7 +37,12 @@ pub fn print(file: &str, document: &Document, comparison: &Comparison) -> io::Re
             if is_long {
                 writeln!(out, "  {DIM}{}{DIM:#}", printable(label))?;
             }
-            writeln!(out, "  {DIM}{}{DIM:#}  {}", padded(if is_long { "" } else { label }, width), printable(text))?;
+            writeln!(
+                out,
+                "  {DIM}{}{DIM:#}  {}",
+                padded(if is_long { "" } else { label }, width),
+                printable(text)
+            )?;
         }
     }
     if !comparison.code_differs() && sides.iter().filter(|side| side.has_output).count() > 1 {
@@ -59,5 +64,10 @@ pub fn print_row(file: &str, comparison: &Comparison) -> io::Result<()> {
 
 pub fn print_summary(differing: usize, files: usize, backends: &[Tool]) -> io::Result<()> {
     let names: Vec<String> = backends.iter().map(ToString::to_string).collect();
-    writeln!(anstream::stdout(), "{differing} of {} changed: {}.", counted(files, "file"), names.join(" → "))
+    writeln!(
+        anstream::stdout(),
+        "{differing} of {} changed: {}.",
+        counted(files, "file"),
+        names.join(" → ")
+    )
 }

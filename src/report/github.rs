@@ -8,7 +8,8 @@ use spirv_lens_engine::json::Diagnostic;
 pub fn print(diagnostics: &[Diagnostic]) -> io::Result<()> {
     let mut out = super::stdout();
     for each in diagnostics {
-        let (level, range) = (if each.severity == "note" { "notice" } else { each.severity }, &each.range);
+        let (level, range) =
+            (if each.severity == "note" { "notice" } else { each.severity }, &each.range);
         // GitHub refuses columns for several lines.
         let columns = if range.line == range.end_line {
             format!(",col={},endColumn={}", range.column, range.end_column)

@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use html_escape::encode_quoted_attribute as escaped;
 use spirv_lens_base::{Diagnostic, Span, printable};
-use spirv_lens_engine::{Diff, Document, Highlight, Origin, Pair, SectionKind, highlight_ir, highlight_spirv};
+use spirv_lens_engine::{
+    Diff, Document, Highlight, Origin, Pair, SectionKind, highlight_ir, highlight_spirv,
+};
 
 pub fn page(file: &str, document: &Document, diff: &Diff) -> String {
     let mut page = Page { document, diff, html: String::new() };
@@ -25,25 +27,37 @@ impl Page<'_> {
             self.html,
             "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">"
         )?;
-        writeln!(self.html, "<title>{file} in SPIR-V</title>\n<style>\n{}</style>", include_str!("page.css"))?;
+        writeln!(
+            self.html,
+            "<title>{file} in SPIR-V</title>\n<style>\n{}</style>",
+            include_str!("page.css")
+        )?;
         writeln!(
             self.html,
             "<header><h1>{file}</h1><p>{}: <code>{}</code></p>",
             text(&diff.backend),
             text(&diff.invocation)
         )?;
-        writeln!(self.html, "<label><input type=\"checkbox\" id=\"raw\"> Raw ids</label></header>\n<main>")?;
+        writeln!(
+            self.html,
+            "<label><input type=\"checkbox\" id=\"raw\"> Raw ids</label></header>\n<main>"
+        )?;
         diff.diagnostics.iter().try_for_each(|diagnostic| self.diagnostic(diagnostic))?;
         for section in diff.sections.iter().filter(|section| !section.pairs.is_empty()) {
             let open = if matches!(section.kind, SectionKind::Function(_)) { " open" } else { "" };
-            writeln!(self.html, "<details{open}><summary>{}</summary><table>", text(&section.kind.title()))?;
+            writeln!(
+                self.html,
+                "<details{open}><summary>{}</summary><table>",
+                text(&section.kind.title())
+            )?;
             section.pairs.iter().try_for_each(|pair| self.pair(pair))?;
             writeln!(self.html, "</table></details>")?;
         }
         if diff.rows.is_empty() {
             writeln!(self.html, "<table>")?;
-            (1..=self.document.text().line_count())
-                .try_for_each(|line| self.pair(&Pair { line: Some(line), rows: Vec::new(), is_dropped: false }))?;
+            (1..=self.document.text().line_count()).try_for_each(|line| {
+                self.pair(&Pair { line: Some(line), rows: Vec::new(), is_dropped: false })
+            })?;
             writeln!(self.html, "</table>")?;
         }
         writeln!(
@@ -54,13 +68,17 @@ impl Page<'_> {
     }
 
     fn diagnostic(&mut self, diagnostic: &Diagnostic) -> std::fmt::Result {
-        let (line, severity) = (self.document.text().line(diagnostic.span.start), diagnostic.severity.name());
+        let (line, severity) =
+            (self.document.text().line(diagnostic.span.start), diagnostic.severity.name());
         write!(
             self.html,
             "<p class=\"problem {severity}\" data-line=\"{line}\"><b>{severity} on line {line}</b> {}",
             text(&diagnostic.message)
         )?;
-        diagnostic.notes.iter().try_for_each(|note| write!(self.html, "<br><small>{}</small>", text(note)))?;
+        diagnostic
+            .notes
+            .iter()
+            .try_for_each(|note| write!(self.html, "<br><small>{}</small>", text(note)))?;
         writeln!(self.html, "</p>")
     }
 
@@ -95,7 +113,11 @@ impl Page<'_> {
                 coloured(&row.text, highlight_spirv)
             )?;
         }
-        writeln!(self.html, "{}</td></tr>", if pair.is_dropped { "<i>no instruction</i>" } else { "" })
+        writeln!(
+            self.html,
+            "{}</td></tr>",
+            if pair.is_dropped { "<i>no instruction</i>" } else { "" }
+        )
     }
 }
 

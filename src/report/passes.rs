@@ -14,9 +14,15 @@ const WIDEST_PROSE: usize = 100;
 /// With a `line`, only what is for that line, and only the steps that change that.
 pub fn print(passes: &Passes, line: Option<u32>) -> io::Result<()> {
     let mut out = super::stdout();
-    writeln!(out, "{HEADING}{}{HEADING:#}  {DIM}{}{DIM:#}\n", printable(&passes.function), passes.backend)?;
+    writeln!(
+        out,
+        "{HEADING}{}{HEADING:#}  {DIM}{}{DIM:#}\n",
+        printable(&passes.function),
+        passes.backend
+    )?;
     for step in &passes.steps {
-        let lines: Vec<&StepLine> = step.lines.iter().filter(|each| line.is_none() || each.line == line).collect();
+        let lines: Vec<&StepLine> =
+            step.lines.iter().filter(|each| line.is_none() || each.line == line).collect();
         if !step.is_diff() || lines.iter().any(|each| each.change != LineChange::Kept) {
             print_step(&mut out, step, &lines)?;
         }
@@ -25,8 +31,16 @@ pub fn print(passes: &Passes, line: Option<u32>) -> io::Result<()> {
 }
 
 fn print_step(out: &mut impl Write, step: &Step, lines: &[&StepLine]) -> io::Result<()> {
-    writeln!(out, "{HEADING}{}{HEADING:#}  {DIM}{}{DIM:#}", printable(&step.title), printable(&step.name))?;
-    let called = step.intrinsics.iter().filter(|(name, _)| lines.iter().any(|line| line.text.contains(name)));
+    writeln!(
+        out,
+        "{HEADING}{}{HEADING:#}  {DIM}{}{DIM:#}",
+        printable(&step.title),
+        printable(&step.name)
+    )?;
+    let called = step
+        .intrinsics
+        .iter()
+        .filter(|(name, _)| lines.iter().any(|line| line.text.contains(name)));
     let width = style::terminal_width().map_or(WIDEST_PROSE, |width| width.min(WIDEST_PROSE));
     for sentence in step
         .explanation
@@ -37,7 +51,10 @@ fn print_step(out: &mut impl Write, step: &Step, lines: &[&StepLine]) -> io::Res
         writeln!(
             out,
             "{DIM}{}{DIM:#}",
-            textwrap::fill(&sentence, textwrap::Options::new(width).initial_indent("  ").subsequent_indent("  "))
+            textwrap::fill(
+                &sentence,
+                textwrap::Options::new(width).initial_indent("  ").subsequent_indent("  ")
+            )
         )?;
     }
     if let Some(failure) = &step.failure {
@@ -66,5 +83,9 @@ fn print_step(out: &mut impl Write, step: &Step, lines: &[&StepLine]) -> io::Res
             writeln!(out, "{DIM}{:>6}{DIM:#}", "…")?;
         }
     }
-    writeln!(out, "{}", if lines.is_empty() { "  Nothing here is known to be for the line.\n" } else { "" })
+    writeln!(
+        out,
+        "{}",
+        if lines.is_empty() { "  Nothing here is known to be for the line.\n" } else { "" }
+    )
 }

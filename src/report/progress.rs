@@ -19,8 +19,11 @@ pub struct Progress {
 
 impl Progress {
     pub fn of_files(count: usize) -> Self {
-        let template =
-            if count > 1 { "{bar:30} {pos}/{len} {elapsed} {wide_msg}" } else { "{spinner} {elapsed} {wide_msg}" };
+        let template = if count > 1 {
+            "{bar:30} {pos}/{len} {elapsed} {wide_msg}"
+        } else {
+            "{spinner} {elapsed} {wide_msg}"
+        };
         let bar = ProgressBar::with_draw_target(Some(count as u64), ProgressDrawTarget::hidden());
         bar.set_style(ProgressStyle::with_template(template).expect("valid template"));
         let (sender, stopped) = mpsc::channel();

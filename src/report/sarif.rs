@@ -29,7 +29,8 @@ fn result(diagnostic: &Diagnostic) -> Value {
         diagnostic.related.iter().enumerate().map(
             |(id, each)| json!({"id": id, "physicalLocation": place(&each.range), "message": message(&each.message)}),
         );
-    let text: Vec<&str> = [&diagnostic.message].into_iter().chain(&diagnostic.notes).map(String::as_str).collect();
+    let text: Vec<&str> =
+        [&diagnostic.message].into_iter().chain(&diagnostic.notes).map(String::as_str).collect();
     json!({
         "ruleId": diagnostic.code,
         "level": diagnostic.severity,
@@ -49,7 +50,8 @@ fn fix(fix: &Fix, file: &str) -> Value {
     json!({"description": message(&fix.title), "artifactChanges": changes.collect::<Vec<_>>()})
 }
 
-/// In SARIF's plain text, brackets before a parenthesis make a link, and a number in braces is a placeholder.
+/// In SARIF's plain text, brackets before a parenthesis make a link, and a number in braces is a
+/// placeholder.
 fn message(text: &str) -> Value {
     json!({"text": text.replace("](", "] (").replace('{', "{{").replace('}', "}}")})
 }
@@ -65,6 +67,7 @@ fn artifact(file: &str) -> Value {
         .and_then(|path| Url::from_file_path(path).ok())
         .map(String::from)
         .unwrap_or_default();
-    let here = std::env::current_dir().ok().and_then(|folder| Url::from_directory_path(folder).ok());
+    let here =
+        std::env::current_dir().ok().and_then(|folder| Url::from_directory_path(folder).ok());
     json!({"uri": here.and_then(|here| address.strip_prefix(here.as_str())).map_or(address.clone(), |relative| relative.replace(':', "%3A"))})
 }

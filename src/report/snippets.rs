@@ -28,9 +28,10 @@ fn group<'a>(file: &'a str, document: &'a Document, diagnostic: &'a Diagnostic) 
         Severity::Note => Level::NOTE,
     };
     let line = document.text().line(diagnostic.span.start);
-    let related = diagnostic.related.iter().map(|related| (related.span, Some(related.message.as_str())));
-    let (mut near, far): (Vec<_>, Vec<_>) =
-        related.partition(|(span, _)| document.text().line(span.start).abs_diff(line) <= NEARBY_LINES);
+    let related =
+        diagnostic.related.iter().map(|related| (related.span, Some(related.message.as_str())));
+    let (mut near, far): (Vec<_>, Vec<_>) = related
+        .partition(|(span, _)| document.text().line(span.start).abs_diff(line) <= NEARBY_LINES);
     near.insert(0, (diagnostic.span, None));
     level
         .primary_title(printable(&diagnostic.message))
@@ -54,12 +55,15 @@ fn snippet<'a>(
     let first = places.iter().map(|(span, _)| document.text().line(span.start)).min().unwrap_or(1);
     let end = places
         .iter()
-        .map(|(span, _)| span.end.max(document.text().line_span(document.text().line(span.end)).end))
+        .map(|(span, _)| {
+            span.end.max(document.text().line_span(document.text().line(span.end)).end)
+        })
         .max();
     let start = document.text().line_span(first).start;
     let annotation = |&(span, label): &(Span, Option<&'a str>)| {
         let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-        kind.span(Span::new(span.start - start, span.end - start).range()).label(label.map(printable))
+        kind.span(Span::new(span.start - start, span.end - start).range())
+            .label(label.map(printable))
     };
     Snippet::source(document.text().slice(Span::new(start, end.unwrap_or(start))))
         .path(file)

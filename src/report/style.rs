@@ -18,7 +18,9 @@ pub fn of(highlight: Highlight) -> Style {
         Highlight::Opcode => AnsiColor::Magenta.on_default().bold(),
         Highlight::Type | Highlight::Keyword | Highlight::Enumerant => TYPE,
         Highlight::Local | Highlight::Parameter => Style::new(),
-        Highlight::Global | Highlight::Label | Highlight::Function => AnsiColor::Yellow.on_default(),
+        Highlight::Global | Highlight::Label | Highlight::Function => {
+            AnsiColor::Yellow.on_default()
+        }
         Highlight::Literal | Highlight::String => GOOD,
         Highlight::Metadata | Highlight::Comment => DIM,
     }

@@ -19,7 +19,10 @@ pub fn print(document: &Document, types: &[ValueType]) -> io::Result<()> {
     // IR's pointers all have the type `ptr`, so there it is the pointee that tells something.
     let (sigil, joint) = if is_ir { ('@', '→') } else { ('%', ':') };
     for group in types.chunk_by(|a, b| a.function == b.function) {
-        let title = group[0].function.as_ref().map_or("globals".to_owned(), |function| format!("{sigil}{function}"));
+        let title = group[0]
+            .function
+            .as_ref()
+            .map_or("globals".to_owned(), |function| format!("{sigil}{function}"));
         writeln!(out, "{HEADING}{}{HEADING:#}", printable(&title))?;
         let cells = |each| cells(each, is_ir);
         let width = |column: usize| {
@@ -32,12 +35,21 @@ pub fn print(document: &Document, types: &[ValueType]) -> io::Result<()> {
         };
         let widths = [0, 1, 2].map(width);
         for each in group {
-            let [value, ty, class] = [0, 1, 2].map(|column| padded(cells(each)[column], widths[column]));
-            let row =
-                format!("{DIM}{:>6}{DIM:#}  {value} {DIM}{joint}{DIM:#} {TYPE}{ty}{TYPE:#}  {class}", line(each.span));
+            let [value, ty, class] =
+                [0, 1, 2].map(|column| padded(cells(each)[column], widths[column]));
+            let row = format!(
+                "{DIM}{:>6}{DIM:#}  {value} {DIM}{joint}{DIM:#} {TYPE}{ty}{TYPE:#}  {class}",
+                line(each.span)
+            );
             writeln!(out, "{row}  {DIM}{}{DIM:#}", printable(&remarks(each, is_ir)))?;
             for (span, wanted) in &each.casts {
-                writeln!(out, "{:8}line {} wants `{}`, which costs an OpBitcast", "", line(*span), printable(wanted))?;
+                writeln!(
+                    out,
+                    "{:8}line {} wants `{}`, which costs an OpBitcast",
+                    "",
+                    line(*span),
+                    printable(wanted)
+                )?;
             }
         }
         writeln!(out)?;
@@ -60,9 +72,17 @@ fn cells(value: &ValueType, is_ir: bool) -> [&str; 3] {
 fn remarks(value: &ValueType, is_ir: bool) -> String {
     let remarks = [
         value.constant.as_ref().map(|constant| format!("= {constant}")),
-        value.evidence.as_ref().map(|evidence| format!("{}{evidence}", if is_ir { "because " } else { "" })),
+        value
+            .evidence
+            .as_ref()
+            .map(|evidence| format!("{}{evidence}", if is_ir { "because " } else { "" })),
         value.selects.clone(),
         value.builtin.as_ref().map(|symbol| format!("calls {symbol}")),
     ];
-    remarks.into_iter().flatten().chain(value.decorations.iter().cloned()).collect::<Vec<_>>().join("; ")
+    remarks
+        .into_iter()
+        .flatten()
+        .chain(value.decorations.iter().cloned())
+        .collect::<Vec<_>>()
+        .join("; ")
 }

@@ -19,8 +19,13 @@ fn value(text: &str, name: &str) -> Value {
 }
 
 fn assemblies() -> Vec<String> {
-    let paths = files_in("tests/cases").into_iter().filter(|path| path.to_str().unwrap().ends_with(".ok.spvasm"));
-    paths.map(|path| std::fs::read_to_string(path).unwrap()).chain([BLUR.to_owned(), UNUSUAL.to_owned()]).collect()
+    let paths = files_in("tests/cases")
+        .into_iter()
+        .filter(|path| path.to_str().unwrap().ends_with(".ok.spvasm"));
+    paths
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .chain([BLUR.to_owned(), UNUSUAL.to_owned()])
+        .collect()
 }
 
 /// All that spirv-as reads, and that people rarely write.
@@ -89,7 +94,8 @@ fn formatting_keeps_the_binary_and_the_comments_and_then_changes_nothing() {
 #[test]
 fn formatting_aligns_as_spirv_dis_does() {
     let disassembler = assembler().path.with_file_name("spirv-dis");
-    let aligned = String::from_utf8(output_of(disassembler, &["--raw-id", "-"], assemble(BLUR))).unwrap();
+    let aligned =
+        String::from_utf8(output_of(disassembler, &["--raw-id", "-"], assemble(BLUR))).unwrap();
     let flat: String = aligned.lines().map(|line| format!("{}\n", line.trim_start())).collect();
     assert_eq!(run(&["format", "-"], flat).stdout, aligned);
 }
@@ -98,12 +104,22 @@ fn formatting_aligns_as_spirv_dis_does() {
 fn a_disassembly_assembles_to_the_same_module() {
     let compiled = |(path, triple)| {
         let arguments = ["-O0", "-filetype=obj", "-mtriple", triple, "-o", "-"];
-        output_of(llc(22).path, &arguments, std::fs::read(crate::support::root().join(path)).unwrap())
+        output_of(
+            llc(22).path,
+            &arguments,
+            std::fs::read(crate::support::root().join(path)).unwrap(),
+        )
     };
-    let from_ir = [("samples/saxpy.ll", "spirv64"), ("samples/lights.ll", "spirv1.6-unknown-vulkan1.3-compute")];
+    let from_ir = [
+        ("samples/saxpy.ll", "spirv64"),
+        ("samples/lights.ll", "spirv1.6-unknown-vulkan1.3-compute"),
+    ];
     for binary in assemblies().iter().map(|text| assemble(text)).chain(from_ir.map(compiled)) {
         let theirs = output_of(assembler().path.with_file_name("spirv-dis"), &["-"], &binary);
-        assert_eq!(assemble(&run(&["format", "-"], &binary).stdout), assemble(&String::from_utf8(theirs).unwrap()));
+        assert_eq!(
+            assemble(&run(&["format", "-"], &binary).stdout),
+            assemble(&String::from_utf8(theirs).unwrap())
+        );
     }
 }
 
@@ -113,7 +129,10 @@ fn a_fault_in_a_binary_is_on_the_line_of_its_disassembly() {
     let line = crate::support::line_of(&run(&["format", "-"], &binary).stdout, "OpStore");
     let path = Folder::new();
     let path = path.file("bad.spv", binary);
-    assert_eq!(run(&["check", &path, "--format", "json"], "").errors(), [(line, "type/operand-mismatch".to_owned())]);
+    assert_eq!(
+        run(&["check", &path, "--format", "json"], "").errors(),
+        [(line, "type/operand-mismatch".to_owned())]
+    );
 }
 
 #[test]
@@ -122,7 +141,8 @@ fn a_truncated_or_foreign_binary_is_refused() {
     for length in [4, 19, 24, 30] {
         run(&["check", &folder.file("cut.spv", &binary[..length])], "").assert_refused("cut short");
     }
-    run(&["check", &folder.file("other.spv", b"\x7fELF and so on, and on")], "").assert_refused("SPIR-V");
+    run(&["check", &folder.file("other.spv", b"\x7fELF and so on, and on")], "")
+        .assert_refused("SPIR-V");
 }
 
 #[test]
@@ -137,8 +157,14 @@ fn an_unknown_instruction_in_a_binary_shows_as_raw_words() {
 fn types_are_written_out_with_paths_and_values() {
     assert_eq!(value(BLUR, "%tile")["type"], "ptr<Workgroup, [64 x f32]>");
     assert_eq!(value(BLUR, "%size")["constant"], "64");
-    assert_eq!(value(BLUR, "%element")["selects"], "`.values[%i]` of `%Data`, at byte offset 16 + 4 × %i");
-    assert_eq!(value(BLUR, "%data")["decorations"], serde_json::json!(["DescriptorSet 0", "Binding 0"]));
+    assert_eq!(
+        value(BLUR, "%element")["selects"],
+        "`.values[%i]` of `%Data`, at byte offset 16 + 4 × %i"
+    );
+    assert_eq!(
+        value(BLUR, "%data")["decorations"],
+        serde_json::json!(["DescriptorSet 0", "Binding 0"])
+    );
 }
 
 fn kernel_calling(pointer_type: &str, variable: &str, calls: &str) -> String {
@@ -204,22 +230,36 @@ fn opencl_names_are_those_of_the_translator() {
             &format!("%r = OpExtInst {call}"),
         );
         let name = value(&text, "%r")["builtin"].as_str().unwrap().to_owned();
-        let bitcode = output_of("llvm-spirv-19", &["-r", &folder.file("call.spv", assemble(&text)), "-o", "-"], "");
-        let ir = String::from_utf8(output_of(llc(22).companion("llvm-dis").unwrap().path, &["-", "-o", "-"], bitcode))
-            .unwrap();
+        let bitcode = output_of(
+            "llvm-spirv-19",
+            &["-r", &folder.file("call.spv", assemble(&text)), "-o", "-"],
+            "",
+        );
+        let ir = String::from_utf8(output_of(
+            llc(22).companion("llvm-dis").unwrap().path,
+            &["-", "-o", "-"],
+            bitcode,
+        ))
+        .unwrap();
         assert!(ir.contains(&format!("@{name}(")), "{call}: {name}\n{ir}");
     }
 }
 
 #[test]
 fn an_untyped_pointer_gives_the_same_name_or_a_warning() {
-    let untyped =
-        |variable| kernel_calling("OpTypeUntypedPointerKHR Function", variable, "%r = OpExtInst %f32 %std fract %x %p");
+    let untyped = |variable| {
+        kernel_calling(
+            "OpTypeUntypedPointerKHR Function",
+            variable,
+            "%r = OpExtInst %f32 %std fract %x %p",
+        )
+    };
     let known = untyped("OpUntypedVariableKHR %private Function %f32");
     assert_eq!(value(&known, "%r")["builtin"], "_Z5fractfPf");
     assert_eq!(value(&known, "%p")["pointee"], "float");
-    let codes =
-        |text: &str| check(text, &[]).diagnostics().iter().any(|each| each["code"] == "builtin/untyped-pointee");
+    let codes = |text: &str| {
+        check(text, &[]).diagnostics().iter().any(|each| each["code"] == "builtin/untyped-pointee")
+    };
     assert!(!codes(&known) && codes(&untyped("OpUndef %private")));
 }
 
@@ -237,13 +277,20 @@ fn capabilities_that_depend_on_the_types_of_operands() {
             {body} ; fault\nOpReturn OpFunctionEnd"
         )
     };
-    for (body, capability) in
-        [("%w = OpFAdd %half %v %v", "Float16"), ("%same = OpPtrEqual %bool %p %p", "VariablePointersStorageBuffer")]
-    {
+    for (body, capability) in [
+        ("%w = OpFAdd %half %v %v", "Float16"),
+        ("%same = OpPtrEqual %bool %p %p", "VariablePointersStorageBuffer"),
+    ] {
         let lacking = shader("", body);
         for flags in [&[][..], &["--no-backend"]] {
-            assert_eq!(check(&lacking, flags).errors(), [(marked_lines(&lacking)[0], "capability/missing".to_owned())]);
-            assert_eq!(check(&shader(&format!("OpCapability {capability}"), body), flags).errors(), []);
+            assert_eq!(
+                check(&lacking, flags).errors(),
+                [(marked_lines(&lacking)[0], "capability/missing".to_owned())]
+            );
+            assert_eq!(
+                check(&shader(&format!("OpCapability {capability}"), body), flags).errors(),
+                []
+            );
         }
     }
 }

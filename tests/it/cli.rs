@@ -19,9 +19,13 @@ fn json_counts_columns_in_characters() {
 #[test]
 fn a_folder_is_reported_in_order_and_left_as_it_was() {
     let (folder, scratch) = (Folder::new(), Folder::new());
-    let files = [folder.file("a b/é.LL", BROKEN), folder.file("ok.ll", SAXPY), folder.file("z.ll", "x")];
+    let files =
+        [folder.file("a b/é.LL", BROKEN), folder.file("ok.ll", SAXPY), folder.file("z.ll", "x")];
     folder.file("notes.txt", "x");
-    let ran = Ran::of(lens().args(["check", folder.path(), "--format", "json"]).env("TMPDIR", scratch.path()), "");
+    let ran = Ran::of(
+        lens().args(["check", folder.path(), "--format", "json"]).env("TMPDIR", scratch.path()),
+        "",
+    );
     let named: Vec<_> = ran.diagnostics().iter().map(|each| each["file"].clone()).collect();
     assert_eq!(named, [0, 0, 0, 2].map(|index| json!(files[index])));
     assert_eq!(std::fs::read_to_string(&files[0]).unwrap(), BROKEN);
@@ -40,7 +44,8 @@ fn a_file_as_windows_saves_it_gives_the_same_result() {
 
 #[test]
 fn a_missing_file_does_not_stop_the_others() {
-    let ran = run(&["check", "missing.ll", "samples/broken/three-faults.ll", "--format", "json"], "");
+    let ran =
+        run(&["check", "missing.ll", "samples/broken/three-faults.ll", "--format", "json"], "");
     ran.assert_refused("cannot read missing.ll");
     assert_eq!(ran.errors().len(), 3);
 }
@@ -55,21 +60,23 @@ fn bad_input_names_its_cause() {
     check(SAXPY, &["--target-env", "metal"]).assert_refused("not a target environment");
     check(SAXPY, &["--spirv-ext", "+SPV_NO_such"]).assert_refused("SPV_NO_such");
     check(SAXPY, &["--timeout", "0"]).assert_refused("above 0");
-    check(SAXPY, &["--llc", "/no/such/llc"]).assert_refused("there is no program `/no/such/llc`. Install LLVM");
+    check(SAXPY, &["--llc", "/no/such/llc"])
+        .assert_refused("there is no program `/no/such/llc`. Install LLVM");
 }
 
 #[test]
 fn an_llc_without_the_target_is_refused() {
     let folder = Folder::new();
-    let llc = folder.script("llc", "printf 'LLVM version 19.1.7\\n  Registered Targets:\\n    x86 - X86\\n'");
-    check(SAXPY, &["--llc", &llc]).assert_refused("(LLVM 19.1.7) was built without the SPIR-V target");
+    let llc = folder
+        .script("llc", "printf 'LLVM version 19.1.7\\n  Registered Targets:\\n    x86 - X86\\n'");
+    check(SAXPY, &["--llc", &llc])
+        .assert_refused("(LLVM 19.1.7) was built without the SPIR-V target");
 }
 
 #[test]
 fn an_old_validator_is_a_warning_and_no_fault_of_the_file() {
     let folder = Folder::new();
-    let script =
-        "[ $1 = --version ] && echo SPIRV-Tools v2019.1 && exit\necho 'error: line 0: Invalid opcode: 61' >&2\nexit 1";
+    let script = "[ $1 = --version ] && echo SPIRV-Tools v2019.1 && exit\necho 'error: line 0: Invalid opcode: 61' >&2\nexit 1";
     let ran = check(SAXPY, &["--spirv-val", &folder.script("spirv-val", script)]);
     assert_eq!((ran.status, &ran.json()[0]["code"]), (0, &json!("backend/old-validator")));
 }

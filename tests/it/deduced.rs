@@ -8,7 +8,9 @@ fn types(text: &str, flags: &[&str]) -> Vec<String> {
     let source = if flags == ["--no-backend"] { "spirv-lens" } else { "llc" };
     assert!(rows.iter().all(|row| row["source"] == source), "{rows:?}");
     let fields = ["function", "value", "pointee", "storage_class"];
-    rows.iter().map(|row| fields.map(|field| row[field].as_str().unwrap_or("-")).join(" ")).collect()
+    rows.iter()
+        .map(|row| fields.map(|field| row[field].as_str().unwrap_or("-")).join(" "))
+        .collect()
 }
 
 #[test]
@@ -33,7 +35,11 @@ define spir_kernel void @k(ptr addrspace(1), ptr addrspace(3) %unused) {
         "k %2 double Function",
     ];
     for major in LLVM_VERSIONS {
-        assert_eq!(types(text, &["--llc", llc(major).path.to_str().unwrap()]), expected, "LLVM {major}");
+        assert_eq!(
+            types(text, &["--llc", llc(major).path.to_str().unwrap()]),
+            expected,
+            "LLVM {major}"
+        );
     }
 }
 
@@ -46,12 +52,21 @@ fn a_module_that_fails_later_still_has_types() {
 #[test]
 fn the_table_of_storage_classes_is_the_backends() {
     for space in (0..14).map(AddressSpace) {
-        let text = format!("define spir_func void @f(ptr addrspace({}) %p) {{\n  ret void\n}}", space.0);
+        let text =
+            format!("define spir_func void @f(ptr addrspace({}) %p) {{\n  ret void\n}}", space.0);
         let extensions = "--spirv-ext=+SPV_INTEL_usm_storage_classes,+SPV_INTEL_function_pointers";
-        let triple = if space.0 < 10 && space.0 != 8 { "spirv64" } else { "spirv1.6-unknown-vulkan1.3-compute" };
+        let triple = if space.0 < 10 && space.0 != 8 {
+            "spirv64"
+        } else {
+            "spirv1.6-unknown-vulkan1.3-compute"
+        };
         let ran = run(&["diff", "-", "--format", "json", extensions, "--triple", triple], text);
-        let pointer = ran.stdout.split("OpTypePointer ").nth(1).unwrap_or_else(|| panic!("{ran:?}"));
-        assert_eq!(AddressSpace::from_storage_class(pointer.split(' ').next().unwrap()), Some(space));
+        let pointer =
+            ran.stdout.split("OpTypePointer ").nth(1).unwrap_or_else(|| panic!("{ran:?}"));
+        assert_eq!(
+            AddressSpace::from_storage_class(pointer.split(' ').next().unwrap()),
+            Some(space)
+        );
     }
 }
 

@@ -22,12 +22,16 @@ fn fixed(folder: &Folder, text: &str) -> String {
 #[test]
 fn extensions_go_where_the_flags_come_from() {
     let folder = Folder::new();
-    assert_eq!(fixed(&folder, ATOMICS), format!("; RUN: llc --spirv-ext={BOTH} %s -o -\n{ATOMICS}"));
+    assert_eq!(
+        fixed(&folder, ATOMICS),
+        format!("; RUN: llc --spirv-ext={BOTH} %s -o -\n{ATOMICS}")
+    );
     assert_eq!(
         fixed(&folder, &format!("; RUN: llc -O0 %s\n{ATOMICS}")),
         format!("; RUN: llc --spirv-ext={BOTH} -O0 %s\n{ATOMICS}")
     );
-    let configuration = folder.file("spirv-lens.toml", "# Ours.\nextensions = ['SPV_KHR_bfloat16'] # So far.\n");
+    let configuration =
+        folder.file("spirv-lens.toml", "# Ours.\nextensions = ['SPV_KHR_bfloat16'] # So far.\n");
     assert_eq!(fixed(&folder, ATOMICS), ATOMICS);
     assert_eq!(
         fs::read_to_string(configuration).unwrap(),
@@ -62,14 +66,17 @@ fn a_file_that_cannot_be_written_back_as_it_was_is_refused() {
 #[test]
 fn no_fix_is_offered_that_would_change_nothing() {
     let broken_list = "; RUN: llc --spirv-ext=+no=such\ndefine spir_kernel void @k(ptr addrspace(1) %p, bfloat %b) {\n  store bfloat %b, ptr addrspace(1) %p\n  ret void\n}";
-    let twice_defined =
-        include_str!("../../samples/blur.spvasm").replace("%in_u32 =", "%shared_f32 = OpTypeBool\n%in_u32 =");
+    let twice_defined = include_str!("../../samples/blur.spvasm")
+        .replace("%in_u32 =", "%shared_f32 = OpTypeBool\n%in_u32 =");
     let substituted_list = broken_list.replace("+no=such", "%list");
     let hidden = include_str!("../../samples/blur.spvasm")
         .replace("OpReturn\n", "OpReturn\n%shared_f32 = OpTypePointer Workgroup %u32\n");
-    for (name, text) in
-        [("a.ll", broken_list), ("a.ll", &substituted_list), ("a.spvasm", &twice_defined), ("a.spvasm", &hidden)]
-    {
+    for (name, text) in [
+        ("a.ll", broken_list),
+        ("a.ll", &substituted_list),
+        ("a.spvasm", &twice_defined),
+        ("a.spvasm", &hidden),
+    ] {
         let folder = Folder::new();
         let path = folder.file(name, text);
         assert_eq!(run(&["check", "--fix", "--no-backend", &path], "").status, 1);

@@ -10,7 +10,9 @@ const WARNED: &str = "define spir_kernel void @k(ptr addrspace(2) %c) {\n  %g = 
 fn sarif_has_rules_places_and_fixes() {
     let folder = Folder::new();
     folder.file("a b/é.spvasm", include_str!("../../samples/broken/three-faults.spvasm"));
-    let log = Ran::of(lens().current_dir(folder.path()).args(["check", ".", "--format", "sarif"]), "").json();
+    let log =
+        Ran::of(lens().current_dir(folder.path()).args(["check", ".", "--format", "sarif"]), "")
+            .json();
     let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
     assert_eq!(
         (&log["version"], &result["ruleId"], &result["level"]),
@@ -32,7 +34,8 @@ fn sarif_has_rules_places_and_fixes() {
 
 #[test]
 fn github_gets_one_command_for_each_diagnostic() {
-    let printed = run(&["check", "samples/broken/three-faults.ll", "--format", "github"], "").stdout;
+    let printed =
+        run(&["check", "samples/broken/three-faults.ll", "--format", "github"], "").stdout;
     assert!(
         printed.starts_with("::error file=samples/broken/three-faults.ll,line=6,endLine=6,col=3,")
             && printed.contains("%0Anote: llc"),
@@ -44,7 +47,11 @@ fn github_gets_one_command_for_each_diagnostic() {
 #[test]
 fn a_warning_fails_only_when_asked() {
     assert_eq!(
-        [&[][..], &["--deny-warnings"]].map(|flags| run(&[&["check", "-"], flags].concat(), WARNED).status),
+        [&[][..], &["--deny-warnings"]].map(|flags| run(
+            &[&["check", "-"], flags].concat(),
+            WARNED
+        )
+        .status),
         [0, 1]
     );
 }
@@ -52,9 +59,13 @@ fn a_warning_fails_only_when_asked() {
 #[test]
 fn a_folder_walk_honours_ignore_files() {
     let folder = Folder::new();
-    for (name, text) in
-        [(".gitignore", "build/\n"), (".ignore", "old.ll\n"), ("build/a.ll", "?"), ("old.ll", "?"), ("new.LL", "")]
-    {
+    for (name, text) in [
+        (".gitignore", "build/\n"),
+        (".ignore", "old.ll\n"),
+        ("build/a.ll", "?"),
+        ("old.ll", "?"),
+        ("new.LL", ""),
+    ] {
         folder.file(name, text);
     }
     assert_eq!(run(&["check", folder.path()], "").stdout, "No errors in 1 file.\n");

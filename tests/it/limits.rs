@@ -46,12 +46,17 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
   call void @llvm.memset.p1.i64(ptr addrspace(1) %p, i8 7, i64 2000000000, i1 false)
   ret void
 }";
-    assert_eq!(check(text, &["--memory", "1024"]).errors(), [(4, "backend/out-of-memory".to_owned())]);
+    assert_eq!(
+        check(text, &["--memory", "1024"]).errors(),
+        [(4, "backend/out-of-memory".to_owned())]
+    );
 }
 
 #[test]
 fn nesting_past_the_limit_is_refused() {
-    let nest = |open: &str, core: &str, close: &str| format!("{}{core}{}", open.repeat(100_000), close.repeat(100_000));
+    let nest = |open: &str, core: &str, close: &str| {
+        format!("{}{core}{}", open.repeat(100_000), close.repeat(100_000))
+    };
     for text in [
         format!("@g = global {} zeroinitializer", nest("[1 x ", "i8", "]")),
         format!("@g = global ptr {}", nest("getelementptr (i8, ptr ", "null", ", i32 1)")),
@@ -92,7 +97,12 @@ fn a_file_past_the_limit_is_refused() {
     run(&["check", "-"], vec![b' '; (256 << 20) + 1]).assert_refused("larger than 256 MiB");
     #[cfg(target_os = "linux")]
     {
-        let capped = ["-c", "ulimit -v 500000 && exec \"$0\" check \"$1\"", env!("CARGO_BIN_EXE_spirv-lens"), &path];
+        let capped = [
+            "-c",
+            "ulimit -v 500000 && exec \"$0\" check \"$1\"",
+            env!("CARGO_BIN_EXE_spirv-lens"),
+            &path,
+        ];
         Ran::of(Command::new("sh").args(capped).env("RAYON_NUM_THREADS", "1"), "")
             .assert_refused("larger than 256 MiB");
     }

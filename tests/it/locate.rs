@@ -10,9 +10,11 @@ use crate::support::{LLVM_VERSIONS, VULKAN, backend, line_of, marked_lines};
 fn locate(major: u32, text: &str) -> Vec<Diagnostic> {
     let module = Module::parse(text);
     let verdict = backend(major, &module).check(&module, |_| {}).unwrap();
-    let mut found: Vec<Diagnostic> = verdict.faults.into_iter().map(|fault| fault.diagnostic).collect();
+    let mut found: Vec<Diagnostic> =
+        verdict.faults.into_iter().map(|fault| fault.diagnostic).collect();
     found.sort_by_key(|each| each.span);
-    let lines: Vec<u32> = found.iter().map(|each| LineIndex::new(text).line(each.span.start)).collect();
+    let lines: Vec<u32> =
+        found.iter().map(|each| LineIndex::new(text).line(each.span.start)).collect();
     assert_eq!(lines, marked_lines(text), "LLVM {major}: {found:#?}");
     found
 }
@@ -27,7 +29,10 @@ fn in_every_version(code: &str, text: &str) -> Diagnostic {
 #[test]
 fn a_half_typed_line_is_blamed_and_not_the_next() {
     let text = "define void @f(i32 %a) {\n  %b = add i32 %a, ; fault\n  ret void\n}\n";
-    assert_eq!(in_every_version("syntax/parse", text).message, "expected a value before the end of the line");
+    assert_eq!(
+        in_every_version("syntax/parse", text).message,
+        "expected a value before the end of the line"
+    );
 }
 
 #[test]
@@ -99,7 +104,10 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
   ret void
 }";
     let found = in_every_version("backend/missing-extension", text);
-    assert_eq!(found.message, "`%b = atomicrmw fadd` needs the extension SPV_EXT_shader_atomic_float_add");
+    assert_eq!(
+        found.message,
+        "`%b = atomicrmw fadd` needs the extension SPV_EXT_shader_atomic_float_add"
+    );
 }
 
 #[test]
@@ -175,7 +183,10 @@ define spir_kernel void @k(ptr addrspace(1) %p, ptr addrspace(1) %q) {
   ret void
 }";
     let found = locate(22, text).remove(0);
-    assert_eq!(LineIndex::new(text).line(found.related[0].span.start), line_of(text, "%Packet = type"));
+    assert_eq!(
+        LineIndex::new(text).line(found.related[0].span.start),
+        line_of(text, "%Packet = type")
+    );
 }
 
 #[test]
@@ -202,12 +213,16 @@ define spir_kernel void @k() {
 #[test]
 fn one_fault_among_many_functions() {
     let kernel = |number: usize| {
-        let (operation, mark) = if number == 137 { ("<5 x i32>", " ; fault") } else { ("<4 x i32>", "") };
+        let (operation, mark) =
+            if number == 137 { ("<5 x i32>", " ; fault") } else { ("<4 x i32>", "") };
         let stores = "  store volatile i32 1, ptr addrspace(1) %p\n".repeat(8);
         format!(
             "define spir_kernel void @k{number}(ptr addrspace(1) %p) {{\n{stores}  \
              %v = load volatile {operation}, ptr addrspace(1) %p{mark}\n  ret void\n}}\n"
         )
     };
-    assert_eq!(locate(22, &(0..200).map(kernel).collect::<String>())[0].code, "backend/invalid-output");
+    assert_eq!(
+        locate(22, &(0..200).map(kernel).collect::<String>())[0].code,
+        "backend/invalid-output"
+    );
 }

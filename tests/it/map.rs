@@ -6,13 +6,17 @@ use crate::support::{LLVM_VERSIONS, Ran, line_of, llc, run};
 
 fn rows(major: u32, text: &str, flags: &[&str]) -> Vec<Value> {
     let llc = llc(major).path;
-    let ran = run(&[&["diff", "-", "--format", "json", "--llc", llc.to_str().unwrap()], flags].concat(), text);
+    let ran = run(
+        &[&["diff", "-", "--format", "json", "--llc", llc.to_str().unwrap()], flags].concat(),
+        text,
+    );
     assert_eq!(ran.status, 0, "{ran:?}");
     assert!(ran.json()["backend"].as_str().unwrap().starts_with(&format!("LLVM {major}.")));
     ran.json()["spirv"].as_array().unwrap().clone()
 }
 
-/// Asserts for each pair that the first row with the first text is linked to the line with the second.
+/// Asserts for each pair that the first row with the first text is linked to the line with the
+/// second.
 #[track_caller]
 fn assert_links(text: &str, links: &[(&str, &str, &str)]) {
     for major in LLVM_VERSIONS {
@@ -20,7 +24,10 @@ fn assert_links(text: &str, links: &[(&str, &str, &str)]) {
         for (spirv, ir, origin) in links {
             let row = rows.iter().find(|row| row["readable"].as_str().unwrap().contains(spirv));
             let row = row.unwrap_or_else(|| panic!("LLVM {major} has no `{spirv}`: {rows:#?}"));
-            assert!(row["line"] == line_of(text, ir) && row["origin"] == *origin, "LLVM {major}: {row}");
+            assert!(
+                row["line"] == line_of(text, ir) && row["origin"] == *origin,
+                "LLVM {major}: {row}"
+            );
         }
     }
 }
@@ -46,8 +53,13 @@ fn instructions_types_and_capabilities() {
 fn the_rows_are_the_untagged_output() {
     for major in LLVM_VERSIONS {
         let plain = Ran::of(Command::new(llc(major).path).args(["-O0", "-o", "-"]), SAXPY).stdout;
-        let opcode = |line: &str| line.split_whitespace().find(|word| word.starts_with("Op")).map(str::to_owned);
-        let ours: Vec<_> = rows(major, SAXPY, &[]).iter().filter_map(|row| opcode(row["text"].as_str()?)).collect();
+        let opcode = |line: &str| {
+            line.split_whitespace().find(|word| word.starts_with("Op")).map(str::to_owned)
+        };
+        let ours: Vec<_> = rows(major, SAXPY, &[])
+            .iter()
+            .filter_map(|row| opcode(row["text"].as_str()?))
+            .collect();
         assert_eq!(ours, plain.lines().filter_map(opcode).collect::<Vec<_>>());
     }
 }
@@ -61,7 +73,10 @@ define spir_kernel void @k() {
   store volatile float 1.0, ptr %1
   ret void
 }";
-    assert_links(text, &[("OpVariable", "alloca", "inferred"), ("OpBitcast", "float 1.0", "inferred")]);
+    assert_links(
+        text,
+        &[("OpVariable", "alloca", "inferred"), ("OpBitcast", "float 1.0", "inferred")],
+    );
 }
 
 #[test]
@@ -76,7 +91,10 @@ define spir_func i32 @swap(i32 %x) {
   %y = call i32 @llvm.bswap.i32(i32 %x)
   ret i32 %y
 }";
-    assert_links(text, &[("OpIMul", "%b = mul", "exact"), ("OpShiftLeftLogical", "%y = call", "inferred")]);
+    assert_links(
+        text,
+        &[("OpIMul", "%b = mul", "exact"), ("OpShiftLeftLogical", "%y = call", "inferred")],
+    );
 }
 
 #[test]

@@ -3,7 +3,10 @@ use serde_json::Value;
 use crate::support::{LLVM_VERSIONS, clang, llc, run};
 
 fn steps(arguments: &[&str]) -> Vec<Value> {
-    run(&[&["passes", "--format", "json"], arguments].concat(), "").json()[0]["steps"].as_array().unwrap().clone()
+    run(&[&["passes", "--format", "json"], arguments].concat(), "").json()[0]["steps"]
+        .as_array()
+        .unwrap()
+        .clone()
 }
 
 #[test]
@@ -32,8 +35,11 @@ fn a_line_is_followed_to_spirv_on_every_llvm() {
 #[test]
 fn each_pass_that_changes_a_shader_is_explained() {
     for tool in [llc(22), clang(23)] {
-        for step in
-            &steps(&["samples/tour/5-structured-control-flow.ll", "--backend", tool.path.to_str().unwrap()])[1..]
+        for step in &steps(&[
+            "samples/tour/5-structured-control-flow.ll",
+            "--backend",
+            tool.path.to_str().unwrap(),
+        ])[1..]
         {
             assert!(step["explanation"].is_string(), "{tool}: {}", step["name"]);
         }
@@ -42,7 +48,9 @@ fn each_pass_that_changes_a_shader_is_explained() {
 
 #[test]
 fn the_pass_that_fails_is_marked_after_those_before_it() {
-    for (file, pass) in [("shader-crash", "spirv-legalize-bitcast"), ("constant-to-generic", "instruction-select")] {
+    for (file, pass) in
+        [("shader-crash", "spirv-legalize-bitcast"), ("constant-to-generic", "instruction-select")]
+    {
         let steps = steps(&[&format!("samples/broken/{file}.ll")]);
         assert!(steps.iter().any(|step| step["name"] == "emit-intrinsics"));
         assert!(
@@ -53,14 +61,17 @@ fn the_pass_that_fails_is_marked_after_those_before_it() {
     }
     let printed = run(&["passes", "samples/broken/shader-crash.ll", "--line", "12"], "");
     assert!(
-        printed.status == 1 && printed.stdout.contains("llvm.spv.ptrcast") && printed.stdout.contains("fails here"),
+        printed.status == 1
+            && printed.stdout.contains("llvm.spv.ptrcast")
+            && printed.stdout.contains("fails here"),
         "{printed:?}"
     );
 }
 
 #[test]
 fn a_line_outside_the_functions_is_refused() {
-    run(&["passes", "samples/saxpy.ll", "--line", "2"], "").assert_refused("line 2 is in no function");
+    run(&["passes", "samples/saxpy.ll", "--line", "2"], "")
+        .assert_refused("line 2 is in no function");
     run(&["passes", "samples/saxpy.ll", "--line", "99"], "").assert_refused("there is no line 99");
     run(&["passes", "samples/saxpy.ll", "--backend", "llvm-spirv"], "").assert_refused("no passes");
 }

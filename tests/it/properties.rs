@@ -1,5 +1,5 @@
-//! Seeded random inputs. `SPIRV_LENS_FUZZ_SECONDS` makes each test go on for that long with new seeds, and
-//! `SPIRV_LENS_FUZZ_FOLDER` adds the files of a folder to those that are mangled.
+//! Seeded random inputs. `SPIRV_LENS_FUZZ_SECONDS` makes each test go on for that long with new
+//! seeds, and `SPIRV_LENS_FUZZ_FOLDER` adds the files of a folder to those that are mangled.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -63,17 +63,23 @@ fn texts(extension: &str) -> Vec<String> {
         .map(|folder| root().join(folder))
         .into_iter()
         .chain(std::env::var_os("SPIRV_LENS_FUZZ_FOLDER").map(PathBuf::from));
-    let paths = folders
-        .flat_map(|folder| ignore::WalkBuilder::new(folder).sort_by_file_path(std::path::Path::cmp).build().flatten());
+    let paths = folders.flat_map(|folder| {
+        ignore::WalkBuilder::new(folder).sort_by_file_path(std::path::Path::cmp).build().flatten()
+    });
     let wanted = paths.filter(|entry| entry.path().extension().is_some_and(|own| own == extension));
-    wanted.filter_map(|entry| std::fs::read_to_string(entry.path()).ok()).filter(|text| text.len() < 30_000).collect()
+    wanted
+        .filter_map(|entry| std::fs::read_to_string(entry.path()).ok())
+        .filter(|text| text.len() < 30_000)
+        .collect()
 }
 
 fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
-    let seconds =
-        std::env::var("SPIRV_LENS_FUZZ_SECONDS").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
+    let seconds = std::env::var("SPIRV_LENS_FUZZ_SECONDS")
+        .ok()
+        .map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
     let (started, first) = (Instant::now(), seconds.map_or(0, |_| fastrand::u64(..1 << 48)));
-    let seeds = (first..).take_while(|&seed| seconds.map_or(seed < count, |seconds| started.elapsed() < seconds));
+    let seeds = (first..)
+        .take_while(|&seed| seconds.map_or(seed < count, |seconds| started.elapsed() < seconds));
     let failed: Vec<u64> = seeds
         .filter(|&seed| catch_unwind(AssertUnwindSafe(|| test(&mut Rng::with_seed(seed)))).is_err())
         .take(20)
@@ -111,12 +117,17 @@ fn fresh(language: Language, text: &str) -> Analysis {
 
 /// Every answer, after checking that its spans are in the text.
 fn answers(analysis: &Analysis, offsets: &[u32]) -> Vec<String> {
-    let (text, whole) = (analysis.document().text().to_string(), analysis.document().text().whole());
+    let (text, whole) =
+        (analysis.document().text().to_string(), analysis.document().text().whole());
     let (mut diagnostics, outline, highlights) =
         (analysis.known_diagnostics(), analysis.outline(), analysis.highlights(whole));
-    let mut spans: Vec<Span> = diagnostics.iter_mut().flat_map(|each| each.spans_mut().map(|span| *span)).collect();
+    let mut spans: Vec<Span> =
+        diagnostics.iter_mut().flat_map(|each| each.spans_mut().map(|span| *span)).collect();
     spans.extend(
-        outline.iter().flat_map(|entry| [entry.span, entry.name_span]).chain(highlights.iter().map(|each| each.0)),
+        outline
+            .iter()
+            .flat_map(|entry| [entry.span, entry.name_span])
+            .chain(highlights.iter().map(|each| each.0)),
     );
     let mut all = vec![
         format!("{diagnostics:#?}"),
@@ -132,8 +143,11 @@ fn answers(analysis: &Analysis, offsets: &[u32]) -> Vec<String> {
         ),
     ];
     for &offset in offsets {
-        let (occurrences, rename, selections) =
-            (analysis.occurrences(offset), analysis.rename(offset, "new"), analysis.selections(offset));
+        let (occurrences, rename, selections) = (
+            analysis.occurrences(offset),
+            analysis.rename(offset, "new"),
+            analysis.selections(offset),
+        );
         spans.extend(
             occurrences
                 .iter()
@@ -182,16 +196,21 @@ fn edits_give_the_answers_of_a_fresh_start(language: Language, texts: &[String])
                     span.start + new.len() as u32,
                     text.floor_char_boundary(rng.usize(..=text.len())) as u32,
                 ];
-                let (ours, expected) = (answers(&analysis, &offsets), answers(&fresh(language, &text), &offsets));
+                let (ours, expected) =
+                    (answers(&analysis, &offsets), answers(&fresh(language, &text), &offsets));
                 ours.iter().zip(expected).for_each(|(ours, expected)| {
-                    assert!(*ours == expected, "{span:?} became {new:?} in\n{text}\n{ours}\nand not\n{expected}")
+                    assert!(
+                        *ours == expected,
+                        "{span:?} became {new:?} in\n{text}\n{ours}\nand not\n{expected}"
+                    )
                 });
             }
         }
         let formatted = analysis.document().formatted().unwrap_or_default();
         assert!(
             language == Language::Ir
-                || formatted.split_whitespace().collect::<String>() == text.split_whitespace().collect::<String>(),
+                || formatted.split_whitespace().collect::<String>()
+                    == text.split_whitespace().collect::<String>(),
             "{text}"
         );
     });
@@ -213,7 +232,10 @@ fn an_interface_follows_an_edit_inside_a_function() {
     let analysis = fresh(Language::Assembly, &text);
     let at = Span::at(text.rfind("OpReturn").unwrap() as u32);
     assert!(answers(&analysis, &[])[0].contains("syntax/undefined-name"));
-    assert!(answers(&analysis.edited(at, "%late = OpUndef %u32\n"), &[])[0].contains("`%late` is no variable"));
+    assert!(
+        answers(&analysis.edited(at, "%late = OpUndef %u32\n"), &[])[0]
+            .contains("`%late` is no variable")
+    );
 }
 
 #[test]
@@ -222,7 +244,8 @@ fn no_binary_panics_the_decoder() {
     let own = crate::support::files_in("tests/cases")
         .into_iter()
         .filter(|path| path.to_str().unwrap().ends_with(".ok.spvasm"));
-    let binaries: Vec<Vec<u8>> = own.map(|path| assembled(&std::fs::read_to_string(path).unwrap())).collect();
+    let binaries: Vec<Vec<u8>> =
+        own.map(|path| assembled(&std::fs::read_to_string(path).unwrap())).collect();
     for_seeds(1500, |rng| {
         let mut bytes = binaries[rng.usize(..binaries.len())].clone();
         for _ in 0..rng.u8(1..6) {
@@ -242,8 +265,9 @@ fn no_truncation_panics_a_parser() {
         (Language::Ir, include_str!("../../samples/lights.ll")),
         (Language::Assembly, include_str!("../../samples/blur.spvasm")),
     ] {
-        let complete =
-            (0..=text.len()).filter(|&end| answers(&fresh(language, &text[..end]), &[end as u32])[0] == "[]").count();
+        let complete = (0..=text.len())
+            .filter(|&end| answers(&fresh(language, &text[..end]), &[end as u32])[0] == "[]")
+            .count();
         assert!((1..text.len() / 2).contains(&complete));
     }
 }
@@ -256,7 +280,8 @@ fn a_large_text_parses_in_pieces_as_it_does_in_one() {
         let text = [&whole[..span.start as usize], &new, &whole[span.end as usize..]].concat();
         // An edit is parsed in one piece.
         assert!(
-            spirv_lens_llvm::Module::parse(&text) == spirv_lens_llvm::Module::parse("").edited(Span::default(), &text),
+            spirv_lens_llvm::Module::parse(&text)
+                == spirv_lens_llvm::Module::parse("").edited(Span::default(), &text),
             "{span:?} {new:?}"
         );
     });
@@ -281,7 +306,9 @@ fn an_edit_in_one_function_checks_that_function() {
     let analysis = fresh(Language::Ir, &text);
     assert!(analysis.items_checked() >= 300);
     assert_eq!(
-        analysis.edited(Span::at(text.rfind("ret void").unwrap() as u32), "%new = add i32 %n, 1\n").items_checked(),
+        analysis
+            .edited(Span::at(text.rfind("ret void").unwrap() as u32), "%new = add i32 %n, 1\n")
+            .items_checked(),
         1
     );
 }
@@ -297,19 +324,23 @@ fn an_idle_server_answers_as_a_fresh_one() {
             edited.edit(span.range(), &new.replace('\r', ""));
             (round % 3 == 0).then(|| edited.settle());
         }
-        let [ours, expected] = [&mut Editor::editing(&edited.text.clone()), &mut edited].map(|editor| {
-            editor.settle();
-            let published = editor
-                .unread
-                .iter()
-                .rfind(|message| message["method"] == "textDocument/publishDiagnostics")
-                .unwrap()["params"]["diagnostics"]
-                .clone();
-            let diff = editor.ask("spirvLens/diff", json!({"textDocument": {"uri": editor.uri}, "partial": true}));
-            let others =
-                ["inlayHint", "semanticTokens/full", "codeAction"].map(|method| Value::from(editor.ask_all(method)));
-            (published, editor.response(diff)["result"].clone(), others)
-        });
+        let [ours, expected] =
+            [&mut Editor::editing(&edited.text.clone()), &mut edited].map(|editor| {
+                editor.settle();
+                let published = editor
+                    .unread
+                    .iter()
+                    .rfind(|message| message["method"] == "textDocument/publishDiagnostics")
+                    .unwrap()["params"]["diagnostics"]
+                    .clone();
+                let diff = editor.ask(
+                    "spirvLens/diff",
+                    json!({"textDocument": {"uri": editor.uri}, "partial": true}),
+                );
+                let others = ["inlayHint", "semanticTokens/full", "codeAction"]
+                    .map(|method| Value::from(editor.ask_all(method)));
+                (published, editor.response(diff)["result"].clone(), others)
+            });
         assert_eq!(ours, expected, "{}", edited.text);
     });
 }

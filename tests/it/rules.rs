@@ -22,8 +22,9 @@ fn diagnostics(path: &str, flags: &[&str]) -> Vec<Value> {
 #[test]
 fn each_bad_example_has_its_fault_and_the_tools_agree() {
     let (folder, mut count) = (Folder::new(), 0);
-    for (page, (extension, text)) in
-        PAGES.iter().flat_map(|page| examples(page, "Bad").into_iter().map(move |each| (page, each)))
+    for (page, (extension, text)) in PAGES
+        .iter()
+        .flat_map(|page| examples(page, "Bad").into_iter().map(move |each| (page, each)))
     {
         let path = folder.file(&format!("bad.{extension}"), text);
         let is_built_in = !page.code.starts_with("backend/") && page.code != "syntax/verifier";
@@ -36,12 +37,18 @@ fn each_bad_example_has_its_fault_and_the_tools_agree() {
                 marked_lines(text),
                 "{context}"
             );
-            assert!(found.iter().all(|each| each["code"] == page.code || each["severity"] != "error"), "{context}");
+            assert!(
+                found.iter().all(|each| each["code"] == page.code || each["severity"] != "error"),
+                "{context}"
+            );
             let is_confirmed = own[0]["source"] != "spirv-lens"
                 || own[0]["notes"].to_string().contains(" (LLVM 22")
                 || own[0]["notes"].to_string().contains(" (SPIRV-Tools");
             assert!(
-                !flags.is_empty() || is_confirmed || own[0]["silent"] == true || own[0]["severity"] != "error",
+                !flags.is_empty()
+                    || is_confirmed
+                    || own[0]["silent"] == true
+                    || own[0]["severity"] != "error",
                 "{context}"
             );
         }
@@ -53,8 +60,9 @@ fn each_bad_example_has_its_fault_and_the_tools_agree() {
 #[test]
 fn each_good_example_is_clean() {
     let folder = Folder::new();
-    for (page, (extension, text)) in
-        PAGES.iter().flat_map(|page| examples(page, "Good").into_iter().map(move |each| (page, each)))
+    for (page, (extension, text)) in PAGES
+        .iter()
+        .flat_map(|page| examples(page, "Good").into_iter().map(move |each| (page, each)))
     {
         for flags in [&[][..], &["--no-backend"]] {
             assert_eq!(
@@ -71,18 +79,24 @@ fn each_good_example_is_clean() {
 #[test]
 fn each_fix_cures_its_example() {
     let (folder, mut count) = (Folder::new(), 0);
-    for (page, (extension, text)) in
-        PAGES.iter().flat_map(|page| examples(page, "Bad").into_iter().map(move |each| (page, each)))
+    for (page, (extension, text)) in PAGES
+        .iter()
+        .flat_map(|page| examples(page, "Bad").into_iter().map(move |each| (page, each)))
     {
         let name = format!("fixed.{extension}");
         let found = diagnostics(&folder.file(&name, text), &["--no-backend"]);
-        let Some(edits) =
-            found.iter().find(|each| each["code"] == page.code).and_then(|own| own["fixes"][0]["edits"].as_array())
+        let Some(edits) = found
+            .iter()
+            .find(|each| each["code"] == page.code)
+            .and_then(|own| own["fixes"][0]["edits"].as_array())
         else {
             continue;
         };
         let offset = |line: &Value, column: &Value| {
-            text.split_inclusive('\n').take(line.as_u64().unwrap() as usize - 1).map(str::len).sum::<usize>()
+            text.split_inclusive('\n')
+                .take(line.as_u64().unwrap() as usize - 1)
+                .map(str::len)
+                .sum::<usize>()
                 + column.as_u64().unwrap() as usize
                 - 1
         };
@@ -100,7 +114,11 @@ fn each_fix_cures_its_example() {
         let mut fixed = text.to_owned();
         edits.into_iter().rev().for_each(|(start, end, new)| fixed.replace_range(start..end, new));
         let left = diagnostics(&folder.file(&name, &fixed), &[]);
-        assert!(left.iter().all(|each| each["severity"] != "error"), "{}:\n{fixed}\n{left:#?}", page.code);
+        assert!(
+            left.iter().all(|each| each["severity"] != "error"),
+            "{}:\n{fixed}\n{left:#?}",
+            page.code
+        );
         count += 1;
     }
     assert!(count > 15);
@@ -113,16 +131,21 @@ fn the_docs_list_every_page_and_explain_prints_it() {
         let row = format!("(../analysis/rules/pages/{}.md) | {} |", page.code, page.summary());
         assert!(include_str!("../../docs/rules.md").contains(&row), "{row}");
     }
-    assert_eq!(run(&["explain", "call/kernel"], "").stdout, Page::find("call/kernel").unwrap().text);
+    assert_eq!(
+        run(&["explain", "call/kernel"], "").stdout,
+        Page::find("call/kernel").unwrap().text
+    );
     run(&["explain", "call/kernal"], "").assert_refused("did you mean `call/kernel`?");
 }
 
 #[test]
 fn each_case_has_one_error_on_its_line_and_its_twin_has_none() {
     let all = diagnostics("tests/cases", &[]);
-    for path in files_in("tests/cases").into_iter().filter(|path| path.extension().unwrap() != "md") {
+    for path in files_in("tests/cases").into_iter().filter(|path| path.extension().unwrap() != "md")
+    {
         let name = format!("tests/cases/{}", path.file_name().unwrap().display());
-        let errors: Vec<_> = all.iter().filter(|each| each["file"] == name && each["severity"] == "error").collect();
+        let errors: Vec<_> =
+            all.iter().filter(|each| each["file"] == name && each["severity"] == "error").collect();
         let marked = marked_lines(&std::fs::read_to_string(&path).unwrap());
         let blames = |error: &&Value| {
             error["line"] == marked[0]
@@ -171,7 +194,10 @@ define void @main() #0 {
 !2 = !DICompositeType(tag: DW_TAG_structure_type, name: "Light")
 !3 = !DIDerivedType(tag: DW_TAG_member, name: "colour", scope: !2, baseType: null, offset: 32)"#;
     let found = check(&format!("{VULKAN}{text}"), &["--no-backend"]).json();
-    assert_eq!(found[0]["message"], "byte offset 24 is `.lights[2].colour` (`i32`) of `@scene` (`%struct.Scene`)");
+    assert_eq!(
+        found[0]["message"],
+        "byte offset 24 is `.lights[2].colour` (`i32`) of `@scene` (`%struct.Scene`)"
+    );
 }
 
 #[test]

@@ -8,7 +8,11 @@ const IR: &str = include_str!("../../samples/broken/three-faults.ll");
 const ASSEMBLY: &str = include_str!("../../samples/broken/three-faults.spvasm");
 
 fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{FEFF}{text}").replace('\n', "\r\n").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    format!("\u{FEFF}{text}")
+        .replace('\n', "\r\n")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect()
 }
 
 /// Each with the same text at the same places.
@@ -29,10 +33,14 @@ fn each_variant_has_the_diagnostics_of_the_clean_file() {
     let folder = Folder::new();
     for (text, name) in [(IR, "my shaders/é à.LL"), (ASSEMBLY, "my shaders/é à.SPVASM")] {
         let summary = |bytes: &[u8]| {
-            let found = run(&["check", &folder.file(name, bytes), "--format", "json"], "").diagnostics();
+            let found =
+                run(&["check", &folder.file(name, bytes), "--format", "json"], "").diagnostics();
             found
                 .iter()
-                .map(|each| ["line", "column", "end_column", "code", "message", "notes"].map(|key| each[key].clone()))
+                .map(|each| {
+                    ["line", "column", "end_column", "code", "message", "notes"]
+                        .map(|key| each[key].clone())
+                })
                 .collect::<Vec<[Value; 6]>>()
         };
         let clean = summary(text.as_bytes());
@@ -44,7 +52,9 @@ fn each_variant_has_the_diagnostics_of_the_clean_file() {
 #[test]
 fn a_space_from_a_web_page_is_named() {
     let folder = Folder::new();
-    for (name, text) in [("a.ll", "declare\u{A0}void @f()"), ("a.spvasm", "OpCapability\u{A0}Shader")] {
+    for (name, text) in
+        [("a.ll", "declare\u{A0}void @f()"), ("a.spvasm", "OpCapability\u{A0}Shader")]
+    {
         let found = run(&["check", &folder.file(name, text), "--format", "json"], "").diagnostics();
         assert!(found[0]["message"].as_str().unwrap().contains("<U+00A0>"), "{found:?}");
     }
@@ -62,7 +72,8 @@ fn fixing_changes_no_other_byte_or_refuses() {
     for (before, after) in variants(ASSEMBLY).into_iter().zip(variants(&fixed)) {
         let outcome = fix(&before);
         assert!(
-            outcome == (1, after) || outcome == (2, before.clone()) && String::from_utf8(before).is_err(),
+            outcome == (1, after)
+                || outcome == (2, before.clone()) && String::from_utf8(before).is_err(),
             "{}",
             String::from_utf8_lossy(&outcome.1)
         );

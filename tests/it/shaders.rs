@@ -12,11 +12,16 @@ fn compiled() -> Vec<(String, String)> {
         clang.args(
             "-cc1 -triple spirv1.6-unknown-vulkan1.3-compute -x hlsl -hlsl-entry main -O3 -emit-llvm -o -".split(' '),
         );
-        let ran = Ran::of(clang.arg("-include").arg(path.with_file_name("prelude.h")).arg(&path), "");
+        let ran =
+            Ran::of(clang.arg("-include").arg(path.with_file_name("prelude.h")).arg(&path), "");
         assert_eq!(ran.status, 0, "{path:?}: {}", ran.stderr);
         (path.file_stem().unwrap().display().to_string(), ran.stdout)
     };
-    files_in("tests/shaders").into_iter().filter(|path| path.extension().unwrap() == "hlsl").map(compile).collect()
+    files_in("tests/shaders")
+        .into_iter()
+        .filter(|path| path.extension().unwrap() == "hlsl")
+        .map(compile)
+        .collect()
 }
 
 #[test]
@@ -44,15 +49,21 @@ fn their_access_chains_are_checked() {
     ] {
         let (_, text) = shaders.iter().find(|shader| shader.0 == name).unwrap();
         let errors = check(text, &["--llc", &folder.llc_after(miscompile)]).errors();
-        assert!(errors.len() == 1 && errors[0].1 == "access-chain/wrong-offset", "{name}: {errors:?}");
+        assert!(
+            errors.len() == 1 && errors[0].1 == "access-chain/wrong-offset",
+            "{name}: {errors:?}"
+        );
     }
 }
 
 #[test]
 fn fix_repairs_the_indexing_that_llc_crashes_on() {
     let folder = Folder::new();
-    for (name, text) in compiled().into_iter().filter(|(name, _)| name == "nested" || name == "matrix") {
-        let codes: Vec<String> = check(&text, &[]).errors().into_iter().map(|(_, code)| code).collect();
+    for (name, text) in
+        compiled().into_iter().filter(|(name, _)| name == "nested" || name == "matrix")
+    {
+        let codes: Vec<String> =
+            check(&text, &[]).errors().into_iter().map(|(_, code)| code).collect();
         assert_eq!(codes, ["access-chain/first-index"], "{name}");
         assert_eq!(run(&["check", "--fix", &folder.file("a.ll", text)], "").status, 0, "{name}");
     }

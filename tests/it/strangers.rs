@@ -12,7 +12,9 @@ fn module() -> String {
 }
 
 fn faulty() -> String {
-    module().replace("load volatile i32, ptr", "atomicrmw nand ptr").replace("\" ; ", "\", i32 1 monotonic ; ")
+    module()
+        .replace("load volatile i32, ptr", "atomicrmw nand ptr")
+        .replace("\" ; ", "\", i32 1 monotonic ; ")
 }
 
 #[test]
@@ -28,8 +30,14 @@ fn no_command_prints_an_escape_sequence() {
             "compare --backend llvm-spirv",
         ] {
             let mut command = lens();
-            let ran = Ran::of(command.env("CLICOLOR_FORCE", "1").args(arguments.split(' ')).arg("-"), &text);
-            assert!(ran.status < 2 && !(ran.stdout.clone() + &ran.stderr).contains("\u{1B}]"), "{arguments}: {ran:?}");
+            let ran = Ran::of(
+                command.env("CLICOLOR_FORCE", "1").args(arguments.split(' ')).arg("-"),
+                &text,
+            );
+            assert!(
+                ran.status < 2 && !(ran.stdout.clone() + &ran.stderr).contains("\u{1B}]"),
+                "{arguments}: {ran:?}"
+            );
         }
     }
 }
@@ -38,7 +46,10 @@ fn no_command_prints_an_escape_sequence() {
 fn html_has_only_its_own_script() {
     for text in [module(), faulty()] {
         let page = run(&["diff", "-", "--format", "html"], text).stdout;
-        assert!(page.matches("<script").count() == 1 && page.contains("&lt;script&gt;alert"), "{page}");
+        assert!(
+            page.matches("<script").count() == 1 && page.contains("&lt;script&gt;alert"),
+            "{page}"
+        );
     }
 }
 
@@ -59,7 +70,9 @@ fn markdown_has_no_markup_of_the_file() {
     let folder = Folder::new();
     let report = format!("{}/report.md", folder.path());
     assert_eq!(run(&["reduce", "-", "--report", &report], faulty()).status, 0);
-    for markdown in [Editor::editing(&module()).hover("(1) %|\"p"), std::fs::read_to_string(report).unwrap()] {
+    for markdown in
+        [Editor::editing(&module()).hover("(1) %|\"p"), std::fs::read_to_string(report).unwrap()]
+    {
         let text = prose(&markdown).replace("\\<", "").replace("\\[", "");
         assert!(markdown.contains("alert") && !text.contains(['<', '[']), "{markdown}");
     }
@@ -79,7 +92,9 @@ fn nothing_in_a_project_runs_a_program_or_writes_a_file() {
     let files = || std::fs::read_dir(folder.path()).unwrap().count();
     for arguments in ["check .", "check . --link --round-trip", "compare ."] {
         let mut command = lens();
-        command.env_remove("SPIRV_LENS_LLC").env("PATH", format!(".:{}", std::env::var("PATH").unwrap()));
+        command
+            .env_remove("SPIRV_LENS_LLC")
+            .env("PATH", format!(".:{}", std::env::var("PATH").unwrap()));
         let ran = Ran::of(command.current_dir(folder.path()).args(arguments.split(' ')), "");
         assert!(ran.status < 2 && files() == 2, "{ran:?}");
     }

@@ -15,7 +15,10 @@ fn a_fault_that_both_see_has_the_rules_wording_and_the_tools_words() {
 fn a_backend_that_accepts_a_predicted_fault_withdraws_it() {
     let folder = Folder::new();
     assert_eq!(check(CAST, &["--no-backend"]).errors().len(), 1);
-    assert_eq!(check(CAST, &["--llc", &folder.llc_after(r"s/addrspace\(2\)/addrspace(1)/g")]).stdout, "[]\n");
+    assert_eq!(
+        check(CAST, &["--llc", &folder.llc_after(r"s/addrspace\(2\)/addrspace(1)/g")]).stdout,
+        "[]\n"
+    );
 }
 
 #[test]
@@ -32,7 +35,8 @@ fn it_is_withdrawn_though_another_function_fails() {
 fn a_fixed_backend_clears_a_silent_fault() {
     let (folder, text) = (Folder::new(), include_str!("../cases/other-atomic-load-silent.ll"));
     assert_eq!(check(text, &[]).json()[0]["silent"], true);
-    let fixed = folder.llc_after(r"s/load atomic i32, (ptr addrspace\(1\) %ready)/atomicrmw or \1, i32 0/");
+    let fixed =
+        folder.llc_after(r"s/load atomic i32, (ptr addrspace\(1\) %ready)/atomicrmw or \1, i32 0/");
     assert_eq!(check(text, &["--llc", &fixed]).stdout, "[]\n");
 }
 
@@ -53,7 +57,10 @@ define void @main() #0 {
         found[0]["message"],
         "this addresses byte 8 + 12 × index, but its access chain addresses byte 4 + 12 × index"
     );
-    assert_eq!((&found[0]["line"], &found[0]["silent"]), (&line_of(&text, "%p =").into(), &true.into()));
+    assert_eq!(
+        (&found[0]["line"], &found[0]["silent"]),
+        (&line_of(&text, "%p =").into(), &true.into())
+    );
 }
 
 #[test]
@@ -86,12 +93,19 @@ fn levels_and_comments() {
     let status = |text: &str| run(&["check", &folder.file("a.ll", text)], "").status;
     assert_eq!(status(&CAST.replace("; fault", "; spirv-lens: allow cast/constant-to-generic")), 0);
     assert_eq!(
-        status(&CAST.replace("entry:", "entry:\n  ; spirv-lens: allow call/kernel, cast/constant-to-generic")),
+        status(&CAST.replace(
+            "entry:",
+            "entry:\n  ; spirv-lens: allow call/kernel, cast/constant-to-generic"
+        )),
         0
     );
     assert_eq!(status(&CAST.replace("; fault", "; spirv-lens: allow call/kernel")), 1);
     folder.file("spirv-lens.toml", "[rules]\n'cast/constant-to-generic' = 'warning'");
-    assert!(run(&["check", &folder.file("a.ll", CAST)], "").stdout.ends_with("0 errors and 1 warning in 1 file.\n"));
+    assert!(
+        run(&["check", &folder.file("a.ll", CAST)], "")
+            .stdout
+            .ends_with("0 errors and 1 warning in 1 file.\n")
+    );
     folder.file("spirv-lens.toml", "[rules]\n'cast/constant-to-generik' = 'off'");
     run(&["check", folder.path()], "").assert_refused("did you mean `cast/constant-to-generic`?");
 }

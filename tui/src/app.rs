@@ -85,7 +85,8 @@ pub(crate) enum Request {
 impl App {
     fn new(engine: Arc<Engine>) -> Self {
         let (file, files, timeline, overlay, prompt, view, status) = Default::default();
-        let (inspected, pattern, history, last_output, confirmed, jobs, request) = Default::default();
+        let (inspected, pattern, history, last_output, confirmed, jobs, request) =
+            Default::default();
         Self {
             engine,
             file,
@@ -106,7 +107,10 @@ impl App {
     }
 
     pub fn showing(analysis: Arc<Analysis>) -> Self {
-        let mut app = Self { file: Some(File::new(analysis.clone())), ..Self::new(analysis.engine().clone()) };
+        let mut app = Self {
+            file: Some(File::new(analysis.clone())),
+            ..Self::new(analysis.engine().clone())
+        };
         app.start(Work::Check(analysis, None));
         app
     }
@@ -139,39 +143,52 @@ impl App {
         match news {
             News::Event(Event::Key(key)) if key.kind != KeyEventKind::Release => self.press(key),
             News::Event(Event::Mouse(mouse)) => self.point(mouse),
-            News::Event(Event::Resize(width, height)) => self.view.area = Rect::new(0, 0, width, height),
+            News::Event(Event::Resize(width, height)) => {
+                self.view.area = Rect::new(0, 0, width, height)
+            }
             News::Event(_) | News::Confirmed => {}
             News::Changed => {
                 self.engine = self.engine.with_options(self.engine.options().clone());
-                self.path()
-                    .map(Path::to_owned)
-                    .into_iter()
-                    .for_each(|path| self.start(Work::Read(self.engine.clone(), path, self.last_output.clone())));
+                self.path().map(Path::to_owned).into_iter().for_each(|path| {
+                    self.start(Work::Read(self.engine.clone(), path, self.last_output.clone()))
+                });
             }
             News::BuiltIn(analysis, diagnostics) => self.take_built_in(analysis, diagnostics),
             News::Checked(checked) => self.take_checked(*checked),
             News::Passes(passes, line) => {
                 let mut timeline = Timeline::new(passes, line);
-                let same = self
-                    .timeline
-                    .as_ref()
-                    .and_then(|old| timeline.passes.steps.iter().position(|step| step.name == old.current().name));
+                let same = self.timeline.as_ref().and_then(|old| {
+                    timeline.passes.steps.iter().position(|step| step.name == old.current().name)
+                });
                 same.inspect(|&step| timeline.show(step));
                 (self.timeline, self.status.notice) = (Some(timeline), None);
             }
             News::Compared(comparison) => self.show_comparison(&comparison),
             News::Backends(tools) => self.list_backends(tools),
-            News::Failed(cause) => (self.status.notice, self.status.is_checking) = (Some(cause), false),
+            News::Failed(cause) => {
+                (self.status.notice, self.status.is_checking) = (Some(cause), false)
+            }
         }
         self.settle();
     }
 
     /// While a small file compiles again, the old view stays: it would otherwise blink.
-    fn take_built_in(&mut self, analysis: Arc<Analysis>, diagnostics: Vec<spirv_lens_base::Diagnostic>) {
+    fn take_built_in(
+        &mut self,
+        analysis: Arc<Analysis>,
+        diagnostics: Vec<spirv_lens_base::Diagnostic>,
+    ) {
         const QUICK_LINES: u32 = 5000;
-        let is_same_file = self.file.is_some() && self.path() == analysis.document().path.as_deref();
+        let is_same_file =
+            self.file.is_some() && self.path() == analysis.document().path.as_deref();
         let file = match &mut self.file {
-            Some(file) if is_same_file && file.compiled.is_some() && file.text().line_count() < QUICK_LINES => return,
+            Some(file)
+                if is_same_file
+                    && file.compiled.is_some()
+                    && file.text().line_count() < QUICK_LINES =>
+            {
+                return;
+            }
             Some(file) if is_same_file => file,
             slot => {
                 (self.history, self.last_output, self.timeline) = Default::default();
@@ -181,7 +198,8 @@ impl App {
         let is_first = file.diagnostics.replace(diagnostics).is_none();
         file.replace(analysis, None);
         if is_first && file.cursor == 0 {
-            let first = file.problem_lines().first().copied().or_else(|| Some(file.functions().first()?.0));
+            let first =
+                file.problem_lines().first().copied().or_else(|| Some(file.functions().first()?.0));
             first.inspect(|&line| file.go_to(Place::Line(line)));
         }
     }
@@ -202,7 +220,12 @@ impl App {
                 if count > 0 { ", marked *" } else { "" }
             )
         });
-        self.status = Status { is_checking: false, backend: checked.backend, shortcoming: checked.shortcoming, notice };
+        self.status = Status {
+            is_checking: false,
+            backend: checked.backend,
+            shortcoming: checked.shortcoming,
+            notice,
+        };
         (self.last_output, self.confirmed) = (checked.compiled.or(self.last_output.take()), None);
         self.history.retain(|place| matches!(place, Place::Line(_)));
         if self.timeline.is_some() {
@@ -221,7 +244,9 @@ impl App {
             (KeyCode::Char('u'), true) => text.clear(),
             (KeyCode::Char(letter), false) => text.push(letter),
             (KeyCode::Backspace, _) => drop(text.pop()),
-            (KeyCode::Down | KeyCode::Up, _) => keys::action(key).into_iter().for_each(|action| self.act(action)),
+            (KeyCode::Down | KeyCode::Up, _) => {
+                keys::action(key).into_iter().for_each(|action| self.act(action))
+            }
             _ => {}
         }
         if question == Question::Filter {
@@ -242,7 +267,8 @@ impl App {
     fn settle(&mut self) {
         let height = usize::from(Areas::of(self).source.height.saturating_sub(2)).max(1);
         let Some(file) = &mut self.file else { return };
-        let (margin, last_top) = ((height / 4).min(4), file.table.rows.len().saturating_sub(height));
+        let (margin, last_top) =
+            ((height / 4).min(4), file.table.rows.len().saturating_sub(height));
         let is_far = file.cursor + height < file.top || file.cursor > file.top + 2 * height;
         let top = if is_far { file.cursor.saturating_sub(height / 3) } else { file.top };
         file.top = top
@@ -251,7 +277,10 @@ impl App {
             .min(last_top);
         self.inspected = inspector::describe(file, self.view.raw_ids);
         if file.is_ir() && !self.status.is_checking {
-            let function = file.analysis.function_at(file.offset()).map_or(0, |function| function.name_span.start);
+            let function = file
+                .analysis
+                .function_at(file.offset())
+                .map_or(0, |function| function.name_span.start);
             if self.confirmed.replace(function) != Some(function) {
                 self.jobs.push(Job(Work::Confirm(file.analysis.clone(), function)));
             }

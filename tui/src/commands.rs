@@ -44,7 +44,9 @@ impl App {
                 self.overlay = self.overlay.take().filter(|_| self.file.is_none())
             }
             _ if self.overlay.is_some() => self.act_in_overlay(action),
-            Action::Triple | Action::OptLevel | Action::Extensions | Action::Backend => self.change_target(action),
+            Action::Triple | Action::OptLevel | Action::Extensions | Action::Backend => {
+                self.change_target(action)
+            }
             Action::Files => self.list_files(),
             _ if self.timeline.is_some() => self.act_in_timeline(action),
             _ => self.act_in_file(action),
@@ -59,7 +61,10 @@ impl App {
                 *top = top.saturating_add_signed(by).min(lines.len().saturating_sub(height / 2))
             }
             (_, Some(timeline), _) => {
-                timeline.top = timeline.top.saturating_add_signed(by).min(timeline.lines().count().saturating_sub(1))
+                timeline.top = timeline
+                    .top
+                    .saturating_add_signed(by)
+                    .min(timeline.lines().count().saturating_sub(1))
             }
             (.., Some(file)) => file.step(by),
             _ => {}
@@ -68,7 +73,9 @@ impl App {
 
     fn act_in_overlay(&mut self, action: Action) {
         match (action, &self.overlay) {
-            (Action::Search, Some(Overlay::List(list))) => self.prompt = Some((Question::Filter, list.filter.clone())),
+            (Action::Search, Some(Overlay::List(list))) => {
+                self.prompt = Some((Question::Filter, list.filter.clone()))
+            }
             (Action::Enter, Some(Overlay::List(list))) => {
                 list.choice().into_iter().for_each(|choice| self.choose(choice))
             }
@@ -97,8 +104,12 @@ impl App {
         match action {
             Action::Left => file.cross_to(Side::Source),
             Action::Right => file.cross_to(Side::Spirv),
-            Action::OtherSide => file.cross_to(if file.side == Side::Source { Side::Spirv } else { Side::Source }),
-            Action::NextName | Action::PreviousName => file.choose_name(action == Action::NextName, raw_ids),
+            Action::OtherSide => {
+                file.cross_to(if file.side == Side::Source { Side::Spirv } else { Side::Source })
+            }
+            Action::NextName | Action::PreviousName => {
+                file.choose_name(action == Action::NextName, raw_ids)
+            }
             Action::Enter if file.row().fold.is_some() => file.toggle_fold(),
             Action::Fold if file.side == Side::Spirv => file.toggle_fold(),
             Action::Fold | Action::FoldAll => file.toggle_all_folds(),
@@ -134,12 +145,17 @@ impl App {
                 file.find(&self.pattern, action == Action::NextMatch, raw_ids),
                 format!("there is no `{}`", self.pattern),
             ),
-            Action::NextProblem | Action::PreviousProblem => {
-                (file.next_of(&file.problem_lines(), action == Action::NextProblem), "there is no problem".to_owned())
-            }
+            Action::NextProblem | Action::PreviousProblem => (
+                file.next_of(&file.problem_lines(), action == Action::NextProblem),
+                "there is no problem".to_owned(),
+            ),
             Action::NextFunction | Action::PreviousFunction => {
-                let lines: Vec<u32> = file.functions().into_iter().map(|function| function.0).collect();
-                (file.next_of(&lines, action == Action::NextFunction), "there is no function".to_owned())
+                let lines: Vec<u32> =
+                    file.functions().into_iter().map(|function| function.0).collect();
+                (
+                    file.next_of(&lines, action == Action::NextFunction),
+                    "there is no function".to_owned(),
+                )
             }
             _ => (file.definition(raw_ids), "nothing here is defined elsewhere".to_owned()),
         };
@@ -159,7 +175,10 @@ impl App {
     fn show(&mut self, action: Action) {
         let Some(file) = &self.file else { return };
         let numbered = |line: u32, rest: Vec<_>| {
-            ([span(&format!("{line:>5}  "), DIM)].into_iter().chain(rest).collect::<Line>(), Choice::Line(line))
+            (
+                [span(&format!("{line:>5}  "), DIM)].into_iter().chain(rest).collect::<Line>(),
+                Choice::Line(line),
+            )
         };
         match action {
             Action::Problems => {
@@ -167,7 +186,10 @@ impl App {
                     let (mark, style) = theme::of_severity(each.severity);
                     numbered(
                         file.text().line(each.span.start),
-                        [span(&format!("{mark} "), style)].into_iter().chain(prose(&each.message)).collect(),
+                        [span(&format!("{mark} "), style)]
+                            .into_iter()
+                            .chain(prose(&each.message))
+                            .collect(),
                     )
                 });
                 self.overlay = Some(Overlay::List(List::new("Problems", entries.collect())));
@@ -182,17 +204,24 @@ impl App {
                 self.start(Work::Compare(file.analysis.clone()));
                 self.say("compiling with every backend…");
             }
-            Action::Explain => match file.line().and_then(|line| Page::find(file.diagnostics_on(line).first()?.code)) {
+            Action::Explain => match file
+                .line()
+                .and_then(|line| Page::find(file.diagnostics_on(line).first()?.code))
+            {
                 Some(page) => self.page(page.code, view::pages::rule(page)),
                 None => self.say("this line has no problem to explain"),
             },
-            Action::Command if self.status.is_checking => self.say("the tools are still being looked for"),
+            Action::Command if self.status.is_checking => {
+                self.say("the tools are still being looked for")
+            }
             Action::Command => match file.analysis.command() {
                 Ok(command) => self.page("Command", vec![span(&command, PLAIN).into()]),
                 Err(error) => self.say(error.to_string()),
             },
             _ => match self.path().filter(|_| !file.analysis.document().is_disassembly()) {
-                Some(path) => self.request = Some(Request::Edit(path.to_owned(), file.line().unwrap_or(1))),
+                Some(path) => {
+                    self.request = Some(Request::Edit(path.to_owned(), file.line().unwrap_or(1)))
+                }
                 None => self.say("there is no text file to edit"),
             },
         }
@@ -249,7 +278,10 @@ impl App {
         };
         self.overlay = Some(Overlay::List(List::new(
             "Files",
-            files.into_iter().map(|path| (span(&name(&path), PLAIN).into(), Choice::File(path))).collect(),
+            files
+                .into_iter()
+                .map(|path| (span(&name(&path), PLAIN).into(), Choice::File(path)))
+                .collect(),
         )));
     }
 
@@ -268,13 +300,18 @@ impl App {
                 })),
             )
         };
-        (self.overlay, self.status.notice) =
-            (Some(Overlay::List(List::new("Backend", tools.into_iter().map(entry).collect()))), None);
+        (self.overlay, self.status.notice) = (
+            Some(Overlay::List(List::new("Backend", tools.into_iter().map(entry).collect()))),
+            None,
+        );
     }
 
     /// The options, with `choice` before what they say of the target.
     fn options_with(&self, choice: TargetChoice) -> Options {
-        Options { target: choice.or(self.engine.options().target.clone()), ..self.engine.options().clone() }
+        Options {
+            target: choice.or(self.engine.options().target.clone()),
+            ..self.engine.options().clone()
+        }
     }
 
     fn change_target(&mut self, action: Action) {
@@ -287,9 +324,10 @@ impl App {
                 let entry = |triple: &str| {
                     (
                         span(triple, PLAIN).into(),
-                        Choice::Options(Box::new(
-                            self.options_with(TargetChoice { triple: triple.parse().ok(), ..TargetChoice::default() }),
-                        )),
+                        Choice::Options(Box::new(self.options_with(TargetChoice {
+                            triple: triple.parse().ok(),
+                            ..TargetChoice::default()
+                        }))),
                     )
                 };
                 let mut own = self.engine.options().clone();
@@ -302,9 +340,10 @@ impl App {
             }
             Action::OptLevel => {
                 let level = self.engine.options().target.opt_level.unwrap_or(target.opt_level);
-                self.configure(
-                    self.options_with(TargetChoice { opt_level: Some(level.next()), ..TargetChoice::default() }),
-                );
+                self.configure(self.options_with(TargetChoice {
+                    opt_level: Some(level.next()),
+                    ..TargetChoice::default()
+                }));
             }
             Action::Extensions => {
                 // A fault that an extension cures names it.
@@ -317,8 +356,11 @@ impl App {
                     .filter(|word| word.starts_with("SPV_") && !target.extensions.enables(word))
                     .take(1)
                     .map(|name| format!("+{name}"));
-                let list: Vec<String> =
-                    [target.extensions.to_string()].into_iter().filter(|list| !list.is_empty()).chain(wanted).collect();
+                let list: Vec<String> = [target.extensions.to_string()]
+                    .into_iter()
+                    .filter(|list| !list.is_empty())
+                    .chain(wanted)
+                    .collect();
                 self.prompt = Some((Question::Extensions, list.join(",")));
             }
             _ => {
@@ -331,7 +373,10 @@ impl App {
     fn configure(&mut self, options: Options) {
         self.engine = self.engine.with_options(options);
         if let Some(file) = &self.file {
-            self.start(Work::Check(Arc::new(file.analysis.under(self.engine.clone())), self.last_output.clone()));
+            self.start(Work::Check(
+                Arc::new(file.analysis.under(self.engine.clone())),
+                self.last_output.clone(),
+            ));
         }
     }
 
@@ -352,9 +397,10 @@ impl App {
                 self.pattern = text;
                 return self.jump(Action::NextMatch);
             }
-            Question::Triple => {
-                text.trim().parse().map(|triple| TargetChoice { triple: Some(triple), ..TargetChoice::default() })
-            }
+            Question::Triple => text
+                .trim()
+                .parse()
+                .map(|triple| TargetChoice { triple: Some(triple), ..TargetChoice::default() }),
             Question::Extensions => text
                 .replace(' ', "")
                 .parse()

@@ -5,7 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use spirv_lens_base::{Diagnostic, Span};
-use spirv_lens_engine::{Analysis, Diff, Extent, Highlight, Language, Origin, Text, highlight_ir, highlight_spirv};
+use spirv_lens_engine::{
+    Analysis, Diff, Extent, Highlight, Language, Origin, Text, highlight_ir, highlight_spirv,
+};
 
 use crate::table::{Row, Side, Table};
 use crate::theme::{Highlighter, visible};
@@ -48,10 +50,13 @@ pub enum Place {
 impl Compiled {
     pub fn new(diff: Diff, earlier: Option<&Self>) -> Self {
         let mut caused_by: HashMap<u32, Vec<usize>> = HashMap::new();
-        for (index, row) in diff.rows.iter().enumerate().filter(|(_, row)| row.origin == Origin::Module) {
+        for (index, row) in
+            diff.rows.iter().enumerate().filter(|(_, row)| row.origin == Origin::Module)
+        {
             row.line.inspect(|&line| caused_by.entry(line).or_default().push(index));
         }
-        let needed_by = (0..diff.rows.len()).filter_map(|row| Some((row, diff.needing(row)?))).collect();
+        let needed_by =
+            (0..diff.rows.len()).filter_map(|row| Some((row, diff.needing(row)?))).collect();
         Self {
             changed: earlier.map(|earlier| diff.changes_since(&earlier.diff)).unwrap_or_default(),
             needed_by,
@@ -64,8 +69,17 @@ impl Compiled {
 impl File {
     pub fn new(analysis: Arc<Analysis>) -> Self {
         let (diagnostics, compiled, table, open_folds, cursor, top, name) = Default::default();
-        let mut file =
-            Self { analysis, diagnostics, compiled, table, open_folds, side: Side::Source, cursor, top, name };
+        let mut file = Self {
+            analysis,
+            diagnostics,
+            compiled,
+            table,
+            open_folds,
+            side: Side::Source,
+            cursor,
+            top,
+            name,
+        };
         file.lay_out();
         file
     }
@@ -89,7 +103,8 @@ impl File {
 
     pub fn lay_out(&mut self) {
         let last = self.text().line_count();
-        let count = if last > 1 && self.text().line_span(last).is_empty() { last - 1 } else { last };
+        let count =
+            if last > 1 && self.text().line_span(last).is_empty() { last - 1 } else { last };
         self.table = Table::new(count, self.diff(), &self.open_folds);
     }
 
@@ -104,7 +119,11 @@ impl File {
 
     /// The line that the cursor is on, or that its instruction is for.
     pub fn line(&self) -> Option<u32> {
-        if self.side == Side::Source { self.row().line } else { self.diff()?.rows[self.spirv()?].line }
+        if self.side == Side::Source {
+            self.row().line
+        } else {
+            self.diff()?.rows[self.spirv()?].line
+        }
     }
 
     pub fn place(&self) -> Place {
@@ -123,7 +142,10 @@ impl File {
         let (span, text) = (self.text().line_span(line), self.text());
         Span::new(
             span.start,
-            text.offset(spirv_lens_base::Position { line, column: 2000 }, spirv_lens_engine::Unit::Character),
+            text.offset(
+                spirv_lens_base::Position { line, column: 2000 },
+                spirv_lens_engine::Unit::Character,
+            ),
         )
     }
 
@@ -132,24 +154,33 @@ impl File {
     }
 
     pub fn spirv_text(&self, row: usize, raw_ids: bool) -> &str {
-        self.diff().map_or("", |diff| if raw_ids { &diff.rows[row].text } else { &diff.rows[row].readable })
+        self.diff().map_or("", |diff| {
+            if raw_ids { &diff.rows[row].text } else { &diff.rows[row].readable }
+        })
     }
 
     pub fn highlighter(&self, side: Side) -> Highlighter {
         if side == Side::Source && self.is_ir() { highlight_ir } else { highlight_spirv }
     }
 
-    /// The names under the cursor, as spans of their line. An instruction's own result is not among those of SPIR-V.
+    /// The names under the cursor, as spans of their line. An instruction's own result is not among
+    /// those of SPIR-V.
     pub fn names(&self, raw_ids: bool) -> Vec<Span> {
         let text = match (self.spirv(), self.row().line.filter(|_| self.side == Side::Source)) {
             (Some(row), _) => self.spirv_text(row, raw_ids).into(),
             (_, line) => line.map(|line| self.source_text(line)).unwrap_or_default(),
         };
         let is_name = |&(span, class): &(Span, Highlight)| {
-            matches!(class, Highlight::Local | Highlight::Global | Highlight::Metadata | Highlight::Label)
-                && (self.side == Side::Source || span.start > 0)
+            matches!(
+                class,
+                Highlight::Local | Highlight::Global | Highlight::Metadata | Highlight::Label
+            ) && (self.side == Side::Source || span.start > 0)
         };
-        self.highlighter(self.side)(visible(&text)).into_iter().filter(is_name).map(|(span, _)| span).collect()
+        self.highlighter(self.side)(visible(&text))
+            .into_iter()
+            .filter(is_name)
+            .map(|(span, _)| span)
+            .collect()
     }
 
     /// The rows of the diff that go with the cursor.
@@ -162,7 +193,11 @@ impl File {
             .enumerate()
             .take_while(|(index, row)| *index == 0 || row.line.is_none());
         let own: Vec<usize> = beside.filter_map(|(_, row)| Some(row.spirv? as usize)).collect();
-        if own.is_empty() { compiled.caused_by.get(&line).cloned().unwrap_or_default() } else { own }
+        if own.is_empty() {
+            compiled.caused_by.get(&line).cloned().unwrap_or_default()
+        } else {
+            own
+        }
     }
 
     /// The types, constants and variables that they use.
@@ -177,7 +212,8 @@ impl File {
     }
 
     pub fn diagnostics_on(&self, line: u32) -> &[Diagnostic] {
-        let (all, span) = (self.diagnostics.as_deref().unwrap_or_default(), self.text().line_span(line));
+        let (all, span) =
+            (self.diagnostics.as_deref().unwrap_or_default(), self.text().line_span(line));
         let is_last = self.table.side(Side::Source).len() as u32 <= line;
         &all[all.partition_point(|each| each.span.start < span.start)
             ..all.partition_point(|each| is_last || each.span.start <= span.end)]

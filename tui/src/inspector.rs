@@ -21,7 +21,10 @@ pub fn describe(file: &File, raw_ids: bool) -> Vec<Line<'static>> {
         _ => {}
     }
     let own = file.counterparts();
-    let unseen = own.iter().copied().filter(|&row| file.side == Side::Source && file.table.fold_with(row).is_some());
+    let unseen = own
+        .iter()
+        .copied()
+        .filter(|&row| file.side == Side::Source && file.table.fold_with(row).is_some());
     for (label, rows) in [("needs ", unseen.collect()), ("uses  ", file.used_by(&own))] {
         let row = |row: usize| {
             [span(label, DIM)]
@@ -35,10 +38,15 @@ pub fn describe(file: &File, raw_ids: bool) -> Vec<Line<'static>> {
 }
 
 fn problem(diagnostic: &Diagnostic) -> Vec<Line<'static>> {
-    let labelled =
-        |label: &str, style, text: &str| [span(label, style)].into_iter().chain(prose(text)).collect::<Line>();
+    let labelled = |label: &str, style, text: &str| {
+        [span(label, style)].into_iter().chain(prose(text)).collect::<Line>()
+    };
     let label = format!("{}[{}] ", diagnostic.severity.name(), diagnostic.code);
-    let head = labelled(&label, theme::of_severity(diagnostic.severity).1.patch(BOLD), &diagnostic.message);
+    let head = labelled(
+        &label,
+        theme::of_severity(diagnostic.severity).1.patch(BOLD),
+        &diagnostic.message,
+    );
     let notes = diagnostic.notes.iter().map(|note| labelled("note: ", DIM, note));
     [head]
         .into_iter()
@@ -49,11 +57,14 @@ fn problem(diagnostic: &Diagnostic) -> Vec<Line<'static>> {
 
 fn of_source(file: &File, raw_ids: bool) -> Vec<Line<'static>> {
     let Some(line) = file.line() else { return Vec::new() };
-    let (start, text, names) = (file.text().line_span(line).start, file.source_text(line), file.names(raw_ids));
+    let (start, text, names) =
+        (file.text().line_span(line).start, file.source_text(line), file.names(raw_ids));
     let words = file.highlighter(Side::Source)(theme::visible(&text));
-    let of_class = |wanted| words.iter().filter(move |(_, class)| *class == wanted).map(|(word, _)| word);
+    let of_class =
+        |wanted| words.iter().filter(move |(_, class)| *class == wanted).map(|(word, _)| word);
     let hover = |word: &spirv_lens_base::Span| file.analysis.hover(start + word.start + 1);
-    // What the line defines, or else the first thing that it names and that there is something to say of.
+    // What the line defines, or else the first thing that it names and that there is something to
+    // say of.
     let named = file.name.and_then(|name| names.get(name)).map_or_else(
         || {
             names
@@ -70,7 +81,10 @@ fn of_source(file: &File, raw_ids: bool) -> Vec<Line<'static>> {
     let signature = |each: &Hover| {
         each.signature
             .lines()
-            .map(|line| Line::from(theme::code(line, file.highlighter(Side::Source), |_, _| false)).style(BOLD))
+            .map(|line| {
+                Line::from(theme::code(line, file.highlighter(Side::Source), |_, _| false))
+                    .style(BOLD)
+            })
             .collect::<Vec<_>>()
     };
     let mut facts: Vec<String> =
@@ -102,29 +116,39 @@ fn of_spirv(file: &File, row: usize) -> Vec<Line<'static>> {
         needs.sort_unstable();
         needs.dedup_by_key(|need| need.0);
         let need = |(line, row): (Option<u32>, usize)| match line {
-            Some(line) => prose(&format!("Line {line} needs it: `{}`", file.source_text(line).trim())),
+            Some(line) => {
+                prose(&format!("Line {line} needs it: `{}`", file.source_text(line).trim()))
+            }
             None => prose(&format!("`{}` needs it.", compiled.diff.rows[row].readable)),
         };
-        lines.extend(
-            needs
-                .into_iter()
-                .map(need)
-                .chain(rows.is_empty().then(|| prose("No instruction asks for it: it comes with the target."))),
-        );
+        lines.extend(needs.into_iter().map(need).chain(
+            rows.is_empty().then(|| prose("No instruction asks for it: it comes with the target.")),
+        ));
     }
     if let Some(hover) = compiled.diff.opcode_hover(row) {
         lines.extend(
-            [Line::from(span(&hover.signature, BOLD))].into_iter().chain(hover.facts.iter().map(|fact| prose(fact))),
+            [Line::from(span(&hover.signature, BOLD))]
+                .into_iter()
+                .chain(hover.facts.iter().map(|fact| prose(fact))),
         );
     }
     let origin = match (file.row().mark, file.line()) {
-        (Mark::Inserted, Some(line)) => Some(format!("The backend has inserted it, most likely for line {line}.")),
-        (Mark::Inferred, Some(line)) => {
-            Some(format!("The backend gives it no line. Line {line} is inferred from its neighbours."))
+        (Mark::Inserted, Some(line)) => {
+            Some(format!("The backend has inserted it, most likely for line {line}."))
         }
-        (Mark::Expanded, Some(line)) => Some(format!("It is one of several instructions for line {line}.")),
-        (_, Some(line)) if file.table.fold_with(row).is_some() && !compiled.needed_by.contains_key(&row) => {
-            Some(format!("Line {line} is the first to need it: `{}`", file.source_text(line).trim()))
+        (Mark::Inferred, Some(line)) => Some(format!(
+            "The backend gives it no line. Line {line} is inferred from its neighbours."
+        )),
+        (Mark::Expanded, Some(line)) => {
+            Some(format!("It is one of several instructions for line {line}."))
+        }
+        (_, Some(line))
+            if file.table.fold_with(row).is_some() && !compiled.needed_by.contains_key(&row) =>
+        {
+            Some(format!(
+                "Line {line} is the first to need it: `{}`",
+                file.source_text(line).trim()
+            ))
         }
         _ => None,
     };

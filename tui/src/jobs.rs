@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use ratatui::crossterm::event::Event;
 use spirv_lens_base::{Cancel, Diagnostic};
-use spirv_lens_engine::{Analysis, Comparison, DiffRequest, Engine, Error, Language, Passes, Place, Tool};
+use spirv_lens_engine::{
+    Analysis, Comparison, DiffRequest, Engine, Error, Language, Passes, Place, Tool,
+};
 
 use crate::file::Compiled;
 
@@ -73,12 +75,14 @@ impl Job {
         let mut send = |news: News| send(Message(news));
         let news = match self.0 {
             Work::Read(engine, path, earlier) => match engine.open(&path) {
-                Ok(document) => engine
-                    .analyze(Arc::new(document))
-                    .map(|analysis| check(Arc::new(analysis), earlier.as_deref(), cancel, &mut send)),
+                Ok(document) => engine.analyze(Arc::new(document)).map(|analysis| {
+                    check(Arc::new(analysis), earlier.as_deref(), cancel, &mut send)
+                }),
                 Err(error) => Ok(News::Failed(format!("cannot read {}: {error}", path.display()))),
             },
-            Work::Check(analysis, earlier) => Ok(check(analysis, earlier.as_deref(), cancel, &mut send)),
+            Work::Check(analysis, earlier) => {
+                Ok(check(analysis, earlier.as_deref(), cancel, &mut send))
+            }
             // What fails here has been said by the check.
             Work::Confirm(analysis, offset) => {
                 Ok(analysis.confirm(offset, cancel).map_or(News::Confirmed, |_| News::Confirmed))
@@ -97,20 +101,33 @@ impl Job {
     }
 }
 
-fn check(analysis: Arc<Analysis>, earlier: Option<&Compiled>, cancel: &Cancel, send: &mut dyn FnMut(News)) -> News {
+fn check(
+    analysis: Arc<Analysis>,
+    earlier: Option<&Compiled>,
+    cancel: &Cancel,
+    send: &mut dyn FnMut(News),
+) -> News {
     send(News::BuiltIn(analysis.clone(), analysis.built_in_diagnostics()));
     let (engine, language) = (analysis.engine(), analysis.document().language());
     let result: Result<_, Error> = match language {
         Language::Ir => analysis
             .diff(DiffRequest { may_be_partial: true, ..DiffRequest::default() }, cancel)
             .map(|diff| (diff.diagnostics.clone(), Some(diff))),
-        Language::Assembly => analysis.diagnostics(cancel, |_| {}).map(|diagnostics| (diagnostics, None)),
+        Language::Assembly => {
+            analysis.diagnostics(cancel, |_| {}).map(|diagnostics| (diagnostics, None))
+        }
     };
-    let shortcoming = engine.shortcoming(language).or(result.as_ref().err().map(ToString::to_string));
+    let shortcoming =
+        engine.shortcoming(language).or(result.as_ref().err().map(ToString::to_string));
     let (diagnostics, diff) = result.unwrap_or_else(|_| (analysis.built_in_diagnostics(), None));
-    let tool =
-        if language == Language::Ir { engine.compiler() } else { engine.tool(spirv_lens_engine::Program::SpirvVal) };
-    let compiled = diff.filter(|diff| !diff.rows.is_empty()).map(|diff| Arc::new(Compiled::new(diff, earlier)));
+    let tool = if language == Language::Ir {
+        engine.compiler()
+    } else {
+        engine.tool(spirv_lens_engine::Program::SpirvVal)
+    };
+    let compiled = diff
+        .filter(|diff| !diff.rows.is_empty())
+        .map(|diff| Arc::new(Compiled::new(diff, earlier)));
     News::Checked(Box::new(Checked {
         backend: tool.ok().map(ToString::to_string),
         analysis,

@@ -109,7 +109,9 @@ fn bindings() -> impl Iterator<Item = &'static Binding> {
 
 pub fn action(key: KeyEvent) -> Option<Action> {
     let name = match key.code {
-        KeyCode::Char(letter) if key.modifiers.contains(KeyModifiers::CONTROL) => format!("^{letter}"),
+        KeyCode::Char(letter) if key.modifiers.contains(KeyModifiers::CONTROL) => {
+            format!("^{letter}")
+        }
         KeyCode::Char(' ') => "Space".to_owned(),
         KeyCode::Char(letter) => letter.to_string(),
         KeyCode::Down => "↓".to_owned(),
@@ -125,5 +127,8 @@ pub fn action(key: KeyEvent) -> Option<Action> {
 
 /// The first key for it.
 pub fn key_of(action: Action) -> &'static str {
-    bindings().find(|binding| binding.1 == action).and_then(|binding| binding.0.split(' ').next()).unwrap_or_default()
+    bindings()
+        .find(|binding| binding.1 == action)
+        .and_then(|binding| binding.0.split(' ').next())
+        .unwrap_or_default()
 }

@@ -1,7 +1,9 @@
-//! The terminal explorer. This is the only crate that knows ratatui, and it does no analysis of its own.
+//! The terminal explorer. This is the only crate that knows ratatui, and it does no analysis of its
+//! own.
 //!
-//! An [`App`] is changed only by [`App::update`], which may ask for [`Job`]s, and is only read by [`App::draw`]. Jobs run
-//! on other threads and answer with [`Message`]s, so nothing here waits for a tool.
+//! An [`App`] is changed only by [`App::update`], which may ask for [`Job`]s, and is only read by
+//! [`App::draw`]. Jobs run on other threads and answer with [`Message`]s, so nothing here waits for
+//! a tool.
 
 mod app;
 mod commands;

@@ -26,7 +26,13 @@ pub enum Choice {
 
 impl List {
     pub fn new(title: &'static str, entries: Vec<(Line<'static>, Choice)>) -> Self {
-        Self { title, shown: (0..entries.len()).collect(), entries, filter: String::new(), selected: 0 }
+        Self {
+            title,
+            shown: (0..entries.len()).collect(),
+            entries,
+            filter: String::new(),
+            selected: 0,
+        }
     }
 
     pub fn lines(&self) -> impl ExactSizeIterator<Item = &Line<'static>> {
@@ -38,7 +44,8 @@ impl List {
     }
 
     pub fn step(&mut self, by: isize) {
-        self.selected = self.selected.saturating_add_signed(by).min(self.shown.len().saturating_sub(1));
+        self.selected =
+            self.selected.saturating_add_signed(by).min(self.shown.len().saturating_sub(1));
     }
 
     pub fn set_filter(&mut self, filter: &str) {

@@ -15,7 +15,9 @@ impl App {
             MouseEventKind::ScrollUp => self.scroll(-WHEEL_ROWS),
             MouseEventKind::ScrollLeft => self.act(Action::ScrollLeft),
             MouseEventKind::ScrollRight => self.act(Action::ScrollRight),
-            MouseEventKind::Down(MouseButton::Left) => self.click(Position::new(mouse.column, mouse.row)),
+            MouseEventKind::Down(MouseButton::Left) => {
+                self.click(Position::new(mouse.column, mouse.row))
+            }
             _ => {}
         }
     }
@@ -34,12 +36,14 @@ impl App {
             }
             (Some(_), ..) if !areas.overlay.contains(position) => self.act(Action::Close),
             (Some(_), ..) => {}
-            (_, Some(timeline), _) => {
-                row_in(areas.steps).into_iter().for_each(|row| timeline.show(areas.first_step(timeline) + row))
-            }
+            (_, Some(timeline), _) => row_in(areas.steps)
+                .into_iter()
+                .for_each(|row| timeline.show(areas.first_step(timeline) + row)),
             (.., Some(file)) => {
                 for (side, area) in [(Side::Source, areas.source), (Side::Spirv, areas.spirv)] {
-                    let Some(&row) = row_in(area).and_then(|row| areas.rows(file, side).get(row).copied()).as_ref()
+                    let Some(&row) = row_in(area)
+                        .and_then(|row| areas.rows(file, side).get(row).copied())
+                        .as_ref()
                     else {
                         continue;
                     };

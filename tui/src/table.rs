@@ -1,4 +1,5 @@
-//! The rows of the main view: each line of the file beside what it became, and the module's sections as folds.
+//! The rows of the main view: each line of the file beside what it became, and the module's
+//! sections as folds.
 
 use std::collections::BTreeSet;
 
@@ -63,8 +64,13 @@ impl Table {
         }
         let plain = |line: u32| Row { line: Some(line), ..Row::default() };
         for diff in diff.into_iter() {
-            let functions = diff.sections.iter().filter(|section| matches!(section.kind, SectionKind::Function(_)));
-            for (pair, line) in functions.flat_map(|section| &section.pairs).filter_map(|pair| Some((pair, pair.line?)))
+            let functions = diff
+                .sections
+                .iter()
+                .filter(|section| matches!(section.kind, SectionKind::Function(_)));
+            for (pair, line) in functions
+                .flat_map(|section| &section.pairs)
+                .filter_map(|pair| Some((pair, pair.line?)))
             {
                 rows.extend((next..line).map(plain));
                 rows.push(Row {
@@ -74,17 +80,23 @@ impl Table {
                 });
                 let first = rows.len() - 1;
                 rows.resize(first + pair.rows.len().max(1), Row::default());
-                for ((row, &spirv), mark) in rows[first..].iter_mut().zip(&pair.rows).zip(marks(diff, pair)) {
+                for ((row, &spirv), mark) in
+                    rows[first..].iter_mut().zip(&pair.rows).zip(marks(diff, pair))
+                {
                     (row.spirv, row.mark) = (Some(spirv as u32), mark);
                 }
                 next = next.max(line + 1);
             }
         }
         rows.extend((next..=line_count).map(plain));
-        let having =
-            |has: fn(&Row) -> bool| (0..).zip(&rows).filter(|(_, row)| has(row)).map(|(index, _)| index).collect();
+        let having = |has: fn(&Row) -> bool| {
+            (0..).zip(&rows).filter(|(_, row)| has(row)).map(|(index, _)| index).collect()
+        };
         Self {
-            sides: [having(|row| row.line.is_some()), having(|row| row.spirv.is_some() || row.fold.is_some())],
+            sides: [
+                having(|row| row.line.is_some()),
+                having(|row| row.spirv.is_some() || row.fold.is_some()),
+            ],
             rows,
             folds,
         }
@@ -115,10 +127,15 @@ impl Table {
 
 fn folds(diff: &Diff) -> Vec<Fold> {
     let mut folds: Vec<Fold> = Vec::new();
-    for section in diff.sections.iter().filter(|section| !matches!(section.kind, SectionKind::Function(_))) {
+    for section in
+        diff.sections.iter().filter(|section| !matches!(section.kind, SectionKind::Function(_)))
+    {
         for &row in section.pairs.iter().flat_map(|pair| &pair.rows) {
-            let title =
-                if section.kind == SectionKind::Module { diff.part_of(row).to_owned() } else { section.kind.title() };
+            let title = if section.kind == SectionKind::Module {
+                diff.part_of(row).to_owned()
+            } else {
+                section.kind.title()
+            };
             match folds.iter_mut().rev().take(4).find(|fold| fold.title == title) {
                 Some(fold) => fold.rows.push(row),
                 None => folds.push(Fold { title, rows: vec![row] }),
@@ -133,7 +150,10 @@ fn marks(diff: &Diff, pair: &Pair) -> impl Iterator<Item = Mark> {
     pair.rows.iter().map(move |&row| match (diff.rows[row].origin, exact) {
         (Origin::Inferred, 0) => Mark::Inferred,
         (Origin::Inferred, _) => Mark::Inserted,
-        (_, 2..) if !diff.rows[row].text.contains("OpFunction") || diff.rows[row].text.contains("OpFunctionCall") => {
+        (_, 2..)
+            if !diff.rows[row].text.contains("OpFunction")
+                || diff.rows[row].text.contains("OpFunctionCall") =>
+        {
             Mark::Expanded
         }
         _ => Mark::None,

@@ -1,4 +1,5 @@
-//! Owns the terminal: reads its events, runs the jobs, watches the file, and puts everything back at the end.
+//! Owns the terminal: reads its events, runs the jobs, watches the file, and puts everything back
+//! at the end.
 
 use std::io::{self, stdout};
 use std::path::{Path, PathBuf};
@@ -32,7 +33,12 @@ pub fn run(mut app: App, interrupt: &Cancel) -> io::Result<()> {
             messages.drain(..).for_each(|message| app.update(message));
             screen.0.draw(|frame| {
                 app.draw(frame);
-                frame.buffer_mut().content.iter_mut().filter(|_| !has_colour).for_each(|cell| cell.fg = Color::Reset);
+                frame
+                    .buffer_mut()
+                    .content
+                    .iter_mut()
+                    .filter(|_| !has_colour)
+                    .for_each(|cell| cell.fg = Color::Reset);
             })?;
         }
         app.take_jobs().into_iter().try_for_each(|job| workers.start(job))?;
@@ -40,7 +46,8 @@ pub fn run(mut app: App, interrupt: &Cancel) -> io::Result<()> {
             Some(Request::Quit) => break,
             Some(Request::Edit(path, line)) => {
                 drop(screen);
-                edit(&path, line).unwrap_or_else(|error| app.say(format!("cannot run the editor: {error}")));
+                edit(&path, line)
+                    .unwrap_or_else(|error| app.say(format!("cannot run the editor: {error}")));
                 screen = Screen::open()?;
                 messages.push(screen.size()?);
             }
@@ -49,7 +56,12 @@ pub fn run(mut app: App, interrupt: &Cancel) -> io::Result<()> {
         while event::poll(if messages.is_empty() { TICK } else { Duration::ZERO })? {
             messages.push(event::read()?.into());
         }
-        messages.extend(workers.answers()?.into_iter().chain(watch.has_changed(&app).then_some(Message::CHANGED)));
+        messages.extend(
+            workers
+                .answers()?
+                .into_iter()
+                .chain(watch.has_changed(&app).then_some(Message::CHANGED)),
+        );
     }
     Ok(())
 }
@@ -89,7 +101,12 @@ type Answer = (Cancel, Message);
 
 impl Workers {
     fn new(interrupt: &Cancel) -> Self {
-        Self { interrupt: interrupt.clone(), slots: Default::default(), threads: Vec::new(), channel: mpsc::channel() }
+        Self {
+            interrupt: interrupt.clone(),
+            slots: Default::default(),
+            threads: Vec::new(),
+            channel: mpsc::channel(),
+        }
     }
 
     fn start(&mut self, job: Job) -> io::Result<()> {
@@ -102,10 +119,20 @@ impl Workers {
     }
 
     fn answers(&mut self) -> io::Result<Vec<Message>> {
-        if self.threads.extract_if(.., |thread| thread.is_finished()).any(|thread| thread.join().is_err()) {
+        if self
+            .threads
+            .extract_if(.., |thread| thread.is_finished())
+            .any(|thread| thread.join().is_err())
+        {
             return Err(io::Error::other("an internal error has stopped the explorer"));
         }
-        Ok(self.channel.1.try_iter().filter(|(cancel, _)| !cancel.is_cancelled()).map(|(_, message)| message).collect())
+        Ok(self
+            .channel
+            .1
+            .try_iter()
+            .filter(|(cancel, _)| !cancel.is_cancelled())
+            .map(|(_, message)| message)
+            .collect())
     }
 }
 
@@ -114,7 +141,9 @@ impl Drop for Workers {
     fn drop(&mut self) {
         self.slots.iter().for_each(Cancel::cancel);
         let started = Instant::now();
-        while started.elapsed() < WATCH_INTERVAL && !self.threads.iter().all(JoinHandle::is_finished) {
+        while started.elapsed() < WATCH_INTERVAL
+            && !self.threads.iter().all(JoinHandle::is_finished)
+        {
             thread::sleep(TICK / 4);
         }
     }
@@ -133,36 +162,53 @@ impl Watch {
         if self.looked.elapsed() < WATCH_INTERVAL {
             return false;
         }
-        let before = std::mem::replace(self, Self { seen: stamps(app), looked: Instant::now() }).seen;
+        let before =
+            std::mem::replace(self, Self { seen: stamps(app), looked: Instant::now() }).seen;
         // A file that is gone is about to be replaced.
         self.seen.first().is_some_and(|file| file.1.is_some())
-            && self.seen.iter().any(|now| before.iter().any(|then| then.0 == now.0 && then.1 != now.1))
+            && self
+                .seen
+                .iter()
+                .any(|now| before.iter().any(|then| then.0 == now.0 && then.1 != now.1))
     }
 }
 
 /// The file, each place where its configuration may be, and the compiler.
 fn stamps(app: &App) -> Vec<Stamp> {
-    let Some(path) = app.path().and_then(|path| std::path::absolute(path).ok()) else { return Vec::new() };
-    let configurations = path.ancestors().skip(1).map(|folder| folder.join(spirv_lens_engine::CONFIG_FILE));
+    let Some(path) = app.path().and_then(|path| std::path::absolute(path).ok()) else {
+        return Vec::new();
+    };
+    let configurations =
+        path.ancestors().skip(1).map(|folder| folder.join(spirv_lens_engine::CONFIG_FILE));
     let all = [path.clone()]
         .into_iter()
         .chain(configurations)
         .chain(app.engine.compiler_if_found().map(|tool| tool.path.clone()));
-    all.map(|path| (path.clone(), path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len())))))
-        .collect()
+    all.map(|path| {
+        (
+            path.clone(),
+            path.metadata().ok().and_then(|file| Some((file.modified().ok()?, file.len()))),
+        )
+    })
+    .collect()
 }
 
 fn edit(path: &Path, line: u32) -> io::Result<()> {
-    let chosen =
-        ["VISUAL", "EDITOR"].into_iter().find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
+    let chosen = ["VISUAL", "EDITOR"]
+        .into_iter()
+        .find_map(|name| std::env::var(name).ok().filter(|value| !value.is_empty()));
     let words =
-        shlex::split(chosen.as_deref().unwrap_or(if cfg!(windows) { "notepad" } else { "vi" })).unwrap_or_default();
-    let (program, arguments) = words.split_first().ok_or_else(|| io::Error::other("$EDITOR is no command"))?;
+        shlex::split(chosen.as_deref().unwrap_or(if cfg!(windows) { "notepad" } else { "vi" }))
+            .unwrap_or_default();
+    let (program, arguments) =
+        words.split_first().ok_or_else(|| io::Error::other("$EDITOR is no command"))?;
     // An absolute path cannot be taken for a flag or for an editor's command.
     let (mut command, path) = (Command::new(program), std::path::absolute(path)?);
     command.args(arguments);
     match Path::new(program).file_stem().and_then(|name| name.to_str()) {
-        Some("code" | "codium" | "cursor") => command.arg("--goto").arg(format!("{}:{line}", path.display())),
+        Some("code" | "codium" | "cursor") => {
+            command.arg("--goto").arg(format!("{}:{line}", path.display()))
+        }
         Some("subl" | "zed") => command.arg(format!("{}:{line}", path.display())),
         Some("notepad") => command.arg(path),
         _ => command.arg(format!("+{line}")).arg(path),

@@ -1,4 +1,5 @@
-//! Styles from the terminal's own palette, with no backgrounds, so that they suit a dark and a light one.
+//! Styles from the terminal's own palette, with no backgrounds, so that they suit a dark and a
+//! light one.
 
 use ratatui::style::{Color, Modifier, Style};
 use ratatui::text::{Line, Span};
@@ -8,7 +9,8 @@ use spirv_lens_engine::Highlight;
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = PLAIN.add_modifier(Modifier::BOLD);
 pub const DIM: Style = PLAIN.add_modifier(Modifier::DIM);
-pub const CURSOR: Style = PLAIN.fg(Color::Reset).add_modifier(Modifier::REVERSED).remove_modifier(Modifier::DIM);
+pub const CURSOR: Style =
+    PLAIN.fg(Color::Reset).add_modifier(Modifier::REVERSED).remove_modifier(Modifier::DIM);
 pub const CHOSEN: Style = BOLD.add_modifier(Modifier::UNDERLINED);
 pub const ACCENT: Style = PLAIN.fg(Color::Blue);
 pub const CODE: Style = PLAIN.fg(Color::Cyan);
@@ -40,7 +42,11 @@ pub fn visible(text: &str) -> &str {
 }
 
 /// `chosen` tells by a word's start and text whether it stands out.
-pub fn code(text: &str, highlight: Highlighter, chosen: impl Fn(u32, &str) -> bool) -> Vec<Span<'static>> {
+pub fn code(
+    text: &str,
+    highlight: Highlighter,
+    chosen: impl Fn(u32, &str) -> bool,
+) -> Vec<Span<'static>> {
     let (text, mut spans, mut at) = (visible(text), Vec::new(), 0);
     for (word, class) in highlight(text) {
         let style = match class {
@@ -53,7 +59,10 @@ pub fn code(text: &str, highlight: Highlighter, chosen: impl Fn(u32, &str) -> bo
         };
         spans.extend([
             span(&text[at..word.start as usize], PLAIN),
-            span(&text[word], if chosen(word.start, &text[word]) { style.patch(CHOSEN) } else { style }),
+            span(
+                &text[word],
+                if chosen(word.start, &text[word]) { style.patch(CHOSEN) } else { style },
+            ),
         ]);
         at = word.end as usize;
     }
@@ -63,5 +72,8 @@ pub fn code(text: &str, highlight: Highlighter, chosen: impl Fn(u32, &str) -> bo
 
 /// A sentence in which backticks mark code.
 pub fn prose(text: &str) -> Line<'static> {
-    text.split('`').enumerate().map(|(index, part)| span(part, if index % 2 == 1 { CODE } else { PLAIN })).collect()
+    text.split('`')
+        .enumerate()
+        .map(|(index, part)| span(part, if index % 2 == 1 { CODE } else { PLAIN }))
+        .collect()
 }

@@ -29,7 +29,10 @@ impl Timeline {
     }
 
     pub fn lines(&self) -> impl Iterator<Item = &StepLine> {
-        self.current().lines.iter().filter(|each| !self.shows_only_line || each.line == Some(self.line))
+        self.current()
+            .lines
+            .iter()
+            .filter(|each| !self.shows_only_line || each.line == Some(self.line))
     }
 
     /// Scrolls to the followed line, or else to the first change.

@@ -57,7 +57,9 @@ impl Cache {
         hash_code(tool.program, input, &mut code);
         exact.write(input);
         let (exact, code) = (exact.finish(), code.finish());
-        if let Some(known) = [exact, code].iter().find_map(|key| self.store().runs.get(key).cloned()) {
+        if let Some(known) =
+            [exact, code].iter().find_map(|key| self.store().runs.get(key).cloned())
+        {
             return Ok(known);
         }
         let finished = Arc::new(run()?);
@@ -77,7 +79,8 @@ impl Cache {
 
 impl Store {
     fn insert(&mut self, key: u64, finished: Arc<Finished>) {
-        let size = |finished: &Finished| finished.stdout.len() + finished.stderr.len() + ENTRY_BYTES;
+        let size =
+            |finished: &Finished| finished.stdout.len() + finished.stderr.len() + ENTRY_BYTES;
         if size(&finished) > MOST_BYTES / 2 {
             return;
         }
@@ -91,16 +94,21 @@ impl Store {
     }
 }
 
-/// Hashes a text without its comments. Whether two words touch can matter, and how far apart they are cannot.
+/// Hashes a text without its comments. Whether two words touch can matter, and how far apart they
+/// are cannot.
 fn hash_code(program: Program, input: &[u8], hasher: &mut impl Hasher) {
     let (mut code, mut end) = (Vec::with_capacity(input.len()), 0);
     let add = |span: spirv_lens_base::Span| {
-        code.extend((std::mem::replace(&mut end, span.end) != span.start && !code.is_empty()).then_some(b' '));
+        code.extend(
+            (std::mem::replace(&mut end, span.end) != span.start && !code.is_empty())
+                .then_some(b' '),
+        );
         code.extend_from_slice(&input[span.range()]);
     };
     match std::str::from_utf8(input) {
         Ok(text) if program == Program::SpirvAs => spirv_lens_spirv::asm::words(text).for_each(add),
-        // Our lexer does not read a string that spans lines, and would take a `;` in it for a comment.
+        // Our lexer does not read a string that spans lines, and would take a `;` in it for a
+        // comment.
         Ok(text) if program.is_compiler() && text.lines().all(|line| !has_open_string(line)) => {
             spirv_lens_llvm::tokenize(text).map(|token| token.span).for_each(add)
         }
@@ -110,5 +118,7 @@ fn hash_code(program: Program, input: &[u8], hasher: &mut impl Hasher) {
 }
 
 fn has_open_string(line: &str) -> bool {
-    line.contains('"') && spirv_lens_llvm::tokenize(line).any(|token| token.kind == spirv_lens_llvm::TokenKind::Invalid)
+    line.contains('"')
+        && spirv_lens_llvm::tokenize(line)
+            .any(|token| token.kind == spirv_lens_llvm::TokenKind::Invalid)
 }

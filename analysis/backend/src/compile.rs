@@ -50,8 +50,10 @@ impl Backend {
             Err(failure) => return Ok(Outcome { output: None, failure: Some(failure) }),
         };
         let validate = |validator: &Tool| self.runner.validate(validator, &bytes, &self.target);
-        let (output, checked) =
-            crate::parallel::both(|| Binary::decode(&bytes), || self.validator.as_ref().map(validate).transpose());
+        let (output, checked) = crate::parallel::both(
+            || Binary::decode(&bytes),
+            || self.validator.as_ref().map(validate).transpose(),
+        );
         let output = match output {
             Ok(output) => output,
             Err(error) => {

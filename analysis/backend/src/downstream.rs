@@ -1,4 +1,5 @@
-//! The tools that a module meets after the backend: the translator on its way back, spirv-link, and llvm-dis.
+//! The tools that a module meets after the backend: the translator on its way back, spirv-link, and
+//! llvm-dis.
 
 use crate::failure::Failure;
 use crate::process::{Ending, Finished};
@@ -9,9 +10,17 @@ pub type Product<T> = Result<Result<T, String>, Error>;
 
 impl Runner {
     /// The IR that `llvm-spirv -r` makes of a binary. `naming` is its `--spirv-target-env`.
-    pub fn translate_back(&self, translator: &Tool, binary: &[u8], naming: &str) -> Product<String> {
-        let run =
-            self.run_on_files(translator, &["-r", &format!("--spirv-target-env={naming}"), "-o", "-"], &[binary])?;
+    pub fn translate_back(
+        &self,
+        translator: &Tool,
+        binary: &[u8],
+        naming: &str,
+    ) -> Product<String> {
+        let run = self.run_on_files(
+            translator,
+            &["-r", &format!("--spirv-target-env={naming}"), "-o", "-"],
+            &[binary],
+        )?;
         match product(translator, &run) {
             Ok(bitcode) => self.disassemble(translator, &bitcode),
             Err(words) => Ok(Err(words)),
@@ -21,17 +30,26 @@ impl Runner {
     /// The text of LLVM bitcode, by the llvm-dis that belongs to `compiler`.
     pub fn disassemble(&self, compiler: &Tool, bitcode: &[u8]) -> Product<String> {
         let Some(disassembler) = compiler.companion("llvm-dis") else {
-            return Ok(Err(format!("there is no llvm-dis of LLVM {}; install it", compiler.version.major())));
+            return Ok(Err(format!(
+                "there is no llvm-dis of LLVM {}; install it",
+                compiler.version.major()
+            )));
         };
         let run = self.run(&disassembler, &["-o", "-", "-"], bitcode)?;
         let text = product(compiler, &run).map(|text| String::from_utf8_lossy(&text).into_owned());
-        Ok(text.and_then(|text| if text.is_empty() { Err("there is no module in it".to_owned()) } else { Ok(text) }))
+        Ok(text.and_then(|text| {
+            if text.is_empty() { Err("there is no module in it".to_owned()) } else { Ok(text) }
+        }))
     }
 
     pub fn link(&self, linker: &Tool, binaries: &[&[u8]], flags: &[&str]) -> Product<Vec<u8>> {
         Ok(product(
             linker,
-            &self.run_on_files(linker, &[flags, &["--use-highest-version", "-o", "-"]].concat(), binaries)?,
+            &self.run_on_files(
+                linker,
+                &[flags, &["--use-highest-version", "-o", "-"]].concat(),
+                binaries,
+            )?,
         ))
     }
 }

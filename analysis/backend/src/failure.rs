@@ -21,7 +21,8 @@ pub(crate) struct Failure {
     pub pass: Option<String>,
     /// The output instruction that spirv-val blames.
     pub instruction: Option<usize>,
-    /// Where in their pages the top frames of a crash are, which address randomisation does not change.
+    /// Where in their pages the top frames of a crash are, which address randomisation does not
+    /// change.
     pub frames: Vec<String>,
 }
 
@@ -105,17 +106,26 @@ impl Failure {
 
     /// Why the compiler refused its command line, if it did.
     pub fn refused_option(run: &Finished) -> Option<String> {
-        let first = run.stderr.lines().next().filter(|_| matches!(run.ending, Ending::Exited(1..)))?;
-        REFUSED.captures(first)?.iter().skip(1).flatten().next().map(|cause| cause.as_str().to_owned())
+        let first =
+            run.stderr.lines().next().filter(|_| matches!(run.ending, Ending::Exited(1..)))?;
+        REFUSED
+            .captures(first)?
+            .iter()
+            .skip(1)
+            .flatten()
+            .next()
+            .map(|cause| cause.as_str().to_owned())
     }
 
     pub fn of_compiler(program: Program, run: &Finished) -> Self {
         let stderr = run.stderr.as_str();
-        let mut failure = Self::past_limit(program, run).unwrap_or_else(|| Self::read_compiler(program, run));
+        let mut failure =
+            Self::past_limit(program, run).unwrap_or_else(|| Self::read_compiler(program, run));
         if let Some(running) = RUNNING.captures_iter(stderr).last() {
             failure.pass = Some(running[1].to_owned());
-            failure.function =
-                failure.function.or(running.get(2).map(|name| name.as_str().trim_matches('"').to_owned()));
+            failure.function = failure
+                .function
+                .or(running.get(2).map(|name| name.as_str().trim_matches('"').to_owned()));
         }
         failure
     }
@@ -128,9 +138,15 @@ impl Failure {
             new(Kind::Syntax { line, column }, &found[3])
         } else if let Some(found) = UNVERIFIED.find(stderr) {
             Self::of_verifier(program, Kind::Verifier, &stderr[found.end()..])
-        } else if stderr.contains("input module cannot be verified") || stderr.contains("Broken module found") {
+        } else if stderr.contains("input module cannot be verified")
+            || stderr.contains("Broken module found")
+        {
             let broken_later = RUNNING.is_match(stderr);
-            Self::of_verifier(program, if broken_later { Kind::BrokenByBackend } else { Kind::Verifier }, stderr)
+            Self::of_verifier(
+                program,
+                if broken_later { Kind::BrokenByBackend } else { Kind::Verifier },
+                stderr,
+            )
         } else if stderr.contains("Broken function found") {
             Self::of_verifier(program, Kind::BrokenByBackend, stderr)
         } else if let Some(found) = FATAL.captures(stderr) {
@@ -138,8 +154,13 @@ impl Failure {
             let function = IN_FUNCTION.captures(message).map(|name| name[1].to_owned());
             Self { function, ..new(Kind::Fatal, &IN_FUNCTION.replace(message, "")) }
         } else if let Some(found) = UNSUPPORTED.captures(stderr) {
-            Self { function: found.get(1).map(|name| name.as_str().to_owned()), ..new(Kind::Fatal, &found[2]) }
-        } else if let Some(found) = TRANSLATOR.captures(stderr).filter(|_| program == Program::Translator) {
+            Self {
+                function: found.get(1).map(|name| name.as_str().to_owned()),
+                ..new(Kind::Fatal, &found[2])
+            }
+        } else if let Some(found) =
+            TRANSLATOR.captures(stderr).filter(|_| program == Program::Translator)
+        {
             new(Kind::Fatal, &found[1].replace("\n", ""))
         } else {
             Self::crash(program, run)
@@ -150,20 +171,26 @@ impl Failure {
     fn of_verifier(program: Program, kind: Kind, stderr: &str) -> Self {
         let mut lines = stderr.lines().filter(|line| !line.is_empty());
         let failure = Self::new(program, kind, lines.next().unwrap_or_default());
-        let is_value = |line: &&str| [" ", "ptr ", "label ", "!"].iter().any(|start| line.starts_with(start));
+        let is_value =
+            |line: &&str| [" ", "ptr ", "label ", "!"].iter().any(|start| line.starts_with(start));
         Self { values: lines.take_while(is_value).map(str::to_owned).collect(), ..failure }
     }
 
     pub fn of_validator(run: &Finished, output: Option<&Binary>) -> Self {
-        let Some(found) = VALIDATOR.captures(&run.stderr).filter(|_| matches!(run.ending, Ending::Exited(_))) else {
+        let Some(found) =
+            VALIDATOR.captures(&run.stderr).filter(|_| matches!(run.ending, Ending::Exited(_)))
+        else {
             return Self::of_other(Program::SpirvVal, run);
         };
         let message = &found[2];
         // Its "line" counts instructions from 1, and is 0 for the module as a whole.
         let by_line = || found.get(1)?.as_str().parse::<usize>().ok()?.checked_sub(1);
-        let by_word = AT_WORD.captures(message).and_then(|word| output?.position_of_word(word[1].parse().ok()?));
-        let instruction =
-            by_word.or_else(by_line).filter(|&index| output.is_none_or(|output| index < output.instructions.len()));
+        let by_word = AT_WORD
+            .captures(message)
+            .and_then(|word| output?.position_of_word(word[1].parse().ok()?));
+        let instruction = by_word
+            .or_else(by_line)
+            .filter(|&index| output.is_none_or(|output| index < output.instructions.len()));
         let kind = if output.is_some_and(|output| validator_is_too_old(message, output)) {
             Kind::ValidatorTooOld
         } else {
@@ -183,8 +210,9 @@ impl Failure {
     }
 
     fn past_limit(program: Program, run: &Finished) -> Option<Self> {
-        let out_of_memory =
-            ["LLVM ERROR: out of memory", "std::bad_alloc"].iter().any(|words| run.stderr.contains(words));
+        let out_of_memory = ["LLVM ERROR: out of memory", "std::bad_alloc"]
+            .iter()
+            .any(|words| run.stderr.contains(words));
         let kind = match run.ending {
             Ending::TimedOut => Kind::Timeout,
             Ending::Flooded => Kind::Flood,
@@ -203,17 +231,20 @@ impl Failure {
             }
             (None, _) => String::new(),
         };
-        let mut frames: Vec<String> = FRAME.captures_iter(&run.stderr).map(|frame| frame[1].to_owned()).collect();
+        let mut frames: Vec<String> =
+            FRAME.captures_iter(&run.stderr).map(|frame| frame[1].to_owned()).collect();
         frames.truncate(if frames.len() < OVERFLOWED_FRAMES { FRAMES_COMPARED } else { 0 });
         Self { frames, ..Self::new(program, Kind::Crash, message) }
     }
 
     /// Whether `other` is this failure again, in a module with other register numbers and ids.
     ///
-    /// One pass crashes for many reasons, so crashes must also agree in their stack, if this one has its frames.
+    /// One pass crashes for many reasons, so crashes must also agree in their stack, if this one
+    /// has its frames.
     pub fn recurs_as(&self, other: &Self) -> bool {
         let essence = |failure: &Self| INCIDENTAL.replace_all(&failure.message, "").into_owned();
-        let same_crash = || self.pass == other.pass && (self.frames.is_empty() || self.frames == other.frames);
+        let same_crash =
+            || self.pass == other.pass && (self.frames.is_empty() || self.frames == other.frames);
         (self.program, self.kind) == (other.program, other.kind)
             && essence(self) == essence(other)
             && (self.kind != Kind::Crash || same_crash())
@@ -238,7 +269,10 @@ fn validator_is_too_old(message: &str, output: &Binary) -> bool {
         })
     };
     message.starts_with("Unrecognized target env")
-        || UNKNOWN_TO_VALIDATOR.captures(message).and_then(|word| word[1].parse().ok()).is_some_and(is_known)
+        || UNKNOWN_TO_VALIDATOR
+            .captures(message)
+            .and_then(|word| word[1].parse().ok())
+            .is_some_and(is_known)
 }
 
 /// A tool's sentence, to stand after a colon.

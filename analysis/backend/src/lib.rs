@@ -1,7 +1,7 @@
 //! Runs the user's compiler and SPIRV-Tools, and traces what they do back to the text.
 //!
-//! This is the only crate that starts processes. The tools never see the user's file: they read a copy, or a rewritten
-//! part of it.
+//! This is the only crate that starts processes. The tools never see the user's file: they read a
+//! copy, or a rewritten part of it.
 
 mod cache;
 mod compile;

@@ -31,7 +31,11 @@ pub(crate) fn functions(dump: &str) -> Vec<Function<'_>> {
             functions.extend(open.take());
         } else if let Some(function) = &mut open {
             if line.starts_with("bb.") {
-                function.instructions.push(Instruction { register: None, opcode: BLOCK, tag: None });
+                function.instructions.push(Instruction {
+                    register: None,
+                    opcode: BLOCK,
+                    tag: None,
+                });
             } else {
                 function.instructions.extend(line.strip_prefix("  ").and_then(Instruction::parse));
             }
@@ -41,17 +45,28 @@ pub(crate) fn functions(dump: &str) -> Vec<Function<'_>> {
 }
 
 impl<'a> Instruction<'a> {
-    /// Reads `%9:iid(s32) = nsw G_ADD %1, %2, debug-location !7; :12`, or the same in an error message.
+    /// Reads `%9:iid(s32) = nsw G_ADD %1, %2, debug-location !7; :12`, or the same in an error
+    /// message.
     pub fn parse(text: &'a str) -> Option<Self> {
-        let (results, rest) = text.split_once(" = ").filter(|_| text.starts_with('%')).unwrap_or(("", text));
-        let mut words = rest.split(' ').take_while(|word| !word.starts_with('%') && !word.ends_with(':'));
-        let opcode = words.find(|word| word.starts_with(|first: char| first.is_ascii_uppercase()))?;
-        let location = rest.rsplit_once("debug-location ").and_then(|(_, location)| location.rsplit_once("; :"));
+        let (results, rest) =
+            text.split_once(" = ").filter(|_| text.starts_with('%')).unwrap_or(("", text));
+        let mut words =
+            rest.split(' ').take_while(|word| !word.starts_with('%') && !word.ends_with(':'));
+        let opcode =
+            words.find(|word| word.starts_with(|first: char| first.is_ascii_uppercase()))?;
+        let location = rest
+            .rsplit_once("debug-location ")
+            .and_then(|(_, location)| location.rsplit_once("; :"));
         let tag = location.and_then(|(_, line)| line.split([':', ' ']).next()?.parse().ok());
-        Some(Self { register: results.split([':', '(', ',']).next().filter(|name| !name.is_empty()), opcode, tag })
+        Some(Self {
+            register: results.split([':', '(', ',']).next().filter(|name| !name.is_empty()),
+            opcode,
+            tag,
+        })
     }
 
-    /// The SPIR-V opcode that this is printed as. The backend has variants of many, such as `OpStrictFDivV`.
+    /// The SPIR-V opcode that this is printed as. The backend has variants of many, such as
+    /// `OpStrictFDivV`.
     pub fn op(&self) -> Option<Op> {
         match self.opcode {
             BLOCK => Some(Op::Label),
@@ -59,7 +74,9 @@ impl<'a> Instruction<'a> {
             opcode => {
                 let name = opcode.strip_prefix("Op")?;
                 let name = name.strip_prefix("Strict").unwrap_or(name);
-                let longest = (1..=name.len()).rev().find_map(|end| grammar::opcode_named(name.get(..end)?))?;
+                let longest = (1..=name.len())
+                    .rev()
+                    .find_map(|end| grammar::opcode_named(name.get(..end)?))?;
                 Op::from_u32(longest.number)
             }
         }

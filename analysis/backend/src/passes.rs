@@ -43,13 +43,17 @@ pub struct Stop {
 const FIRST_PASS: &str = "-print-before=pre-isel-intrinsic-lowering";
 
 static HEADING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^(?:# |; )?\*\*\* IR Dump (?:After|Before) (.*) \(([^ ()]+)\) \*\*\*.*\n").expect("valid pattern")
+    Regex::new(r"(?m)^(?:# |; )?\*\*\* IR Dump (?:After|Before) (.*) \(([^ ()]+)\) \*\*\*.*\n")
+        .expect("valid pattern")
 });
 
 impl Backend {
     pub fn dumps(&self, module: &Module, function: ItemId) -> Result<Dumps, Error> {
         if !self.has_passes() {
-            return Err(Error::Options(format!("{} has no passes to show; choose an llc or a clang", self.compiler)));
+            return Err(Error::Options(format!(
+                "{} has no passes to show; choose an llc or a clang",
+                self.compiler
+            )));
         }
         let kept = surroundings(module, function);
         let dumps = self.dumps_among(module, &kept)?;
@@ -58,13 +62,20 @@ impl Backend {
         }
         // It may be a neighbour that fails.
         let alone = self.dumps_among(module, &[function])?;
-        Ok(if alone.stop.is_none() || alone.dumps.len() > dumps.dumps.len() { alone } else { dumps })
+        Ok(if alone.stop.is_none() || alone.dumps.len() > dumps.dumps.len() {
+            alone
+        } else {
+            dumps
+        })
     }
 
     fn dumps_among(&self, module: &Module, functions: &[ItemId]) -> Result<Dumps, Error> {
         let tagged = Tagged::new(module, functions, false);
         // The flag takes a list with commas, so not every name can be given to it.
-        let name = module[functions[0]].name().and_then(Name::as_text).filter(|name| !name.contains([',', '\0']));
+        let name = module[functions[0]]
+            .name()
+            .and_then(Name::as_text)
+            .filter(|name| !name.contains([',', '\0']));
         let filter = name.map(|name| format!("-filter-print-funcs={name}"));
         // Only a dump of the whole module says which line each `!dbg` stands for.
         let flags: Vec<&str> = [BINARY, FIRST_PASS, "-print-after-all", "-print-module-scope"]
@@ -72,19 +83,30 @@ impl Backend {
             .chain(filter.as_deref())
             .collect();
         let run = self.run_compiler(&tagged.text, &flags)?;
-        let source =
-            |tag: u32| tagged.instruction(tag).filter(|&(item, _)| item == functions[0]).map(|(_, index)| index);
+        let source = |tag: u32| {
+            tagged
+                .instruction(tag)
+                .filter(|&(item, _)| item == functions[0])
+                .map(|(_, index)| index)
+        };
         let mut dumps: Vec<Dump> = Vec::new();
         let mut read = |printed: &str, is_only_for_tags: bool| {
-            for (heading, text) in HEADING.captures_iter(printed).zip(HEADING.split(printed).skip(1)) {
+            for (heading, text) in
+                HEADING.captures_iter(printed).zip(HEADING.split(printed).skip(1))
+            {
                 let is_machine_ir = heading[0].starts_with('#');
-                let Some(lines) = read_function(text, is_machine_ir, name.is_some(), source) else { continue };
-                match dumps
-                    .last_mut()
-                    .filter(|last| last.lines.iter().map(|line| &line.0).eq(lines.iter().map(|line| &line.0)))
-                {
+                let Some(lines) = read_function(text, is_machine_ir, name.is_some(), source) else {
+                    continue;
+                };
+                match dumps.last_mut().filter(|last| {
+                    last.lines.iter().map(|line| &line.0).eq(lines.iter().map(|line| &line.0))
+                }) {
                     // A module pass prints no tags, and the next pass that changes nothing does.
-                    Some(same) => same.lines.iter_mut().zip(lines).for_each(|(old, new)| old.1 = old.1.or(new.1)),
+                    Some(same) => same
+                        .lines
+                        .iter_mut()
+                        .zip(lines)
+                        .for_each(|(old, new)| old.1 = old.1.or(new.1)),
                     None if is_only_for_tags => {}
                     None => dumps.push(Dump {
                         pass: heading[2].to_owned(),
@@ -98,7 +120,8 @@ impl Backend {
         read(&run.stderr, false);
         let mut stop = None;
         if run.ending != Ending::Exited(0) {
-            // Only a crash names its pass. For other failures it is the last one that was about to run.
+            // Only a crash names its pass. For other failures it is the last one that was about to
+            // run.
             let failure = Failure::of_compiler(self.compiler.program, &run);
             let again = self.run_compiler(
                 &tagged.text,
@@ -112,15 +135,17 @@ impl Backend {
                 .captures_iter(&again.stderr)
                 .last()
                 .filter(|last| failure.pass.as_ref().is_none_or(|title| *title == last[1]));
-            let (pass, title) =
-                last.map_or((String::new(), failure.pass), |last| (last[2].to_owned(), Some(last[1].to_owned())));
+            let (pass, title) = last.map_or((String::new(), failure.pass), |last| {
+                (last[2].to_owned(), Some(last[1].to_owned()))
+            });
             stop = Some(Stop { pass, title, message: self.compiler.quote(&failure.message) });
         }
         Ok(Dumps { dumps, stop })
     }
 }
 
-/// The function whose tags `source` knows. With `is_filtered`, a dump that has only one function has that one.
+/// The function whose tags `source` knows. With `is_filtered`, a dump that has only one function
+/// has that one.
 fn read_function(
     dump: &str,
     is_machine_ir: bool,
@@ -128,19 +153,29 @@ fn read_function(
     source: impl Fn(u32) -> Option<usize>,
 ) -> Option<Vec<(String, Option<usize>)>> {
     static LOCATION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m)^(![0-9]+) = (?:distinct )?!DILocation\(line: ([0-9]+)").expect("valid pattern")
+        Regex::new(r"(?m)^(![0-9]+) = (?:distinct )?!DILocation\(line: ([0-9]+)")
+            .expect("valid pattern")
     });
-    static TAG: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"!dbg (![0-9]+)|debug-location .*; :([0-9]+)").expect("valid pattern"));
-    let locations: FxHashMap<&str, &str> =
-        LOCATION.captures_iter(dump).map(|found| found.extract()).map(|(_, [node, line])| (node, line)).collect();
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"!dbg (![0-9]+)|debug-location .*; :([0-9]+)").expect("valid pattern")
+    });
+    let locations: FxHashMap<&str, &str> = LOCATION
+        .captures_iter(dump)
+        .map(|found| found.extract())
+        .map(|(_, [node, line])| (node, line))
+        .collect();
     let source_of = |line: &str| {
         let found = TAG.captures(line)?;
-        let tag = found.get(1).map_or_else(|| Some(&found[2]), |node| locations.get(node.as_str()).copied())?;
+        let tag = found
+            .get(1)
+            .map_or_else(|| Some(&found[2]), |node| locations.get(node.as_str()).copied())?;
         source(tag.parse().ok()?)
     };
-    let (start, end) =
-        if is_machine_ir { ("# Machine code for function", "# End machine code") } else { ("define ", "}") };
+    let (start, end) = if is_machine_ir {
+        ("# Machine code for function", "# End machine code")
+    } else {
+        ("define ", "}")
+    };
     let mut lines = dump.lines();
     let mut functions: Vec<Vec<&str>> = Vec::new();
     while let Some(first) = lines.find(|line| line.starts_with(start)) {
@@ -152,23 +187,29 @@ fn read_function(
         });
     }
     let is_only = is_filtered && functions.len() == 1;
-    let function = functions.into_iter().find(|lines| is_only || lines.iter().any(|line| source_of(line).is_some()))?;
-    let shown = function
+    let function = functions
         .into_iter()
-        .filter(|line| !line.trim().is_empty() && !line.starts_with(';') && !line.starts_with("  successors:"));
+        .find(|lines| is_only || lines.iter().any(|line| source_of(line).is_some()))?;
+    let shown = function.into_iter().filter(|line| {
+        !line.trim().is_empty() && !line.starts_with(';') && !line.starts_with("  successors:")
+    });
     Some(follow_operands(shown.map(|line| (without_noise(line), source_of(line))).collect()))
 }
 
-/// A call of `llvm.spv.assign.*` has the tag of the instruction after it, and is about its first operand.
+/// A call of `llvm.spv.assign.*` has the tag of the instruction after it, and is about its first
+/// operand.
 fn follow_operands(mut lines: Vec<(String, Option<usize>)>) -> Vec<(String, Option<usize>)> {
-    static DEFINED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"^ +(%(?:"[^"]*"|[-\w$.]+))[^ ]* = "#).expect("valid pattern"));
+    static DEFINED: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^ +(%(?:"[^"]*"|[-\w$.]+))[^ ]* = "#).expect("valid pattern")
+    });
     static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"@llvm\.spv\.(?:assign|init|unref)\.(?:[^%]*?(%(?:"[^"]*"|[-\w$.]+))[,:])?"#)
             .expect("valid pattern")
     });
-    let defined: FxHashMap<String, Option<usize>> =
-        lines.iter().filter_map(|(text, source)| Some((DEFINED.captures(text)?[1].to_owned(), *source))).collect();
+    let defined: FxHashMap<String, Option<usize>> = lines
+        .iter()
+        .filter_map(|(text, source)| Some((DEFINED.captures(text)?[1].to_owned(), *source)))
+        .collect();
     for (text, source) in &mut lines {
         if let Some(found) = ASSIGNED.captures(text) {
             *source = found.get(1).and_then(|value| *defined.get(value.as_str())?);
@@ -185,6 +226,7 @@ fn without_noise(line: &str) -> String {
         )
         .expect("valid pattern")
     });
-    static NODE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"<0x[0-9a-fA-F]+>|![0-9]+").expect("valid pattern"));
+    static NODE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"<0x[0-9a-fA-F]+>|![0-9]+").expect("valid pattern"));
     NODE.replace_all(&NOISE.replace_all(line, ""), "!{…}").trim_end().to_owned()
 }

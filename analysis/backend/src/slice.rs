@@ -1,6 +1,8 @@
-//! One function, compiled with only its surroundings: a preview that costs the same in a module of any size.
+//! One function, compiled with only its surroundings: a preview that costs the same in a module of
+//! any size.
 //!
-//! Deduction crosses calls in both directions, so the function's callees and callers come along while they are few.
+//! Deduction crosses calls in both directions, so the function's callees and callers come along
+//! while they are few.
 
 use std::sync::Arc;
 
@@ -11,15 +13,23 @@ use spirv_lens_spirv::Binary;
 use crate::rewrite::{Derived, slice};
 use crate::{Backend, Error, Fault, SourceMap, parallel};
 
-/// Printing a function's machine IR takes time in proportion to its module, so slices keep the total linear.
+/// Printing a function's machine IR takes time in proportion to its module, so slices keep the
+/// total linear.
 pub const INSTRUCTIONS_PER_SLICE: usize = 2500;
 
 impl Backend {
     /// What `function` becomes in a slice, if that compiles.
-    pub fn preview(&self, module: &Module, function: ItemId) -> Result<Option<(Arc<Binary>, SourceMap)>, Error> {
+    pub fn preview(
+        &self,
+        module: &Module,
+        function: ItemId,
+    ) -> Result<Option<(Arc<Binary>, SourceMap)>, Error> {
         let kept = surroundings(module, function);
-        let (built, traces) = parallel::both(|| self.build(&slice(module, &kept).text), || self.trace(module, &kept));
-        let Some(output) = built?.ok().and_then(|bytes| Binary::decode(&bytes).ok()) else { return Ok(None) };
+        let (built, traces) =
+            parallel::both(|| self.build(&slice(module, &kept).text), || self.trace(module, &kept));
+        let Some(output) = built?.ok().and_then(|bytes| Binary::decode(&bytes).ok()) else {
+            return Ok(None);
+        };
         let map = SourceMap::new(module, &output, traces?);
         Ok(Some((Arc::new(output), map)))
     }
@@ -29,17 +39,23 @@ impl Backend {
         let part = Derived::original(module).then(slice(module, &surroundings(module, function)));
         let mut faults = self.check_derived(part, |_| {})?.faults;
         faults.retain(|fault| {
-            module.absolute(function, module[function].span).covers(fault.diagnostic.span) && !fault.is_tolerated()
+            module.absolute(function, module[function].span).covers(fault.diagnostic.span)
+                && !fault.is_tolerated()
         });
         Ok(faults)
     }
 }
 
 pub fn instruction_count(module: &Module, functions: impl IntoIterator<Item = ItemId>) -> usize {
-    functions.into_iter().filter_map(|id| module[id].function()).map(|function| function.instructions().len()).sum()
+    functions
+        .into_iter()
+        .filter_map(|id| module[id].function())
+        .map(|function| function.instructions().len())
+        .sum()
 }
 
-/// The function first, then what it calls, nearest first, then its callers, for as long as they fit in a slice.
+/// The function first, then what it calls, nearest first, then its callers, for as long as they fit
+/// in a slice.
 pub(crate) fn surroundings(module: &Module, function: ItemId) -> Vec<ItemId> {
     let (mut kept, mut seen) = (vec![function], FxHashSet::from_iter([function]));
     let mut room = INSTRUCTIONS_PER_SLICE;
@@ -51,7 +67,11 @@ pub(crate) fn surroundings(module: &Module, function: ItemId) -> Vec<ItemId> {
     let mut next = 0;
     while let Some(&caller) = kept.get(next) {
         kept.extend(
-            module[caller].references.iter().filter_map(|reference| module.definition_of(reference)).filter(&mut fits),
+            module[caller]
+                .references
+                .iter()
+                .filter_map(|reference| module.definition_of(reference))
+                .filter(&mut fits),
         );
         next += 1;
     }

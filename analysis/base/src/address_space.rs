@@ -4,7 +4,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct AddressSpace(pub u32);
 
-/// Indexed by address space, as `addressSpaceToStorageClass` in the backend's `SPIRVUtils.cpp` has it.
+/// Indexed by address space, as `addressSpaceToStorageClass` in the backend's `SPIRVUtils.cpp` has
+/// it.
 const STORAGE_CLASSES: [&str; 14] = [
     "Function",
     "CrossWorkgroup",

@@ -12,7 +12,8 @@ pub struct Cfg {
 pub struct Dominators(Vec<Option<(usize, usize)>>);
 
 impl Cfg {
-    /// The reachable blocks, each after all that dominate it, and otherwise close to the order of the text.
+    /// The reachable blocks, each after all that dominate it, and otherwise close to the order of
+    /// the text.
     pub fn reverse_postorder(&self) -> Vec<usize> {
         let mut seen = vec![false; self.successors.len()];
         let Some(entry) = seen.first_mut() else { return Vec::new() };
@@ -66,6 +67,8 @@ impl Dominators {
 
     /// Whether every path from the entry to `block` goes through `dominator`.
     pub fn dominates(&self, dominator: usize, block: usize) -> bool {
-        self.0[dominator].zip(self.0[block]).is_some_and(|(outer, inner)| outer.0 <= inner.0 && inner.1 <= outer.1)
+        self.0[dominator]
+            .zip(self.0[block])
+            .is_some_and(|(outer, inner)| outer.0 <= inner.0 && inner.1 <= outer.1)
     }
 }

@@ -72,7 +72,12 @@ pub struct Edit {
 }
 
 impl Diagnostic {
-    pub fn new(severity: Severity, code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub fn new(
+        severity: Severity,
+        code: &'static str,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Self {
         Self {
             span,
             severity,
@@ -93,7 +98,10 @@ impl Diagnostic {
     /// Every span in it, those of its fixes too.
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
         let edits = self.fixes.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
-        [&mut self.span].into_iter().chain(self.related.iter_mut().map(|related| &mut related.span)).chain(edits)
+        [&mut self.span]
+            .into_iter()
+            .chain(self.related.iter_mut().map(|related| &mut related.span))
+            .chain(edits)
     }
 
     pub fn found_by(self, source: Source) -> Self {

@@ -35,7 +35,8 @@ impl LineIndex {
         Position { line, column: before.chars().count() as u32 + 1 }
     }
 
-    /// A line, counted from 1, without its line break. A line past the last is the empty span at the end.
+    /// A line, counted from 1, without its line break. A line past the last is the empty span at
+    /// the end.
     pub fn line_span(&self, text: &str, line: u32) -> Span {
         let start_of = |line: u32| self.starts.get(line as usize).copied().unwrap_or(self.len);
         let start = start_of(line.saturating_sub(1));
@@ -52,7 +53,10 @@ mod tests {
     fn columns_count_characters() {
         let text = "a\r\néé x\n";
         let index = LineIndex::new(text);
-        assert_eq!(index.position(text, text.find('x').unwrap() as u32), Position { line: 2, column: 4 });
+        assert_eq!(
+            index.position(text, text.find('x').unwrap() as u32),
+            Position { line: 2, column: 4 }
+        );
         assert_eq!(index.position(text, text.len() as u32), Position { line: 3, column: 1 });
     }
 

@@ -4,7 +4,9 @@
 pub fn sentence(text: &str) -> String {
     let escaped = |text: &str| {
         let is_markup = |c: char| r"\*_[]<>&#|~!$@".contains(c);
-        text.chars().flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c])).collect::<String>()
+        text.chars()
+            .flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c]))
+            .collect::<String>()
     };
     let text = crate::printable(text);
     // A space keeps two pieces of code from joining their backticks.

@@ -1,6 +1,7 @@
 //! What a module is compiled for and validated against.
 //!
-//! These values can come from a stranger's file and end on a command line, so each is checked when it is made.
+//! These values can come from a stranger's file and end on a command line, so each is checked when
+//! it is made.
 
 use std::fmt;
 use std::str::FromStr;
@@ -33,11 +34,15 @@ pub struct TargetChoice {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TargetError {
-    #[error("`{0}` is not a SPIR-V triple; try spirv64, spirv32 or spirv1.6-unknown-vulkan1.3-compute")]
+    #[error(
+        "`{0}` is not a SPIR-V triple; try spirv64, spirv32 or spirv1.6-unknown-vulkan1.3-compute"
+    )]
     Triple(String),
     #[error("`{0}` is not an optimisation level; use 0, 1, 2 or 3")]
     OptLevel(String),
-    #[error("`{0}` is not an extension; write +SPV_KHR_name to enable one, -SPV_KHR_name to disable it, or all")]
+    #[error(
+        "`{0}` is not an extension; write +SPV_KHR_name to enable one, -SPV_KHR_name to disable it, or all"
+    )]
     Extension(String),
     #[error("`{0}` is not a target environment; try spv1.6, vulkan1.3 or opencl2.2")]
     Environment(String),
@@ -63,7 +68,10 @@ impl TargetChoice {
     pub fn with_defaults(self) -> Target {
         let triple = self.triple.unwrap_or_default();
         Target {
-            environment: self.environment.or_else(|| triple.vulkan_environment()).unwrap_or_default(),
+            environment: self
+                .environment
+                .or_else(|| triple.vulkan_environment())
+                .unwrap_or_default(),
             triple,
             opt_level: self.opt_level.unwrap_or_default(),
             extensions: self.extensions.unwrap_or_default(),
@@ -105,7 +113,8 @@ impl Triple {
 impl FromStr for Triple {
     type Err = TargetError;
 
-    /// Reads `spir` and `spir64`, the triples of the Khronos translator, as `spirv32` and `spirv64`.
+    /// Reads `spir` and `spir64`, the triples of the Khronos translator, as `spirv32` and
+    /// `spirv64`.
     fn from_str(text: &str) -> Result<Self, TargetError> {
         let (architecture, rest) = text.split_at(text.find('-').unwrap_or(text.len()));
         let architecture = match architecture {
@@ -116,10 +125,13 @@ impl FromStr for Triple {
         let is_version = |text: &str| matches!(text.as_bytes(), [b'1', b'.', b'0'..=b'9']);
         let known = match architecture.strip_prefix("spirv") {
             Some("" | "32" | "64") => true,
-            Some(tail) => is_version(tail.strip_prefix("32v").or(tail.strip_prefix("64v")).unwrap_or(tail)),
+            Some(tail) => {
+                is_version(tail.strip_prefix("32v").or(tail.strip_prefix("64v")).unwrap_or(tail))
+            }
             None => false,
         };
-        if known && rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte)) {
+        if known && rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+        {
             Ok(Self(format!("{architecture}{rest}")))
         } else {
             Err(TargetError::Triple(text.to_owned()))
@@ -142,7 +154,11 @@ impl FromStr for OptLevel {
     type Err = TargetError;
 
     fn from_str(text: &str) -> Result<Self, TargetError> {
-        text.parse().ok().filter(|&level| level <= 3).map(Self).ok_or_else(|| TargetError::OptLevel(text.to_owned()))
+        text.parse()
+            .ok()
+            .filter(|&level| level <= 3)
+            .map(Self)
+            .ok_or_else(|| TargetError::OptLevel(text.to_owned()))
     }
 }
 
@@ -176,8 +192,9 @@ impl Extensions {
 
     pub fn enables(&self, name: &str) -> bool {
         let listed = |sign: char| self.0.iter().any(|entry| entry.strip_prefix(sign) == Some(name));
-        let in_group =
-            |entry: &String| entry == "all" || entry.eq_ignore_ascii_case("khr") && name.starts_with("SPV_KHR_");
+        let in_group = |entry: &String| {
+            entry == "all" || entry.eq_ignore_ascii_case("khr") && name.starts_with("SPV_KHR_")
+        };
         !listed('-') && (listed('+') || self.0.iter().any(in_group))
     }
 }
@@ -186,7 +203,11 @@ impl FromStr for Extensions {
     type Err = TargetError;
 
     fn from_str(text: &str) -> Result<Self, TargetError> {
-        text.split(',').filter(|entry| !entry.is_empty()).map(str::to_owned).collect::<Vec<_>>().try_into()
+        text.split(',')
+            .filter(|entry| !entry.is_empty())
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+            .try_into()
     }
 }
 
@@ -228,7 +249,10 @@ pub struct Environment(String);
 const ENVIRONMENTS: [(&str, &[&str]); 4] = [
     ("spv", &["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"]),
     ("vulkan", &["1.0", "1.1", "1.1spv1.4", "1.2", "1.3", "1.4"]),
-    ("opencl", &["1.2", "2.0", "2.1", "2.2", "1.2embedded", "2.0embedded", "2.1embedded", "2.2embedded"]),
+    (
+        "opencl",
+        &["1.2", "2.0", "2.1", "2.2", "1.2embedded", "2.0embedded", "2.1embedded", "2.2embedded"],
+    ),
     ("opengl", &["4.0", "4.1", "4.2", "4.3", "4.5"]),
 ];
 
@@ -236,10 +260,14 @@ impl FromStr for Environment {
     type Err = TargetError;
 
     fn from_str(text: &str) -> Result<Self, TargetError> {
-        let known = ENVIRONMENTS
-            .iter()
-            .any(|(family, versions)| text.strip_prefix(family).is_some_and(|version| versions.contains(&version)));
-        if known { Ok(Self(text.to_owned())) } else { Err(TargetError::Environment(text.to_owned())) }
+        let known = ENVIRONMENTS.iter().any(|(family, versions)| {
+            text.strip_prefix(family).is_some_and(|version| versions.contains(&version))
+        });
+        if known {
+            Ok(Self(text.to_owned()))
+        } else {
+            Err(TargetError::Environment(text.to_owned()))
+        }
     }
 }
 
@@ -283,7 +311,8 @@ impl fmt::Display for SpirvVersion {
     }
 }
 
-/// Gives a checked string its default, its spelling, and the conversion that serde reads it through.
+/// Gives a checked string its default, its spelling, and the conversion that serde reads it
+/// through.
 macro_rules! checked_string {
     ($name:ident, $default:literal) => {
         impl Default for $name {
@@ -336,7 +365,10 @@ mod tests {
     #[test]
     fn validation_follows_the_vulkan_version() {
         let environment = |text: &str| {
-            TargetChoice { triple: text.parse().ok(), ..Default::default() }.with_defaults().environment.to_string()
+            TargetChoice { triple: text.parse().ok(), ..Default::default() }
+                .with_defaults()
+                .environment
+                .to_string()
         };
         assert_eq!(environment("spirv1.5-unknown-vulkan1.2-compute"), "vulkan1.2");
         assert_eq!(environment("spirv-unknown-vulkan-compute"), "spv1.6");
@@ -347,8 +379,12 @@ mod tests {
     fn extension_lists() {
         let list: Extensions = "khr,SPV_INTEL_a,-SPV_KHR_b".parse().unwrap();
         assert_eq!(list.to_string(), "khr,+SPV_INTEL_a,-SPV_KHR_b");
-        let enabled = ["SPV_KHR_a", "SPV_KHR_b", "SPV_INTEL_a", "SPV_INTEL_b"].map(|name| list.enables(name));
+        let enabled =
+            ["SPV_KHR_a", "SPV_KHR_b", "SPV_INTEL_a", "SPV_INTEL_b"].map(|name| list.enables(name));
         assert_eq!(enabled, [true, false, true, false]);
-        assert_eq!("+SPV_a b".parse::<Extensions>(), Err(TargetError::Extension("+SPV_a b".to_owned())));
+        assert_eq!(
+            "+SPV_a b".parse::<Extensions>(),
+            Err(TargetError::Extension("+SPV_a b".to_owned()))
+        );
     }
 }

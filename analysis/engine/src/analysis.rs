@@ -44,13 +44,21 @@ impl Analysis {
     ) -> Self {
         let (run_lines, number) = (document.run_lines(), engine.options.run_line);
         let mut parts = parts::split(&document, &run_lines);
-        if let Some(chosen) = number.and_then(|_| run_lines.picked("llc", Pick { number, part: None })) {
+        if let Some(chosen) =
+            number.and_then(|_| run_lines.picked("llc", Pick { number, part: None }))
+        {
             parts.retain(|part| chosen.mentions(&part.name));
         }
         let analyze = |part: parts::Part| {
             (
                 part.span,
-                Self::of_module(engine.clone(), Arc::new(part.document), config.clone(), Some(&part.name), None),
+                Self::of_module(
+                    engine.clone(),
+                    Arc::new(part.document),
+                    config.clone(),
+                    Some(&part.name),
+                    None,
+                ),
             )
         };
         Self {
@@ -66,10 +74,15 @@ impl Analysis {
         part: Option<&str>,
         previous: Option<&Self>,
     ) -> Self {
-        let (run_lines, pick): (RunLines, _) = (document.run_lines(), Pick { number: engine.options.run_line, part });
+        let (run_lines, pick): (RunLines, _) =
+            (document.run_lines(), Pick { number: engine.options.run_line, part });
         let resolution = match &document.syntax {
-            Syntax::Ir(module) => ir::resolve(module, &run_lines, pick, &engine.options.target, &config),
-            Syntax::Assembly(module) => asm::resolve(module, &run_lines, pick, &engine.options.target, &config),
+            Syntax::Ir(module) => {
+                ir::resolve(module, &run_lines, pick, &engine.options.target, &config)
+            }
+            Syntax::Assembly(module) => {
+                asm::resolve(module, &run_lines, pick, &engine.options.target, &config)
+            }
         };
         let (ir, asm) = previous
             .map(|previous| (ir::State::after(&previous.ir), asm::State::after(&previous.asm)))
@@ -82,9 +95,15 @@ impl Analysis {
     pub fn edited(&self, span: Span, replacement: &str) -> Self {
         let (span, replacement) = self.document.text().narrowed(span, replacement);
         let document = Arc::new(self.document.edited(span, replacement));
-        let earlier_revision =
-            self.revision.get().unwrap_or(&self.earlier_revision).edited(span, replacement.len() as u32);
-        Self { earlier_revision, ..Self::new(self.engine.clone(), document, self.config.clone(), Some(self)) }
+        let earlier_revision = self
+            .revision
+            .get()
+            .unwrap_or(&self.earlier_revision)
+            .edited(span, replacement.len() as u32);
+        Self {
+            earlier_revision,
+            ..Self::new(self.engine.clone(), document, self.config.clone(), Some(self))
+        }
     }
 
     /// The same text, for other options or another backend.
@@ -106,7 +125,11 @@ impl Analysis {
     }
 
     pub fn target(&self) -> Result<&Target, Error> {
-        self.part_at(0).resolution.target.as_ref().map_err(|foreign| Error::ForeignTarget(foreign.triple.clone()))
+        self.part_at(0)
+            .resolution
+            .target
+            .as_ref()
+            .map_err(|foreign| Error::ForeignTarget(foreign.triple.clone()))
     }
 
     /// Itself, or its parts if it has any.
@@ -116,7 +139,11 @@ impl Analysis {
 
     /// The module that `offset` is in, or else the first.
     pub(crate) fn part_at(&self, offset: u32) -> &Self {
-        self.parts.iter().rfind(|(span, _)| span.touches(offset)).or(self.parts.first()).map_or(self, |(_, part)| part)
+        self.parts
+            .iter()
+            .rfind(|(span, _)| span.touches(offset))
+            .or(self.parts.first())
+            .map_or(self, |(_, part)| part)
     }
 
     pub(crate) fn view(&self) -> View<'_> {
@@ -152,7 +179,8 @@ impl Analysis {
         self.modules().flat_map(of_module).collect()
     }
 
-    /// The built-in diagnostics, with what the tools have last said where no edit has touched it since.
+    /// The built-in diagnostics, with what the tools have last said where no edit has touched it
+    /// since.
     pub fn known_diagnostics(&self) -> Vec<Diagnostic> {
         self.revision.get().unwrap_or(&self.earlier_revision).apply(self.built_in_diagnostics())
     }
@@ -162,8 +190,8 @@ impl Analysis {
         self.revision.get().is_some()
     }
 
-    /// The diagnostics of both tiers, or the built-in ones where there is no backend to ask. While the backend looks
-    /// for further faults, `progress` sees those so far.
+    /// The diagnostics of both tiers, or the built-in ones where there is no backend to ask. While
+    /// the backend looks for further faults, `progress` sees those so far.
     pub fn diagnostics(
         &self,
         cancel: &Cancel,
@@ -171,7 +199,10 @@ impl Analysis {
     ) -> Result<Vec<Diagnostic>, Error> {
         let mut all = Vec::new();
         for module in self.modules() {
-            all.extend(module.diagnostics_of_module(cancel, &mut |found| progress(self.with_known(found)))?);
+            all.extend(
+                module
+                    .diagnostics_of_module(cancel, &mut |found| progress(self.with_known(found)))?,
+            );
         }
         self.revision.get_or_init(|| Revision::between(&self.built_in_diagnostics(), &all));
         Ok(all)
@@ -180,10 +211,9 @@ impl Analysis {
     /// Adds what is known of other places to the diagnostics of a search that has not ended.
     pub(crate) fn with_known(&self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
         found.retain(|each| !self.earlier_revision.has_withdrawn(each));
-        let others = self
-            .known_diagnostics()
-            .into_iter()
-            .filter(|known| found.binary_search_by_key(&known.span.start, |each| each.span.start).is_err());
+        let others = self.known_diagnostics().into_iter().filter(|known| {
+            found.binary_search_by_key(&known.span.start, |each| each.span.start).is_err()
+        });
         found.extend(others.collect::<Vec<_>>());
         found
     }
@@ -200,13 +230,19 @@ impl Analysis {
         match findings {
             Ok(findings) => Ok(self.finish(findings)),
             Err(error) if error.means_no_backend() => Ok(self.built_in_diagnostics()),
-            // A test written for another LLVM is that file's problem, and no reason to stop checking a folder.
+            // A test written for another LLVM is that file's problem, and no reason to stop
+            // checking a folder.
             Err(Error::Backend(backend::Error::Options(refusal)))
                 if self.engine.options.target.extensions.is_none()
                     && let Some(span) = self.resolution.run_line =>
             {
-                let refusal = Diagnostic::error("backend/run-line", span, refusal).found_by(Source::Llc);
-                Ok(self.at_its_level(refusal).into_iter().chain(self.built_in_diagnostics()).collect())
+                let refusal =
+                    Diagnostic::error("backend/run-line", span, refusal).found_by(Source::Llc);
+                Ok(self
+                    .at_its_level(refusal)
+                    .into_iter()
+                    .chain(self.built_in_diagnostics())
+                    .collect())
             }
             // It has answered `--version`, so it is being rebuilt or has been removed since.
             Err(Error::Backend(error @ backend::Error::Start { .. })) => {
@@ -224,28 +260,46 @@ impl Analysis {
         let complete = |Finding { mut diagnostic, extension, .. }| {
             extension.inspect(|extension| self.offer_extension(&mut diagnostic, extension));
             diagnostic.fixes.retain(|_| !self.document.is_disassembly());
-            for edit in diagnostic.fixes.iter_mut().flat_map(|fix| &mut fix.edits).filter(|_| line_break != "\n") {
+            for edit in diagnostic
+                .fixes
+                .iter_mut()
+                .flat_map(|fix| &mut fix.edits)
+                .filter(|_| line_break != "\n")
+            {
                 edit.text = edit.text.replace(line_break, "\n").replace('\n', line_break);
             }
             diagnostic
         };
         let foreign = self.resolution.target.as_ref().err().map(|foreign| {
-            let message = format!("this file is for `{}`, so only its syntax is checked", foreign.triple);
+            let message =
+                format!("this file is for `{}`, so only its syntax is checked", foreign.triple);
             Diagnostic::new(Severity::Note, "backend/other-target", foreign.span, message)
                 .note("to compile it to SPIR-V anyway, ask for a triple, as in --triple spirv64")
         });
-        let all = findings.into_iter().map(complete).chain(foreign).chain(self.resolution.warnings.clone());
-        let mut all: Vec<Diagnostic> = all.filter_map(|diagnostic| self.at_its_level(diagnostic)).collect();
+        let all = findings
+            .into_iter()
+            .map(complete)
+            .chain(foreign)
+            .chain(self.resolution.warnings.clone());
+        let mut all: Vec<Diagnostic> =
+            all.filter_map(|diagnostic| self.at_its_level(diagnostic)).collect();
         all.sort_by_key(|diagnostic| diagnostic.span.start);
         all
     }
 
-    /// In the order of the text: for IR each pointer, by our own deduction where the backend says nothing; for assembly each value.
+    /// In the order of the text: for IR each pointer, by our own deduction where the backend says
+    /// nothing; for assembly each value.
     pub fn value_types(&self, cancel: &Cancel) -> Result<Vec<ValueType>, Error> {
         let of_module = |module: &Self| match module.view() {
             View::Ir(ir) => ir.pointer_types(cancel),
             View::Asm(asm) => Ok(asm.value_types()),
         };
-        Ok(self.modules().map(of_module).collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+        Ok(self
+            .modules()
+            .map(of_module)
+            .collect::<Result<Vec<_>, _>>()?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 }

@@ -12,13 +12,15 @@ pub struct ValueType {
     pub span: Span,
     /// Its own type, in full and in the file's language.
     pub ty: String,
-    /// As LLVM prints it. `None` for what is no pointer, or an untyped one of which nothing is known.
+    /// As LLVM prints it. `None` for what is no pointer, or an untyped one of which nothing is
+    /// known.
     pub pointee: Option<String>,
     pub storage_class: Option<&'static str>,
     pub source: Source,
     /// Why: a clause to follow "because". `None` where llc has deduced another type than we have.
     pub evidence: Option<String>,
-    /// The uses that want another pointee, and so cost an `OpBitcast`: their places and the types that they want.
+    /// The uses that want another pointee, and so cost an `OpBitcast`: their places and the types
+    /// that they want.
     pub casts: Vec<(Span, String)>,
     /// The member or the builtin that it selects.
     pub selects: Option<String>,
@@ -147,7 +149,11 @@ impl Completions {
     /// More than any editor shows. Typing on asks again.
     pub const MOST: usize = 1000;
 
-    pub(crate) fn new(span: Span, typed: &str, items: impl IntoIterator<Item = Completion>) -> Self {
+    pub(crate) fn new(
+        span: Span,
+        typed: &str,
+        items: impl IntoIterator<Item = Completion>,
+    ) -> Self {
         let mut items: Vec<Completion> =
             items.into_iter().filter(|item| Completion::matches(&item.text, typed)).collect();
         items.sort_by_key(|item| !item.text.starts_with(typed));

@@ -46,7 +46,10 @@ impl<T> Default for Carried<T> {
 impl<T> Carried<T> {
     pub fn after(previous: &Self) -> Self {
         let earlier = previous.earlier().clone();
-        Self { value: OnceLock::new(), earlier: Mutex::new(previous.value.get().cloned().or(earlier)) }
+        Self {
+            value: OnceLock::new(),
+            earlier: Mutex::new(previous.value.get().cloned().or(earlier)),
+        }
     }
 
     pub fn get_or(&self, compute: impl FnOnce(Option<&T>) -> T) -> &T {

@@ -1,4 +1,5 @@
-//! How two versions of a file differ, in the pieces that each is parsed into: items of IR, or chunks of assembly.
+//! How two versions of a file differ, in the pieces that each is parsed into: items of IR, or
+//! chunks of assembly.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +8,8 @@ use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
 use spirv_lens_rules::Finding;
 
-/// The pieces of one version, and where each starts. An unchanged piece is the same allocation in both versions.
+/// The pieces of one version, and where each starts. An unchanged piece is the same allocation in
+/// both versions.
 pub(crate) type Pieces<'a, Piece> = (&'a [Arc<Piece>], &'a [u32]);
 
 pub(crate) struct Change<'a> {
@@ -22,11 +24,16 @@ pub(crate) struct Change<'a> {
 }
 
 impl<'a> Change<'a> {
-    pub fn between<Piece>((old, old_starts): Pieces<'a, Piece>, (new, new_starts): Pieces<'a, Piece>) -> Self {
+    pub fn between<Piece>(
+        (old, old_starts): Pieces<'a, Piece>,
+        (new, new_starts): Pieces<'a, Piece>,
+    ) -> Self {
         let is_same = |(old, new): &(&Arc<Piece>, &Arc<Piece>)| Arc::ptr_eq(old, new);
         let start = old.iter().zip(new).take_while(is_same).count();
-        let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
-        let [old_middle, new_middle] = [old, new].map(|pieces| start as u32..(pieces.len() - end) as u32);
+        let end =
+            old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(is_same).count();
+        let [old_middle, new_middle] =
+            [old, new].map(|pieces| start as u32..(pieces.len() - end) as u32);
         let in_new: FxHashMap<_, _> =
             new_middle.clone().map(|index| (Arc::as_ptr(&new[index as usize]), index)).collect();
         let kept: FxHashMap<_, _> = old_middle
@@ -53,11 +60,15 @@ impl<'a> Change<'a> {
         across(index, &self.new_middle, &self.old_middle, &self.origins)
     }
 
-    /// The findings with their spans where they are now. `None` if one points into a piece that has changed.
+    /// The findings with their spans where they are now. `None` if one points into a piece that has
+    /// changed.
     pub fn follow_findings(&self, findings: &[Finding]) -> Option<Vec<Finding>> {
         let follow = |offset: u32| {
             let index = self.old_starts.partition_point(|&start| start <= offset) - 1;
-            Some(self.new_starts[self.follow(index as u32)? as usize] + offset - self.old_starts[index])
+            Some(
+                self.new_starts[self.follow(index as u32)? as usize] + offset
+                    - self.old_starts[index],
+            )
         };
         let mut findings = findings.to_vec();
         for span in findings.iter_mut().flat_map(Finding::spans_mut) {
@@ -85,7 +96,12 @@ impl<'a> Change<'a> {
     }
 }
 
-fn across(index: u32, from: &Range<u32>, to: &Range<u32>, middle: &FxHashMap<u32, u32>) -> Option<u32> {
+fn across(
+    index: u32,
+    from: &Range<u32>,
+    to: &Range<u32>,
+    middle: &FxHashMap<u32, u32>,
+) -> Option<u32> {
     match index {
         _ if index < from.start => Some(index),
         _ if index >= from.end => Some(index - from.end + to.end),

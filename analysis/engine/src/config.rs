@@ -1,4 +1,5 @@
-//! `spirv-lens.toml`. It may come with a stranger's repository, so nothing in it can name a program.
+//! `spirv-lens.toml`. It may come with a stranger's repository, so nothing in it can name a
+//! program.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -33,7 +34,8 @@ pub(crate) struct Config {
     file: Option<(PathBuf, String)>,
 }
 
-/// Read first and alone, so that a newer file is refused for being newer, and not for its first new key.
+/// Read first and alone, so that a newer file is refused for being newer, and not for its first new
+/// key.
 #[derive(Deserialize)]
 struct Versioned {
     version: Option<u32>,
@@ -43,8 +45,10 @@ impl Config {
     /// The nearest file in the folders above `document`, or the defaults.
     pub fn nearest(document: Option<&Path>) -> Result<Self, Error> {
         let document = document.and_then(|path| std::path::absolute(path).ok());
-        let mut candidates =
-            document.iter().flat_map(|path| path.ancestors().skip(1)).map(|folder| folder.join(CONFIG_FILE));
+        let mut candidates = document
+            .iter()
+            .flat_map(|path| path.ancestors().skip(1))
+            .map(|folder| folder.join(CONFIG_FILE));
         let Some(path) = candidates.find(|path| path.is_file()) else { return Ok(Self::default()) };
         match fs::read(&path) {
             Ok(bytes) => Self::parse(&path, encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
@@ -54,23 +58,29 @@ impl Config {
 
     pub fn parse(path: &Path, text: String) -> Result<Self, Error> {
         let describe = |error: toml_edit::de::Error| {
-            let line =
-                error.span().map_or(1, |span| text.as_bytes()[..span.start].split(|&byte| byte == b'\n').count());
+            let line = error.span().map_or(1, |span| {
+                text.as_bytes()[..span.start].split(|&byte| byte == b'\n').count()
+            });
             format!("line {line}: {}", error.message())
         };
         let read = |versioned: Versioned| match versioned.version {
             None | Some(FORMAT_VERSION) => toml_edit::de::from_str(&text).map_err(describe),
-            Some(other) => {
-                Err(format!("it has format version {other}, and this spirv-lens reads version {FORMAT_VERSION}"))
-            }
+            Some(other) => Err(format!(
+                "it has format version {other}, and this spirv-lens reads version {FORMAT_VERSION}"
+            )),
         };
-        match toml_edit::de::from_str(&text).map_err(describe).and_then(read).and_then(Self::with_known_names) {
+        match toml_edit::de::from_str(&text)
+            .map_err(describe)
+            .and_then(read)
+            .and_then(Self::with_known_names)
+        {
             Ok(config) => Ok(Self { file: Some((path.to_owned(), text)), ..config }),
             Err(cause) => Err(Error::Config { path: path.to_owned(), cause }),
         }
     }
 
-    /// Refuses a misspelled rule or capability, and gives each capability the name that outputs have for it.
+    /// Refuses a misspelled rule or capability, and gives each capability the name that outputs
+    /// have for it.
     fn with_known_names(mut self) -> Result<Self, String> {
         let unknown = |kind: &str, name: &str, similar: Option<&str>| {
             format!(
@@ -84,7 +94,11 @@ impl Config {
         let known = grammar::capabilities();
         for name in self.capabilities.iter_mut().flatten() {
             let similar = || closest(name, known.enumerants.iter().map(|each| each.name));
-            *name = known.named(name).ok_or_else(|| unknown("capability", name, similar()))?.name.to_owned();
+            *name = known
+                .named(name)
+                .ok_or_else(|| unknown("capability", name, similar()))?
+                .name
+                .to_owned();
         }
         Ok(self)
     }
@@ -94,8 +108,15 @@ impl Config {
     }
 
     pub fn target(&self) -> TargetChoice {
-        let (triple, extensions, environment) = (self.triple.clone(), self.extensions.clone(), self.target_env.clone());
-        TargetChoice { triple, opt_level: self.opt_level, extensions, environment, llc_flags: Vec::new() }
+        let (triple, extensions, environment) =
+            (self.triple.clone(), self.extensions.clone(), self.target_env.clone());
+        TargetChoice {
+            triple,
+            opt_level: self.opt_level,
+            extensions,
+            environment,
+            llc_flags: Vec::new(),
+        }
     }
 
     /// Those of the user's device, if they are listed.
@@ -113,9 +134,15 @@ impl Config {
         let mut document: DocumentMut = before.parse().ok()?;
         let list = document.entry("extensions").or_insert_with(|| value(toml_edit::Array::new()));
         let list = Item::as_array_mut(list)?;
-        list.retain(|entry| entry.as_str().and_then(|entry| entry.strip_prefix('-')) != Some(extension));
+        list.retain(|entry| {
+            entry.as_str().and_then(|entry| entry.strip_prefix('-')) != Some(extension)
+        });
         list.push(extension);
         let line_break = if before.contains("\r\n") { "\r\n" } else { "\n" };
-        Some(Rewrite { path, after: document.to_string().replace("\r\n", "\n").replace('\n', line_break), before })
+        Some(Rewrite {
+            path,
+            after: document.to_string().replace("\r\n", "\n").replace('\n', line_break),
+            before,
+        })
     }
 }

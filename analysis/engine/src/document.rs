@@ -63,7 +63,8 @@ impl Language {
 
     /// By the extension, or else by how the text starts.
     pub fn of(path: Option<&Path>, text: &str) -> Self {
-        path.and_then(Self::of_path).unwrap_or_else(|| if asm::is_assembly(text) { Self::Assembly } else { Self::Ir })
+        path.and_then(Self::of_path)
+            .unwrap_or_else(|| if asm::is_assembly(text) { Self::Assembly } else { Self::Ir })
     }
 }
 
@@ -81,12 +82,17 @@ impl Document {
     pub fn read(path: Option<&Path>, reader: impl Read) -> Result<Self, ReadError> {
         let mut bytes = Vec::new();
         reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        let is_named_binary =
-            path.and_then(Path::extension).is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
+        let is_named_binary = path
+            .and_then(Path::extension)
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("spv"));
         match bytes.as_slice() {
             _ if bytes.len() as u64 > MAX_FILE_BYTES => return Err(ReadError::TooLarge),
-            [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => return Err(ReadError::Bitcode(bytes)),
-            [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => return Self::disassemble(path, bytes),
+            [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => {
+                return Err(ReadError::Bitcode(bytes));
+            }
+            [0x03, 0x02, 0x23, 0x07, ..] | [0x07, 0x23, 0x02, 0x03, ..] => {
+                return Self::disassemble(path, bytes);
+            }
             _ if is_named_binary => return Err(DecodeError::NotSpirv.into()),
             _ => {}
         }
@@ -102,7 +108,12 @@ impl Document {
         Ok(Self::disassembly(path, Language::Assembly, &text, Some(bytes)))
     }
 
-    pub(crate) fn disassembly(path: Option<&Path>, language: Language, text: &str, spirv: Option<Vec<u8>>) -> Self {
+    pub(crate) fn disassembly(
+        path: Option<&Path>,
+        language: Language,
+        text: &str,
+        spirv: Option<Vec<u8>>,
+    ) -> Self {
         Self {
             binary: spirv.map(Into::into),
             is_disassembly: true,
@@ -122,7 +133,8 @@ impl Document {
         }
     }
 
-    /// The document after the text of `span` is replaced. Only what the edit touches is parsed again.
+    /// The document after the text of `span` is replaced. Only what the edit touches is parsed
+    /// again.
     pub fn edited(&self, span: Span, replacement: &str) -> Self {
         let syntax = match &self.syntax {
             Syntax::Ir(module) => Syntax::Ir(module.edited(span, replacement)),
@@ -139,7 +151,10 @@ impl Document {
 
     /// `edits` are in order and do not overlap.
     pub fn with_edits(&self, edits: Vec<Edit>) -> Self {
-        let text = edits.iter().rev().fold(self.text.clone(), |text, edit| text.replaced(edit.span, &edit.text));
+        let text = edits
+            .iter()
+            .rev()
+            .fold(self.text.clone(), |text, edit| text.replaced(edit.span, &edit.text));
         Self::new(self.path.clone(), self.language(), &text.to_string())
     }
 

@@ -76,7 +76,12 @@ impl Engine {
     /// An engine like this one, with another backend.
     pub fn with_backend(&self, compiler: Tool) -> Arc<Self> {
         let options = Options { backend: Some(compiler.path.clone()), ..self.options.clone() };
-        Arc::new(Self { options, tools: self.tools.clone(), compiler: Ok(compiler).into(), cache: self.cache.clone() })
+        Arc::new(Self {
+            options,
+            tools: self.tools.clone(),
+            compiler: Ok(compiler).into(),
+            cache: self.cache.clone(),
+        })
     }
 
     pub fn options(&self) -> &Options {
@@ -93,7 +98,9 @@ impl Engine {
         self.found(&self.compiler, || match &self.options.backend {
             Some(name) => Program::find_backend(name),
             None => match Program::Llc.find(self.options.llc.as_deref()) {
-                Err(missing @ ToolError::Missing { .. }) => Program::Clang.find(None).or(Err(missing)),
+                Err(missing @ ToolError::Missing { .. }) => {
+                    Program::Clang.find(None).or(Err(missing))
+                }
                 found => found,
             },
         })
@@ -115,12 +122,16 @@ impl Engine {
         slot.get_or_init(find).as_ref().map_err(|error| error.clone().into())
     }
 
-    /// Every backend that is installed, one of each kind and version: each llc, then each clang, then each translator.
+    /// Every backend that is installed, one of each kind and version: each llc, then each clang,
+    /// then each translator.
     pub fn backends(&self) -> Vec<Tool> {
         let kinds = Program::ALL.into_iter().filter(|program| program.is_compiler());
         let mut all: Vec<Tool> = kinds
             .flat_map(|program| {
-                program.find(self.options.chosen(program)).into_iter().chain(program.search(true).capable)
+                program
+                    .find(self.options.chosen(program))
+                    .into_iter()
+                    .chain(program.search(true).capable)
             })
             .collect();
         let mut seen = std::collections::HashSet::new();
@@ -128,20 +139,29 @@ impl Engine {
         all
     }
 
-    /// What the user should be told once: which tool is missing, what that costs, and how to get it.
+    /// What the user should be told once: which tool is missing, what that costs, and how to get
+    /// it.
     pub fn shortcoming(&self, language: Language) -> Option<String> {
-        let missing = |found: Result<&Tool, Error>| found.err().filter(|error| matches!(error, Error::Tool(_)));
-        let first = missing(if language == Language::Ir { self.compiler() } else { self.tool(Program::SpirvAs) });
-        first
-            .map(|error| format!("only the built-in checks run: {error}"))
-            .or_else(|| Some(format!("the SPIR-V is not validated: {}", missing(self.tool(Program::SpirvVal))?)))
+        let missing = |found: Result<&Tool, Error>| {
+            found.err().filter(|error| matches!(error, Error::Tool(_)))
+        };
+        let first = missing(if language == Language::Ir {
+            self.compiler()
+        } else {
+            self.tool(Program::SpirvAs)
+        });
+        first.map(|error| format!("only the built-in checks run: {error}")).or_else(|| {
+            Some(format!("the SPIR-V is not validated: {}", missing(self.tool(Program::SpirvVal))?))
+        })
     }
 
     /// The error for a tool that the user has named and that will not do.
     pub fn unusable(&self) -> Option<Error> {
-        let is_named =
-            |program: Program| self.options.chosen(program).is_some() || std::env::var_os(program.variable()).is_some();
-        let compiler = (self.options.backend.is_some() || is_named(Program::Llc)).then(|| self.compiler());
+        let is_named = |program: Program| {
+            self.options.chosen(program).is_some() || std::env::var_os(program.variable()).is_some()
+        };
+        let compiler =
+            (self.options.backend.is_some() || is_named(Program::Llc)).then(|| self.compiler());
         let others = [Program::SpirvAs, Program::SpirvVal]
             .into_iter()
             .filter(|&program| is_named(program))
@@ -172,8 +192,12 @@ impl Engine {
             Err(ReadError::Bitcode(bitcode)) => bitcode,
             other => return other,
         };
-        let disassemble = || Ok::<_, Error>(self.runner(&Cancel::default()).disassemble(self.compiler()?, &bitcode)?);
-        let text = disassemble().unwrap_or_else(|error| Err(error.to_string())).map_err(ReadError::Disassembler)?;
+        let disassemble = || {
+            Ok::<_, Error>(self.runner(&Cancel::default()).disassemble(self.compiler()?, &bitcode)?)
+        };
+        let text = disassemble()
+            .unwrap_or_else(|error| Err(error.to_string()))
+            .map_err(ReadError::Disassembler)?;
         Ok(Document::disassembly(path, Language::Ir, &text, None))
     }
 
@@ -207,7 +231,10 @@ impl Options {
 impl Error {
     /// Whether there is only no tool to ask, which leaves the built-in tier.
     pub fn means_no_backend(&self) -> bool {
-        matches!(self, Self::Tool(_) | Self::BackendOff | Self::PastLimit { .. } | Self::ForeignTarget(_))
+        matches!(
+            self,
+            Self::Tool(_) | Self::BackendOff | Self::PastLimit { .. } | Self::ForeignTarget(_)
+        )
     }
 
     pub fn is_cancelled(&self) -> bool {

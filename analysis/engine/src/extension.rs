@@ -19,23 +19,28 @@ pub(crate) enum FlagSource {
 
 impl Analysis {
     pub(crate) fn offer_extension(&self, diagnostic: &mut Diagnostic, extension: &str) {
-        let on_run_line = |edit: Edit| Some(Fix::new(format!("Enable {extension} on the RUN line"), vec![edit], true));
+        let on_run_line = |edit: Edit| {
+            Some(Fix::new(format!("Enable {extension} on the RUN line"), vec![edit], true))
+        };
         let flag = format!("--spirv-ext=+{extension}");
         let fix = match self.resolution.flags {
             FlagSource::Options => None,
             FlagSource::List(span) => {
                 // llc refuses a list that both enables and disables one extension.
-                let (list, disabled) = (self.document().text().slice(span), format!("-{extension}"));
-                let others = list.split(',').filter(|entry| !entry.is_empty() && *entry != disabled);
+                let (list, disabled) =
+                    (self.document().text().slice(span), format!("-{extension}"));
+                let others =
+                    list.split(',').filter(|entry| !entry.is_empty() && *entry != disabled);
                 on_run_line(Edit::replace(
                     span,
                     others.chain([&*format!("+{extension}")]).collect::<Vec<_>>().join(","),
                 ))
             }
             FlagSource::RunLine(llc) => on_run_line(Edit::insert(llc.end, format!(" {flag}"))),
-            FlagSource::Nowhere => {
-                on_run_line(Edit::insert(self.document().start(), format!("; RUN: llc {flag} %s -o -\n")))
-            }
+            FlagSource::Nowhere => on_run_line(Edit::insert(
+                self.document().start(),
+                format!("; RUN: llc {flag} %s -o -\n"),
+            )),
             FlagSource::Configuration => self.config.enabling(extension).map(|rewrite| Fix {
                 configuration: Some(rewrite),
                 ..Fix::new(format!("Enable {extension} in {CONFIG_FILE}"), Vec::new(), true)

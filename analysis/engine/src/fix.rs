@@ -25,7 +25,9 @@ impl Analysis {
         let mut fixed = Fixed { analysis: self, applied: Vec::new(), configuration: None };
         for _ in 0..MOST_ROUNDS {
             let diagnostics = fixed.analysis.diagnostics(cancel, |_| {})?;
-            let fixes = diagnostics.into_iter().filter_map(|each| each.fixes.into_iter().find(|fix| fix.keeps_meaning));
+            let fixes = diagnostics
+                .into_iter()
+                .filter_map(|each| each.fixes.into_iter().find(|fix| fix.keeps_meaning));
             let round = Round::of(fixes);
             if round.titles.is_empty() {
                 break;
@@ -36,8 +38,10 @@ impl Analysis {
                 let before = fixed.configuration.map_or(rewrite.before, |first| first.before);
                 fixed.configuration = Some(Rewrite { before, ..rewrite });
             }
-            let document = Arc::new(analysis.document().with_edits(round.edits.into_iter().collect()));
-            fixed.analysis = Analysis::new(analysis.engine.clone(), document, config, Some(analysis));
+            let document =
+                Arc::new(analysis.document().with_edits(round.edits.into_iter().collect()));
+            fixed.analysis =
+                Analysis::new(analysis.engine.clone(), document, config, Some(analysis));
             fixed.applied.extend(round.titles);
         }
         Ok(fixed)
@@ -57,8 +61,13 @@ impl Round {
         let mut round = Self::default();
         for fix in fixes {
             // Two fixes may ask for the very same declaration or flag.
-            let edits: Vec<Edit> = fix.edits.into_iter().filter(|edit| !round.edits.contains(edit)).collect();
-            let is_new = if fix.configuration.is_some() { round.configuration.is_none() } else { !edits.is_empty() };
+            let edits: Vec<Edit> =
+                fix.edits.into_iter().filter(|edit| !round.edits.contains(edit)).collect();
+            let is_new = if fix.configuration.is_some() {
+                round.configuration.is_none()
+            } else {
+                !edits.is_empty()
+            };
             if is_new && !edits.iter().any(|edit| round.collides(edit.span)) {
                 round.edits.extend(edits);
                 round.configuration = round.configuration.or(fix.configuration);

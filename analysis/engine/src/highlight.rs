@@ -24,7 +24,9 @@ pub enum Highlight {
 /// The parts of a line of IR that have a class, in order.
 pub fn highlight_ir(line: &str) -> Vec<(Span, Highlight)> {
     let classify = |kind: TokenKind, text: &str| match kind {
-        TokenKind::Word if Opcode::from_keyword(text).is_some() || matches!(text, "define" | "declare") => {
+        TokenKind::Word
+            if Opcode::from_keyword(text).is_some() || matches!(text, "define" | "declare") =>
+        {
             Some(Highlight::Opcode)
         }
         TokenKind::Word if is_type_keyword(text) || text == "addrspace" => Some(Highlight::Type),
@@ -34,12 +36,16 @@ pub fn highlight_ir(line: &str) -> Vec<(Span, Highlight)> {
         TokenKind::Label => Some(Highlight::Label),
         TokenKind::Integer | TokenKind::Float => Some(Highlight::Literal),
         TokenKind::String | TokenKind::Bytes => Some(Highlight::String),
-        TokenKind::MetadataId | TokenKind::MetadataName | TokenKind::AttributeGroup | TokenKind::DebugRecord => {
-            Some(Highlight::Metadata)
-        }
+        TokenKind::MetadataId
+        | TokenKind::MetadataName
+        | TokenKind::AttributeGroup
+        | TokenKind::DebugRecord => Some(Highlight::Metadata),
         _ => None,
     };
-    with_comments(line, tokenize(line).map(|token| (token.span, classify(token.kind, &line[token.span]))))
+    with_comments(
+        line,
+        tokenize(line).map(|token| (token.span, classify(token.kind, &line[token.span]))),
+    )
 }
 
 /// The parts of a line of SPIR-V assembly that have a class, in order.
@@ -56,12 +62,18 @@ pub fn highlight_spirv(line: &str) -> Vec<(Span, Highlight)> {
 }
 
 /// What stands between the words is white space and comments.
-fn with_comments(text: &str, words: impl Iterator<Item = (Span, Option<Highlight>)>) -> Vec<(Span, Highlight)> {
+fn with_comments(
+    text: &str,
+    words: impl Iterator<Item = (Span, Option<Highlight>)>,
+) -> Vec<(Span, Highlight)> {
     let (mut parts, mut end) = (Vec::new(), 0);
     for (span, class) in words.chain([(Span::at(text.len() as u32), None)]) {
         let gap = text[Span::new(end, span.start)].trim_start();
         parts.extend((!gap.is_empty()).then(|| {
-            (Span::new(0, gap.trim_end().len() as u32).shifted(span.start - gap.len() as u32), Highlight::Comment)
+            (
+                Span::new(0, gap.trim_end().len() as u32).shifted(span.start - gap.len() as u32),
+                Highlight::Comment,
+            )
         }));
         parts.extend(class.map(|class| (span, class)));
         end = span.end;

@@ -1,4 +1,5 @@
-//! The JSON that the commands print and the server sends. Programs rely on it: add fields, and change none.
+//! The JSON that the commands print and the server sends. Programs rely on it: add fields, and
+//! change none.
 //!
 //! Lines and columns count from 1, and columns count characters.
 
@@ -96,7 +97,8 @@ struct Cast {
 
 impl Range {
     fn new(text: &Text, span: base::Span) -> Self {
-        let (start, end) = (text.position(span.start, Unit::Character), text.position(span.end, Unit::Character));
+        let (start, end) =
+            (text.position(span.start, Unit::Character), text.position(span.end, Unit::Character));
         Self { line: start.line, column: start.column, end_line: end.line, end_column: end.column }
     }
 }
@@ -107,8 +109,11 @@ impl Diagnostic {
             range: Range::new(document.text(), related.span),
             message: related.message,
         };
-        let edit =
-            |edit: base::Edit| Edit { file: None, range: Range::new(document.text(), edit.span), text: edit.text };
+        let edit = |edit: base::Edit| Edit {
+            file: None,
+            range: Range::new(document.text(), edit.span),
+            text: edit.text,
+        };
         let rewrite = |rewrite: base::Rewrite| {
             let before = Text::new(&rewrite.before);
             Edit {
@@ -154,7 +159,11 @@ impl Diff {
                 Extent::Slice => "slice",
                 Extent::Remainder => "remainder",
             },
-            diagnostics: diff.diagnostics.into_iter().map(|each| Diagnostic::new(file, document, each)).collect(),
+            diagnostics: diff
+                .diagnostics
+                .into_iter()
+                .map(|each| Diagnostic::new(file, document, each))
+                .collect(),
             spirv: diff.rows.into_iter().map(row).collect(),
         }
     }
@@ -243,7 +252,11 @@ impl Passes {
                 .collect(),
             failure: step.failure,
         };
-        Self { backend: passes.backend, function: passes.function, steps: passes.steps.into_iter().map(step).collect() }
+        Self {
+            backend: passes.backend,
+            function: passes.function,
+            steps: passes.steps.into_iter().map(step).collect(),
+        }
     }
 }
 
@@ -270,7 +283,10 @@ impl Graph {
             detail: entry.detail,
             successors,
         };
-        Self { function: graph.function, blocks: graph.blocks.into_iter().zip(graph.successors).map(block).collect() }
+        Self {
+            function: graph.function,
+            blocks: graph.blocks.into_iter().zip(graph.successors).map(block).collect(),
+        }
     }
 }
 
@@ -310,13 +326,21 @@ impl Comparison {
             backend: side.backend,
             verdict: side.outcome.name(),
             refusal: side.refusal,
-            diagnostics: side.errors.into_iter().map(|each| Diagnostic::new(file, document, each)).collect(),
+            diagnostics: side
+                .errors
+                .into_iter()
+                .map(|each| Diagnostic::new(file, document, each))
+                .collect(),
         };
         Self {
             file: file.to_owned(),
             differs: comparison.verdicts_differ() || comparison.code_differs(),
             backends: comparison.sides.into_iter().map(side).collect(),
-            capabilities: comparison.features.into_iter().map(|(name, declared)| Feature { name, declared }).collect(),
+            capabilities: comparison
+                .features
+                .into_iter()
+                .map(|(name, declared)| Feature { name, declared })
+                .collect(),
             lines: comparison
                 .lines
                 .into_iter()

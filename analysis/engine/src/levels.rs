@@ -40,9 +40,13 @@ impl Analysis {
         let allows = |line: u32, must_be_alone: bool| {
             let tail = text.line_tail(line, LONGEST_COMMENT);
             tail.rsplit_once(ALLOW).is_some_and(|(before, codes)| {
-                let is_comment =
-                    if must_be_alone { before.trim_start().starts_with(';') } else { before.contains(';') };
-                is_comment && codes.split([' ', ',', '(', ')', '\t']).any(|code| code == diagnostic.code)
+                let is_comment = if must_be_alone {
+                    before.trim_start().starts_with(';')
+                } else {
+                    before.contains(';')
+                };
+                is_comment
+                    && codes.split([' ', ',', '(', ')', '\t']).any(|code| code == diagnostic.code)
             })
         };
         allows(line, false) || allows(line - 1, true)

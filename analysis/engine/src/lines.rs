@@ -20,9 +20,16 @@ pub(crate) fn without_numbers(text: &str) -> String {
 
 /// The positions in both lists of each line that they share, in order.
 pub(crate) fn common_lines(old: &[String], new: &[String]) -> Vec<(usize, usize)> {
-    let steps = capture_diff_slices_deadline(Algorithm::Patience, old, new, Some(Instant::now() + LONGEST_COMPARISON));
+    let steps = capture_diff_slices_deadline(
+        Algorithm::Patience,
+        old,
+        new,
+        Some(Instant::now() + LONGEST_COMPARISON),
+    );
     let shared = |step: DiffOp| match step {
-        DiffOp::Equal { old_index, new_index, len } => (old_index..old_index + len).zip(new_index..),
+        DiffOp::Equal { old_index, new_index, len } => {
+            (old_index..old_index + len).zip(new_index..)
+        }
         _ => (0..0).zip(0..),
     };
     steps.into_iter().flat_map(shared).collect()

@@ -1,4 +1,5 @@
-//! Joins the two tiers: one diagnostic for each fault, in the rule's words, with the tools as the authority.
+//! Joins the two tiers: one diagnostic for each fault, in the rule's words, with the tools as the
+//! authority.
 
 use spirv_lens_backend::Fault;
 use spirv_lens_base::Severity;
@@ -28,16 +29,18 @@ pub(crate) fn merge(
 ) -> Vec<Finding> {
     let (mut is_confirmed, mut unexplained) = (vec![false; findings.len()], Vec::new());
     for fault in faults {
-        let fits = findings
-            .iter()
-            .enumerate()
-            .filter_map(|(index, finding)| Some((fit(finding, fault)?, finding.diagnostic.severity, index)));
+        let fits = findings.iter().enumerate().filter_map(|(index, finding)| {
+            Some((fit(finding, fault)?, finding.diagnostic.severity, index))
+        });
         match fits.min() {
             Some((fit, _, index)) if !std::mem::replace(&mut is_confirmed[index], true) => {
                 confirm(&mut findings[index], fault, &fit)
             }
             Some(_) => {}
-            None => unexplained.push(Finding { extension: fault.extension.clone(), ..fault.diagnostic.clone().into() }),
+            None => unexplained.push(Finding {
+                extension: fault.extension.clone(),
+                ..fault.diagnostic.clone().into()
+            }),
         }
     }
     let decide = |(mut finding, is_confirmed): (Finding, bool)| match if is_confirmed {
@@ -46,21 +49,29 @@ pub(crate) fn merge(
         standing(&mut finding)
     } {
         Standing::Open => Some(finding),
-        Standing::Accepted if matches!(finding.claim, Claim::Advice | Claim::Silent) => Some(finding),
+        Standing::Accepted if matches!(finding.claim, Claim::Advice | Claim::Silent) => {
+            Some(finding)
+        }
         Standing::Judged(true) => {
             finding.diagnostic.silent = finding.claim != Claim::Advice;
             Some(finding)
         }
-        Standing::Accepted | Standing::Judged(false) => finding.outlives_acceptance.then(|| finding.softened()),
+        Standing::Accepted | Standing::Judged(false) => {
+            finding.outlives_acceptance.then(|| finding.softened())
+        }
     };
     findings.into_iter().zip(is_confirmed).filter_map(decide).chain(unexplained).collect()
 }
 
 fn fit(finding: &Finding, fault: &Fault) -> Option<Fit> {
     let (ours, theirs) = (&finding.diagnostic, &fault.diagnostic);
-    let is_here = ours.span.meets(theirs.span) || finding.site.is_some_and(|site| site.meets(theirs.span));
+    let is_here =
+        ours.span.meets(theirs.span) || finding.site.is_some_and(|site| site.meets(theirs.span));
     // These name no cause, so they may be the effect of anything.
-    let is_vague = !matches!(theirs.code, "backend/cannot-legalize" | "backend/missing-extension" | "backend/timeout");
+    let is_vague = !matches!(
+        theirs.code,
+        "backend/cannot-legalize" | "backend/missing-extension" | "backend/timeout"
+    );
     let vendorless = |extension: &str| extension.splitn(3, '_').last().map(str::to_owned);
     let same_extension = finding
         .extension
@@ -71,18 +82,23 @@ fn fit(finding: &Finding, fault: &Fault) -> Option<Fit> {
     let is_possible = !fault.is_tolerated()
         && theirs.code != "backend/too-old"
         && same_extension != Some(false)
-        && (!theirs.source.is_compiler() || (theirs.code == "syntax/parse") == finding.is_about_syntax);
+        && (!theirs.source.is_compiler()
+            || (theirs.code == "syntax/parse") == finding.is_about_syntax);
     match finding.claim {
         _ if !is_possible => None,
-        Claim::Advice => {
-            (ours.span == theirs.span && ours.severity == Severity::Warning && finding.subject.is_none() && is_vague)
-                .then_some(Fit::SamePlace)
-        }
+        Claim::Advice => (ours.span == theirs.span
+            && ours.severity == Severity::Warning
+            && finding.subject.is_none()
+            && is_vague)
+            .then_some(Fit::SamePlace),
         Claim::Silent => (ours.span.meets(theirs.span) && is_vague).then_some(Fit::SamePlace),
         _ if is_here => Some(Fit::SamePlace),
-        _ if finding.symptom.as_ref().is_some_and(|words| fault.words.contains(words)) => Some(Fit::Symptom),
-        _ => ((is_vague || finding.subject.is_some()) && finding.covers.iter().any(|span| span.meets(theirs.span)))
-            .then_some(Fit::Consequence),
+        _ if finding.symptom.as_ref().is_some_and(|words| fault.words.contains(words)) => {
+            Some(Fit::Symptom)
+        }
+        _ => ((is_vague || finding.subject.is_some())
+            && finding.covers.iter().any(|span| span.meets(theirs.span)))
+        .then_some(Fit::Consequence),
     }
 }
 
@@ -96,7 +112,11 @@ fn confirm(finding: &mut Finding, fault: &Fault, fit: &Fit) {
         ours.clone_from(theirs);
     }
     let span = fault.diagnostic.span;
-    if *fit == Fit::Consequence && !diagnostic.related.iter().any(|related| related.span.meets(span)) {
-        *diagnostic = diagnostic.clone().related(span, format!("{} fails here", fault.diagnostic.source.name()));
+    if *fit == Fit::Consequence
+        && !diagnostic.related.iter().any(|related| related.span.meets(span))
+    {
+        *diagnostic = diagnostic
+            .clone()
+            .related(span, format!("{} fails here", fault.diagnostic.source.name()));
     }
 }

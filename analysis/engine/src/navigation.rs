@@ -4,7 +4,8 @@ use spirv_lens_base::{Edit, Span};
 
 use crate::analysis::View;
 use crate::{
-    Analysis, Completion, Completions, Entry, Graph, Highlight, Hover, Inlay, Kind, Occurrence, RenameError, Signature,
+    Analysis, Completion, Completions, Entry, Graph, Highlight, Hover, Inlay, Kind, Occurrence,
+    RenameError, Signature,
 };
 
 /// Asks the language of the module that `offset` is in.
@@ -76,14 +77,18 @@ impl Analysis {
 
     pub fn inlays(&self, span: Span) -> Vec<Inlay> {
         let lines = self.whole_lines(span);
-        let mut inlays: Vec<Inlay> = in_all!(self.inlays(lines)).filter(|inlay| span.touches(inlay.offset)).collect();
+        let mut inlays: Vec<Inlay> =
+            in_all!(self.inlays(lines)).filter(|inlay| span.touches(inlay.offset)).collect();
         inlays.sort();
         inlays
     }
 
     fn whole_lines(&self, span: Span) -> Span {
         let text = self.document().text();
-        Span::new(text.line_span(text.line(span.start)).start, text.line_span(text.line(span.end)).end.max(span.end))
+        Span::new(
+            text.line_span(text.line(span.start)).start,
+            text.line_span(text.line(span.end)).end.max(span.end),
+        )
     }
 
     /// The function that the name at `offset` stands for, or else the one that it is in.
@@ -97,10 +102,17 @@ impl Analysis {
     /// The functions that call the one named at `offset`, each with its calls.
     pub fn callers(&self, offset: u32) -> Vec<(Entry, Vec<Span>)> {
         let mut callers: Vec<(Entry, Vec<Span>)> = Vec::new();
-        for span in self.occurrences(offset).into_iter().filter(|each| !each.is_definition).map(|each| each.span) {
+        for span in self
+            .occurrences(offset)
+            .into_iter()
+            .filter(|each| !each.is_definition)
+            .map(|each| each.span)
+        {
             match callers.last_mut().filter(|(caller, _)| caller.span.covers(span)) {
                 Some((_, calls)) => calls.push(span),
-                None => callers.extend(self.function_at(span.start).map(|caller| (caller, vec![span]))),
+                None => {
+                    callers.extend(self.function_at(span.start).map(|caller| (caller, vec![span])))
+                }
             }
         }
         callers
@@ -108,8 +120,11 @@ impl Analysis {
 
     /// The functions that the one at `offset` calls, each with its calls.
     pub fn callees(&self, offset: u32) -> Vec<(Entry, Vec<Span>)> {
-        let mut calls: Vec<(Span, Span)> =
-            self.calls_in(offset).into_iter().filter_map(|call| Some((self.definition(call.start)?, call))).collect();
+        let mut calls: Vec<(Span, Span)> = self
+            .calls_in(offset)
+            .into_iter()
+            .filter_map(|call| Some((self.definition(call.start)?, call)))
+            .collect();
         calls.sort();
         let callee = |calls: &[(Span, Span)]| {
             Some((self.function_at(calls[0].0.start)?, calls.iter().map(|call| call.1).collect()))
@@ -120,10 +135,16 @@ impl Analysis {
     /// From the word at `offset` out to the whole text, each inside the next.
     pub fn selections(&self, offset: u32) -> Vec<Span> {
         let function = self.function_at(offset);
-        let around =
-            function.iter().flat_map(|function| function.children.iter().chain([function])).map(|entry| entry.span);
-        let mut spans: Vec<Span> =
-            self.enclosing(offset).into_iter().chain(around).chain([self.document().text().whole()]).collect();
+        let around = function
+            .iter()
+            .flat_map(|function| function.children.iter().chain([function]))
+            .map(|entry| entry.span);
+        let mut spans: Vec<Span> = self
+            .enclosing(offset)
+            .into_iter()
+            .chain(around)
+            .chain([self.document().text().whole()])
+            .collect();
         spans.retain(|span| span.touches(offset));
         spans.sort_by_key(|span| span.len());
         spans.dedup_by(|outer, inner| outer == inner || !outer.covers(*inner));
@@ -133,13 +154,22 @@ impl Analysis {
     /// Functions, blocks, runs of declarations of one kind, and runs of comments.
     pub fn folds(&self) -> Vec<Fold> {
         let (text, outline) = (self.document().text(), self.outline());
-        let fold = |span: Span| Fold { first: text.line(span.start), last: text.line(span.end), is_comment: false };
-        let functions = outline.iter().filter(|entry| entry.kind == Kind::Function).flat_map(|function| {
-            let blocks =
-                function.children.iter().filter(|block| !block.name_span.is_empty()).map(|block| fold(block.span));
-            // The line that closes it stays in sight.
-            blocks.chain([Fold { last: text.line(function.span.end) - 1, ..fold(function.span) }])
-        });
+        let fold = |span: Span| Fold {
+            first: text.line(span.start),
+            last: text.line(span.end),
+            is_comment: false,
+        };
+        let functions =
+            outline.iter().filter(|entry| entry.kind == Kind::Function).flat_map(|function| {
+                let blocks = function
+                    .children
+                    .iter()
+                    .filter(|block| !block.name_span.is_empty())
+                    .map(|block| fold(block.span));
+                // The line that closes it stays in sight.
+                blocks
+                    .chain([Fold { last: text.line(function.span.end) - 1, ..fold(function.span) }])
+            });
         let comments: Vec<u32> = text.lines_starting_with(';').collect();
         let comments = comments.chunk_by(|a, b| a + 1 == *b).map(|run| Fold {
             first: run[0],

@@ -5,7 +5,8 @@ use spirv_lens_base::Span;
 use crate::run_line::RunLines;
 use crate::{Document, Language};
 
-/// One of the modules. Its document is the whole file with the code of the others blanked, so that places agree.
+/// One of the modules. Its document is the whole file with the code of the others blanked, so that
+/// places agree.
 pub(crate) struct Part {
     pub name: String,
     pub span: Span,
@@ -22,13 +23,21 @@ pub(crate) fn split(document: &Document, run_lines: &RunLines) -> Vec<Part> {
         return Vec::new();
     }
     let text = document.text().to_string();
-    let markers: Vec<usize> =
-        text.match_indices(MARKER).map(|(at, _)| at).filter(|&at| at == 0 || text[..at].ends_with('\n')).collect();
+    let markers: Vec<usize> = text
+        .match_indices(MARKER)
+        .map(|(at, _)| at)
+        .filter(|&at| at == 0 || text[..at].ends_with('\n'))
+        .collect();
     let part = |(index, &start): (usize, &usize)| {
         let end = markers.get(index + 1).copied().unwrap_or(text.len());
         let name = text[start + MARKER.len()..].lines().next()?.trim();
-        let language = if name.contains('.') { Language::of_path(name.as_ref())? } else { document.language() };
-        let blanked = [blank(&text[..start]), text[start..end].to_owned(), blank(&text[end..])].concat();
+        let language = if name.contains('.') {
+            Language::of_path(name.as_ref())?
+        } else {
+            document.language()
+        };
+        let blanked =
+            [blank(&text[..start]), text[start..end].to_owned(), blank(&text[end..])].concat();
         Some(Part {
             name: name.to_owned(),
             span: (start..end).into(),

@@ -1,4 +1,5 @@
-//! What the tools have changed about the built-in diagnostics, carried over edits so that nothing flickers.
+//! What the tools have changed about the built-in diagnostics, carried over edits so that nothing
+//! flickers.
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::{Diagnostic, Span};
@@ -18,8 +19,10 @@ fn key(diagnostic: &Diagnostic) -> Key {
 
 impl Revision {
     pub fn between(built_in: &[Diagnostic], settled: &[Diagnostic]) -> Self {
-        let mut revision =
-            Self { replaced: built_in.iter().map(|each| (key(each), None)).collect(), added: Vec::new() };
+        let mut revision = Self {
+            replaced: built_in.iter().map(|each| (key(each), None)).collect(),
+            added: Vec::new(),
+        };
         for diagnostic in settled.iter().cloned() {
             match revision.replaced.get_mut(&key(&diagnostic)) {
                 Some(slot @ None) => *slot = Some(diagnostic),
@@ -27,7 +30,11 @@ impl Revision {
             }
         }
         for unchanged in built_in {
-            if revision.replaced.get(&key(unchanged)).is_some_and(|new| new.as_ref() == Some(unchanged)) {
+            if revision
+                .replaced
+                .get(&key(unchanged))
+                .is_some_and(|new| new.as_ref() == Some(unchanged))
+            {
                 revision.replaced.remove(&key(unchanged));
             }
         }
@@ -49,7 +56,10 @@ impl Revision {
             Some(diagnostic)
         };
         let entry = |(&(code, span), new): (&Key, &Option<Diagnostic>)| {
-            Some(((code, follow(span)?), new.as_ref().map_or(Some(None), |new| moved(new).map(Some))?))
+            Some((
+                (code, follow(span)?),
+                new.as_ref().map_or(Some(None), |new| moved(new).map(Some))?,
+            ))
         };
         // The cause of a syntax error is often elsewhere, and the parser has its own say at once.
         let added = self.added.iter().filter(|each| each.code != "syntax/parse").filter_map(moved);

@@ -41,7 +41,9 @@ impl<'a> RunLines<'a> {
         Self(
             pieces
                 .flat_map(|(start, text)| {
-                    words(text).into_iter().map(move |word| Word { span: word.span.shifted(start), ..word })
+                    words(text)
+                        .into_iter()
+                        .map(move |word| Word { span: word.span.shifted(start), ..word })
                 })
                 .collect(),
         )
@@ -53,31 +55,42 @@ impl<'a> RunLines<'a> {
         let starts = (0..self.0.len()).filter(move |&index| names_tool(self.0[index].text, tool));
         starts.map(move |index| Invocation {
             program: self.0[index],
-            arguments: self.0[index + 1..].iter().copied().take_while(|word| !ends_command(word)).collect(),
+            arguments: self.0[index + 1..]
+                .iter()
+                .copied()
+                .take_while(|word| !ends_command(word))
+                .collect(),
         })
     }
 
     pub fn picked(&self, tool: &str, pick: Pick) -> Option<Invocation<'a>> {
         match pick {
             Pick { number: Some(number), .. } => self.invocations(tool).nth(number.checked_sub(1)?),
-            Pick { part: Some(part), .. } => {
-                self.invocations(tool).find(|each| each.mentions(part)).or_else(|| self.invocations(tool).next())
-            }
+            Pick { part: Some(part), .. } => self
+                .invocations(tool)
+                .find(|each| each.mentions(part))
+                .or_else(|| self.invocations(tool).next()),
             _ => self.invocations(tool).next(),
         }
     }
 
     /// The spirv-val that checks what `producer` writes: the next one, or else the first.
     pub fn validator_after(&self, producer: Option<&Invocation>) -> Option<Invocation<'a>> {
-        let is_later = |each: &Invocation| producer.is_some_and(|producer| producer.program.span < each.program.span);
-        self.invocations("spirv-val").find(is_later).or_else(|| self.invocations("spirv-val").next())
+        let is_later = |each: &Invocation| {
+            producer.is_some_and(|producer| producer.program.span < each.program.span)
+        };
+        self.invocations("spirv-val")
+            .find(is_later)
+            .or_else(|| self.invocations("spirv-val").next())
     }
 }
 
 impl<'a> Invocation<'a> {
     /// Whether it reads the part of a `split-file` test that has this name.
     pub fn mentions(&self, part: &str) -> bool {
-        self.arguments.iter().any(|word| word.text.strip_suffix(part).is_some_and(|folder| folder.ends_with('/')))
+        self.arguments
+            .iter()
+            .any(|word| word.text.strip_suffix(part).is_some_and(|folder| folder.ends_with('/')))
     }
 
     /// Each value of `-name=value` or `-name value`, with one dash or two.
@@ -116,16 +129,22 @@ fn words(text: &str) -> Vec<Word<'_>> {
         let mut at = start;
         for piece in line.trim_end_matches('\\').split([' ', '\t']) {
             words.extend(
-                (!piece.is_empty()).then(|| unquoted(Word { text: piece, span: (at..at + piece.len()).into() })),
+                (!piece.is_empty())
+                    .then(|| unquoted(Word { text: piece, span: (at..at + piece.len()).into() })),
             );
             at += piece.len() + 1;
         }
-        words.extend((!line.ends_with('\\')).then_some(Word { text: "\n", span: Span::at(read_to as u32) }));
+        words.extend(
+            (!line.ends_with('\\')).then_some(Word { text: "\n", span: Span::at(read_to as u32) }),
+        );
     }
     words
 }
 
 fn unquoted(word: Word<'_>) -> Word<'_> {
-    let inner = ['"', '\''].into_iter().find_map(|quote| word.text.strip_prefix(quote)?.strip_suffix(quote));
-    inner.map_or(word, |text| Word { text, span: Span::new(word.span.start + 1, word.span.end - 1) })
+    let inner = ['"', '\'']
+        .into_iter()
+        .find_map(|quote| word.text.strip_prefix(quote)?.strip_suffix(quote));
+    inner
+        .map_or(word, |text| Word { text, span: Span::new(word.span.start + 1, word.span.end - 1) })
 }

@@ -10,7 +10,8 @@ use crate::run_line::{Invocation, Word};
 #[derive(Debug)]
 pub(crate) struct Resolution {
     pub target: Result<Target, ForeignTarget>,
-    /// What the RUN line asks of spirv-as, which may be an older version than the one to validate for.
+    /// What the RUN line asks of spirv-as, which may be an older version than the one to validate
+    /// for.
     pub assembled_for: Option<Environment>,
     /// The tool's name on the RUN line that was read.
     pub run_line: Option<Span>,
@@ -27,10 +28,17 @@ pub(crate) struct ForeignTarget {
 }
 
 /// The value of a flag on a RUN line. One that is wrong gives a warning.
-pub(crate) fn parse<T: FromStr<Err = TargetError>>(word: Word, warnings: &mut Vec<Diagnostic>) -> Option<T> {
+pub(crate) fn parse<T: FromStr<Err = TargetError>>(
+    word: Word,
+    warnings: &mut Vec<Diagnostic>,
+) -> Option<T> {
     let warn = |error: &TargetError| {
-        let warning =
-            Diagnostic::new(Severity::Warning, "backend/run-line", word.span, abbreviate(&error.to_string(), 300));
+        let warning = Diagnostic::new(
+            Severity::Warning,
+            "backend/run-line",
+            word.span,
+            abbreviate(&error.to_string(), 300),
+        );
         warnings.push(warning.note("the file is checked without this flag"));
     };
     word.is_literal().then(|| word.text.parse().inspect_err(warn).ok())?

@@ -1,4 +1,5 @@
-//! A document's text, with its lines and columns. An edit costs the same at any size, and clones are cheap.
+//! A document's text, with its lines and columns. An edit costs the same at any size, and clones
+//! are cheap.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -38,11 +39,17 @@ impl Text {
         self.0.byte_slice(span.range()).into()
     }
 
-    /// The same edit without the text at both ends that it leaves as it is. Some editors always send the whole text.
+    /// The same edit without the text at both ends that it leaves as it is. Some editors always
+    /// send the whole text.
     pub fn narrowed<'a>(&self, span: Span, replacement: &'a str) -> (Span, &'a str) {
         let old = self.slice(span);
         let same = |(old, new): &(char, char)| old == new;
-        let head: usize = old.chars().zip(replacement.chars()).take_while(same).map(|(each, _)| each.len_utf8()).sum();
+        let head: usize = old
+            .chars()
+            .zip(replacement.chars())
+            .take_while(same)
+            .map(|(each, _)| each.len_utf8())
+            .sum();
         let tail: usize = old[head..]
             .chars()
             .rev()
@@ -50,10 +57,14 @@ impl Text {
             .take_while(same)
             .map(|(each, _)| each.len_utf8())
             .sum();
-        (Span::new(span.start + head as u32, span.end - tail as u32), &replacement[head..replacement.len() - tail])
+        (
+            Span::new(span.start + head as u32, span.end - tail as u32),
+            &replacement[head..replacement.len() - tail],
+        )
     }
 
-    /// Where a line is in another version of the text. One that has changed keeps its distance from the last that has not.
+    /// Where a line is in another version of the text. One that has changed keeps its distance from
+    /// the last that has not.
     pub fn follow_line(&self, line: u32, new: &Self) -> u32 {
         let lines = |text: &Self| text.0.lines().map(String::from).collect::<Vec<_>>();
         let common = crate::lines::common_lines(&lines(self), &lines(new));
@@ -82,10 +93,12 @@ impl Text {
         self.0.byte_to_line(offset.min(self.whole().end) as usize) as u32 + 1
     }
 
-    /// A line, counted from 1, without its line break. A line past the last is the empty span at the end.
+    /// A line, counted from 1, without its line break. A line past the last is the empty span at
+    /// the end.
     pub fn line_span(&self, line: u32) -> Span {
         let Some(content) = self.content(line) else { return Span::at(self.whole().end) };
-        Span::new(0, content.len_bytes() as u32).shifted(self.0.line_to_byte(line as usize - 1) as u32)
+        Span::new(0, content.len_bytes() as u32)
+            .shifted(self.0.line_to_byte(line as usize - 1) as u32)
     }
 
     pub fn line_text(&self, line: u32) -> Cow<'_, str> {
@@ -101,7 +114,11 @@ impl Text {
 
     fn content(&self, line: u32) -> Option<RopeSlice<'_>> {
         let line = self.0.get_line((line as usize).checked_sub(1)?)?;
-        let breaks = line.chars_at(line.len_chars()).reversed().take_while(|last| matches!(last, '\n' | '\r')).count();
+        let breaks = line
+            .chars_at(line.len_chars())
+            .reversed()
+            .take_while(|last| matches!(last, '\n' | '\r'))
+            .count();
         Some(line.slice(..line.len_chars() - breaks))
     }
 
@@ -123,7 +140,10 @@ impl Text {
             Unit::Character => self.0.byte_to_char(byte),
             Unit::Utf16 => self.0.char_to_utf16_cu(self.0.byte_to_char(byte)),
         };
-        Position { line: line as u32 + 1, column: (count(offset) - count(self.0.line_to_byte(line))) as u32 + 1 }
+        Position {
+            line: line as u32 + 1,
+            column: (count(offset) - count(self.0.line_to_byte(line))) as u32 + 1,
+        }
     }
 
     /// A position past the end of its line, or of the text, means that end.

@@ -74,7 +74,10 @@ impl Layout<'_> {
             let selected = self.module.select(&container, index)?.clone();
             match index.integer() {
                 Some(0) => {}
-                Some(index) => offset.constant = offset.constant.checked_add(self.start_of(&container, index)?)?,
+                Some(index) => {
+                    offset.constant =
+                        offset.constant.checked_add(self.start_of(&container, index)?)?
+                }
                 None => offset.scaled.push((index, self.size(&selected)?)),
             }
             container = selected;
@@ -82,10 +85,12 @@ impl Layout<'_> {
         Some(offset)
     }
 
-    /// The path to the outermost member of `ty` that starts at `offset`. It has at least one step, as the backend's has.
+    /// The path to the outermost member of `ty` that starts at `offset`. It has at least one step,
+    /// as the backend's has.
     pub fn path_to(&self, ty: &Type, offset: i64) -> Result<Vec<Selection>, Miss> {
         let size = self.size(ty).ok_or(Miss::Unsized)?;
-        let is_unbounded = |ty: &Type| matches!(self.module.resolve(ty), Type::Array(array) if array.length == 0);
+        let is_unbounded =
+            |ty: &Type| matches!(self.module.resolve(ty), Type::Array(array) if array.length == 0);
         let mut offset = u64::try_from(offset)
             .ok()
             .filter(|&offset| offset < size || is_unbounded(ty))
@@ -94,12 +99,17 @@ impl Layout<'_> {
         while offset > 0 || path.is_empty() {
             let (index, start) = match self.module.resolve(&container) {
                 Type::Struct(structure) => {
-                    let starts = self.data.member_offsets(self.module, structure).ok_or(Miss::Unsized)?;
-                    let index = starts.iter().rposition(|&start| start <= offset).ok_or(Miss::Unsized)?;
+                    let starts =
+                        self.data.member_offsets(self.module, structure).ok_or(Miss::Unsized)?;
+                    let index =
+                        starts.iter().rposition(|&start| start <= offset).ok_or(Miss::Unsized)?;
                     (index as u64, starts[index])
                 }
                 Type::Array(sequence) | Type::Vector(sequence) => {
-                    let stride = self.size(&sequence.element).filter(|&stride| stride > 0).ok_or(Miss::Unsized)?;
+                    let stride = self
+                        .size(&sequence.element)
+                        .filter(|&stride| stride > 0)
+                        .ok_or(Miss::Unsized)?;
                     if offset / stride >= sequence.length && !is_unbounded(&container) {
                         return Err(Miss::Padding { path });
                     }
@@ -108,9 +118,13 @@ impl Layout<'_> {
                 _ if offset == 0 => break,
                 _ => return Err(Miss::Inside { path, into: offset }),
             };
-            let selected = self.module.resolve(&container).member(index).ok_or(Miss::Unsized)?.clone();
+            let selected =
+                self.module.resolve(&container).member(index).ok_or(Miss::Unsized)?.clone();
             offset -= start;
-            if offset > 0 && self.size(&selected).is_some_and(|size| offset >= size) && !is_unbounded(&selected) {
+            if offset > 0
+                && self.size(&selected).is_some_and(|size| offset >= size)
+                && !is_unbounded(&selected)
+            {
                 return Err(Miss::Padding { path });
             }
             path.push(Selection { container, index: Some(index), selected: selected.clone() });
@@ -142,7 +156,10 @@ impl Module {
 
     /// The type that a `getelementptr`'s own indices lead to.
     pub fn indexed_type<'a>(&'a self, gep: &'a Operation) -> Option<&'a Type> {
-        gep.operands.iter().skip(2).try_fold(gep.element_type()?, |ty, index| self.select(ty, index))
+        gep.operands
+            .iter()
+            .skip(2)
+            .try_fold(gep.element_type()?, |ty, index| self.select(ty, index))
     }
 
     /// `ty`, its first member, that one's first member, and so on: all that starts where `ty` does.
@@ -155,7 +172,10 @@ impl Operation {
     /// The offset of a `getelementptr i8`.
     pub fn byte_offset(&self) -> Option<&Operand> {
         match &*self.operands {
-            [_, offset] if self.opcode == Opcode::GetElementPtr && self.element_type() == Some(&Type::I8) => {
+            [_, offset]
+                if self.opcode == Opcode::GetElementPtr
+                    && self.element_type() == Some(&Type::I8) =>
+            {
                 Some(offset)
             }
             _ => None,
@@ -166,7 +186,8 @@ impl Operation {
     pub fn access(&self) -> Option<(&Operand, &Type)> {
         match (self.opcode, &*self.operands) {
             (Opcode::Load, [pointer]) => Some((pointer, &self.ty)),
-            (Opcode::Store, [value, pointer]) | (Opcode::AtomicRmw | Opcode::CmpXchg, [pointer, value, ..]) => {
+            (Opcode::Store, [value, pointer])
+            | (Opcode::AtomicRmw | Opcode::CmpXchg, [pointer, value, ..]) => {
                 Some((pointer, &value.ty))
             }
             _ => None,

@@ -83,8 +83,8 @@ pub struct LocalId(pub u32);
 pub struct Local {
     pub name: Name,
     pub definition: Definition,
-    /// The name where it is defined, or first used if it never is. For a local whose number is implied, the empty span
-    /// where its name would stand.
+    /// The name where it is defined, or first used if it never is. For a local whose number is
+    /// implied, the empty span where its name would stand.
     pub span: Span,
 }
 
@@ -128,8 +128,11 @@ impl Function {
 
     pub fn cfg(&self) -> Cfg {
         let successors = self.body.iter().flat_map(|body| &body.blocks).map(|block| {
-            let last = self.instructions()[block.instructions.clone()].last().map(|last| &last.operation);
-            let operands = last.filter(|last| last.opcode != Opcode::Phi).map_or(&[][..], |last| &last.operands);
+            let last =
+                self.instructions()[block.instructions.clone()].last().map(|last| &last.operation);
+            let operands = last
+                .filter(|last| last.opcode != Opcode::Phi)
+                .map_or(&[][..], |last| &last.operands);
             operands.iter().filter_map(|operand| self.block_index(operand.local()?)).collect()
         });
         Cfg { successors: successors.collect() }
@@ -138,11 +141,14 @@ impl Function {
     /// The index of the instruction whose text, attachments included, touches `offset`.
     pub fn instruction_at(&self, offset: u32) -> Option<usize> {
         let instructions = self.instructions();
-        let index = instructions.partition_point(|instruction| instruction.span.start <= offset).checked_sub(1)?;
+        let index = instructions
+            .partition_point(|instruction| instruction.span.start <= offset)
+            .checked_sub(1)?;
         instructions[index].full_span().touches(offset).then_some(index)
     }
 
-    /// The local whose name touches `offset`, where it is defined or used, with the span of that name.
+    /// The local whose name touches `offset`, where it is defined or used, with the span of that
+    /// name.
     pub fn local_at(&self, offset: u32) -> Option<(LocalId, Span)> {
         let mut found = None;
         if let Some(index) = self.instruction_at(offset) {
@@ -156,7 +162,8 @@ impl Function {
         found.or_else(|| definitions.find(|(_, span)| !span.is_empty() && span.touches(offset)))
     }
 
-    /// Whether `word` is the function's linkage, its calling convention or an attribute written on it.
+    /// Whether `word` is the function's linkage, its calling convention or an attribute written on
+    /// it.
     pub fn has_keyword(&self, word: &str) -> bool {
         self.attributes.contains(&Attribute::Word(SmolStr::new(word)))
     }
@@ -179,6 +186,9 @@ impl Local {
 impl Instruction {
     /// With the attachments.
     pub fn full_span(&self) -> Span {
-        Span::new(self.span.start, self.attachments.last().map_or(self.span.end, |last| last.span.end))
+        Span::new(
+            self.span.start,
+            self.attachments.last().map_or(self.span.end, |last| last.span.end),
+        )
     }
 }

@@ -8,7 +8,8 @@ use crate::{Attachment, Function, Metadata, Name, Operand, Type};
 /// One top-level entity. All its spans are relative to the start of [`Item::text`].
 #[derive(Debug, PartialEq)]
 pub struct Item {
-    /// The comments and white space before the entity, then the entity. The items' texts add up to the file.
+    /// The comments and white space before the entity, then the entity. The items' texts add up to
+    /// the file.
     pub text: Box<str>,
     /// Whether the text may have a lit command in it.
     pub(crate) has_run_line: bool,
@@ -128,12 +129,17 @@ impl Item {
     /// The name, or else the first line: where to point at the item as a whole.
     pub fn head(&self) -> Span {
         let first_line = || self.text[self.span].lines().next().map_or(0, str::len) as u32;
-        self.symbol.as_ref().map_or_else(|| Span::new(0, first_line()).shifted(self.span.start), |symbol| symbol.span)
+        self.symbol.as_ref().map_or_else(
+            || Span::new(0, first_line()).shifted(self.span.start),
+            |symbol| symbol.span,
+        )
     }
 
     /// The references written inside `span`.
     pub fn references_in(&self, span: Span) -> &[Symbol] {
-        let position = |offset: u32| self.references.partition_point(|reference| reference.span.start < offset);
+        let position = |offset: u32| {
+            self.references.partition_point(|reference| reference.span.start < offset)
+        };
         &self.references[position(span.start)..position(span.end)]
     }
 }

@@ -8,7 +8,8 @@ use spirv_lens_base::MAX_NESTING;
 
 use crate::{Module, Name, StructType, Type};
 
-/// A `target datalayout`. Widths are in bits, as the string has them; sizes and alignments are in bytes.
+/// A `target datalayout`. Widths are in bits, as the string has them; sizes and alignments are in
+/// bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
     integers: BTreeMap<u64, u64>,
@@ -32,7 +33,8 @@ impl Shape {
 }
 
 impl DataLayout {
-    /// Reads a layout string over LLVM's defaults, and passes over the parts that say nothing of sizes.
+    /// Reads a layout string over LLVM's defaults, and passes over the parts that say nothing of
+    /// sizes.
     pub fn parse(text: &str) -> Self {
         let mut layout = Self {
             integers: [(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)].into(),
@@ -44,13 +46,17 @@ impl DataLayout {
         for part in text.split('-') {
             let Some((kind, fields)) = part.split_at_checked(1) else { continue };
             let number = |field: &str| if field.is_empty() { Some(0) } else { field.parse().ok() };
-            let Some(numbers) = fields.split(':').map(number).collect::<Option<Vec<u64>>>() else { continue };
+            let Some(numbers) = fields.split(':').map(number).collect::<Option<Vec<u64>>>() else {
+                continue;
+            };
             let bytes = |bits: u64| (bits / 8).max(1);
             match (kind, numbers.as_slice()) {
                 ("i", &[width, align, ..]) => drop(layout.integers.insert(width, bytes(align))),
                 ("f", &[width, align, ..]) => drop(layout.floats.insert(width, bytes(align))),
                 ("v", &[width, align, ..]) => drop(layout.vectors.insert(width, bytes(align))),
-                ("p", &[space, width, align, ..]) => drop(layout.pointers.insert(space as u32, (width, bytes(align)))),
+                ("p", &[space, width, align, ..]) => {
+                    drop(layout.pointers.insert(space as u32, (width, bytes(align))))
+                }
                 ("a", &[_, align, ..]) => layout.aggregate = bytes(align),
                 _ => {}
             }
@@ -88,7 +94,8 @@ impl DataLayout {
     }
 }
 
-/// One measurement. It remembers named types, so that each is measured once however often it is nested.
+/// One measurement. It remembers named types, so that each is measured once however often it is
+/// nested.
 struct Measure<'a> {
     layout: &'a DataLayout,
     module: &'a Module,
@@ -114,13 +121,17 @@ impl<'a> Measure<'a> {
     fn shape_of_kind(&mut self, ty: &Type) -> Option<Shape> {
         let layout = self.layout;
         let exact_or_natural = |table: &BTreeMap<u64, u64>, bits: u64| {
-            let align = table.get(&bits).copied().or_else(|| bits.div_ceil(8).checked_next_power_of_two())?;
+            let align = table
+                .get(&bits)
+                .copied()
+                .or_else(|| bits.div_ceil(8).checked_next_power_of_two())?;
             Some(Shape { bits, align })
         };
         match ty {
             Type::Integer(bits) | Type::Byte(bits) => {
                 let bits = u64::from(*bits);
-                let (_, &align) = layout.integers.range(bits..).next().or(layout.integers.last_key_value())?;
+                let (_, &align) =
+                    layout.integers.range(bits..).next().or(layout.integers.last_key_value())?;
                 Some(Shape { bits, align })
             }
             Type::Float(kind) => exact_or_natural(&layout.floats, kind.bits().into()),
@@ -128,12 +139,16 @@ impl<'a> Measure<'a> {
                 let &(bits, align) = layout.pointers.get(&space.0).or(layout.pointers.get(&0))?;
                 Some(Shape { bits, align })
             }
-            Type::Vector(vector) => {
-                exact_or_natural(&layout.vectors, self.shape(&vector.element)?.bits.checked_mul(vector.length)?)
-            }
+            Type::Vector(vector) => exact_or_natural(
+                &layout.vectors,
+                self.shape(&vector.element)?.bits.checked_mul(vector.length)?,
+            ),
             Type::Array(array) => {
                 let element = self.shape(&array.element)?;
-                Some(Shape { bits: element.size()?.checked_mul(array.length)?.checked_mul(8)?, align: element.align })
+                Some(Shape {
+                    bits: element.size()?.checked_mul(array.length)?.checked_mul(8)?,
+                    align: element.align,
+                })
             }
             Type::Struct(structure) => self.structure(structure, |_| {}),
             Type::Named(name) => {
@@ -155,8 +170,13 @@ impl<'a> Measure<'a> {
         }
     }
 
-    fn structure(&mut self, structure: &StructType, mut each_offset: impl FnMut(u64)) -> Option<Shape> {
-        let (mut offset, mut align) = (0u64, if structure.packed { 1 } else { self.layout.aggregate });
+    fn structure(
+        &mut self,
+        structure: &StructType,
+        mut each_offset: impl FnMut(u64),
+    ) -> Option<Shape> {
+        let (mut offset, mut align) =
+            (0u64, if structure.packed { 1 } else { self.layout.aggregate });
         for member in &structure.members {
             let member = self.shape(member)?;
             if !structure.packed {

@@ -94,7 +94,9 @@ impl<'a> Lexer<'a> {
 
     pub fn next_token(&mut self) -> Token {
         match self.0.next() {
-            Some(kind) => Token { kind: kind.unwrap_or(TokenKind::Invalid), span: self.0.span().into() },
+            Some(kind) => {
+                Token { kind: kind.unwrap_or(TokenKind::Invalid), span: self.0.span().into() }
+            }
             None => Token { kind: TokenKind::End, span: Span::at(self.0.source().len() as u32) },
         }
     }
@@ -103,5 +105,7 @@ impl<'a> Lexer<'a> {
 /// The tokens of `text`, without comments and white space.
 pub fn tokenize(text: &str) -> impl Iterator<Item = Token> {
     let mut lexer = Lexer::new(text);
-    std::iter::from_fn(move || Some(lexer.next_token()).filter(|token| token.kind != TokenKind::End))
+    std::iter::from_fn(move || {
+        Some(lexer.next_token()).filter(|token| token.kind != TokenKind::End)
+    })
 }

@@ -1,8 +1,8 @@
 //! Textual LLVM IR: its syntax, names, types and layout, and what its pointers point to.
 //!
-//! A [`Module`] is a list of top-level [`Item`]s. Each owns its text, has spans relative to its own start, and is
-//! parsed without looking at the others, so an edit reparses only the items that it touches. Parsing never fails: it
-//! gives a tree and errors.
+//! A [`Module`] is a list of top-level [`Item`]s. Each owns its text, has spans relative to its own
+//! start, and is parsed without looking at the others, so an edit reparses only the items that it
+//! touches. Parsing never fails: it gives a tree and errors.
 //!
 //! This crate does no I/O and knows nothing of SPIR-V instructions.
 
@@ -28,7 +28,9 @@ mod value;
 pub use access::{Layout, Miss, Offset, Selection};
 pub use address::Address;
 
-pub use function::{Block, Body, Clash, DebugRecord, Definition, Function, Instruction, Local, LocalId, Parameter};
+pub use function::{
+    Block, Body, Clash, DebugRecord, Definition, Function, Instruction, Local, LocalId, Parameter,
+};
 pub use item::{Attribute, Global, Item, ItemKind, Namespace, Symbol, SyntaxError};
 pub use layout::DataLayout;
 pub use lexer::{Token, TokenKind, tokenize};
@@ -40,4 +42,7 @@ pub use opcode::{Flags, Opcode};
 pub use parser::is_type_keyword;
 pub use types::{FloatKind, FunctionType, Sequence, StructType, TargetType, Type};
 pub use uses::Uses;
-pub use value::{Attachment, Call, Detail, Memory, Metadata, Operand, Operation, Ordering, PointeeAttribute, Value};
+pub use value::{
+    Attachment, Call, Detail, Memory, Metadata, Operand, Operation, Ordering, PointeeAttribute,
+    Value,
+};

@@ -6,8 +6,8 @@ use spirv_lens_base::{MAX_NESTING, Span};
 
 use crate::parser::parse_in_parallel;
 use crate::{
-    Attribute, DataLayout, Definition, Detail, Function, Global, Item, ItemKind, LocalId, Metadata, Name, Namespace,
-    Opcode, Operand, Symbol, SyntaxError, Type,
+    Attribute, DataLayout, Definition, Detail, Function, Global, Item, ItemKind, LocalId, Metadata,
+    Name, Namespace, Opcode, Operand, Symbol, SyntaxError, Type,
 };
 
 /// A parsed file. Cloning it shares the items.
@@ -48,7 +48,8 @@ impl Module {
             if let Some(symbol) = &item.symbol {
                 outline.symbols.entry((symbol.namespace, symbol.name.clone())).or_insert(id);
             }
-            outline.triple = matches!(item.kind, ItemKind::Triple(_)).then_some(id).or(outline.triple);
+            outline.triple =
+                matches!(item.kind, ItemKind::Triple(_)).then_some(id).or(outline.triple);
             outline.with_run_lines.extend(item.has_run_line.then_some(id));
         }
         Self { items, starts, outline: Arc::new(outline) }
@@ -75,7 +76,8 @@ impl Module {
         Self { items, starts, outline: self.outline.clone() }
     }
 
-    /// The items, and where each starts. One that an edit has not touched is the same allocation in both versions.
+    /// The items, and where each starts. One that an edit has not touched is the same allocation in
+    /// both versions.
     pub fn pieces(&self) -> (&[Arc<Item>], &[u32]) {
         (&self.items, &self.starts)
     }
@@ -89,13 +91,17 @@ impl Module {
         self.items.iter().map(|item| &*item.text).collect()
     }
 
-    pub fn items(&self) -> impl DoubleEndedIterator<Item = (ItemId, &Arc<Item>)> + ExactSizeIterator {
+    pub fn items(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = (ItemId, &Arc<Item>)> + ExactSizeIterator {
         self.items.iter().enumerate().map(|(index, item)| (ItemId(index as u32), item))
     }
 
     /// The functions that have a body.
     pub fn definitions(&self) -> impl Iterator<Item = (ItemId, &Function)> {
-        self.items().filter_map(|(id, item)| Some((id, item.function().filter(|function| function.body.is_some())?)))
+        self.items().filter_map(|(id, item)| {
+            Some((id, item.function().filter(|function| function.body.is_some())?))
+        })
     }
 
     /// Where the item's text starts in the file.
@@ -128,7 +134,8 @@ impl Module {
         Some((id, self[id].global()?))
     }
 
-    /// Each of `types` and all that is inside them, also through named types: once each, outer ones first.
+    /// Each of `types` and all that is inside them, also through named types: once each, outer ones
+    /// first.
     pub fn types_within<'a>(&'a self, mut pending: Vec<&'a Type>) -> Vec<&'a Type> {
         let (mut types, mut seen) = (Vec::new(), FxHashSet::default());
         while let Some(next) = pending.pop() {
@@ -159,7 +166,10 @@ impl Module {
     /// All syntax errors, with spans of the file.
     pub fn errors(&self) -> impl Iterator<Item = SyntaxError> {
         self.items().flat_map(move |(id, item)| {
-            item.errors.iter().map(move |error| SyntaxError { span: self.absolute(id, error.span), ..error.clone() })
+            item.errors.iter().map(move |error| SyntaxError {
+                span: self.absolute(id, error.span),
+                ..error.clone()
+            })
         })
     }
 
@@ -172,7 +182,8 @@ impl Module {
         }
     }
 
-    /// The layout that the file declares. llc replaces it by its target's: see [`DataLayout::spirv`].
+    /// The layout that the file declares. llc replaces it by its target's: see
+    /// [`DataLayout::spirv`].
     pub fn data_layout(&self) -> DataLayout {
         let declared = self.items.iter().rev().find_map(|item| match &item.kind {
             ItemKind::DataLayout(layout) => Some(layout.as_str()),
@@ -207,7 +218,10 @@ impl Module {
     pub fn text_attribute<'a>(&'a self, function: &'a Function, key: &str) -> Option<&'a str> {
         let expand = |attribute: &'a Attribute| match attribute {
             Attribute::Group(number) => {
-                match self.find(Namespace::Attributes, &Name::Number(*number)).map(|id| &self[id].kind) {
+                match self
+                    .find(Namespace::Attributes, &Name::Number(*number))
+                    .map(|id| &self[id].kind)
+                {
                     Some(ItemKind::Attributes(group)) => group.as_slice(),
                     _ => &[],
                 }
@@ -222,7 +236,8 @@ impl Module {
 
     /// Whether the function is an OpenCL kernel or a shader's main function.
     pub fn is_entry_point(&self, function: &Function) -> bool {
-        function.has_keyword("spir_kernel") || self.text_attribute(function, "hlsl.shader").is_some()
+        function.has_keyword("spir_kernel")
+            || self.text_attribute(function, "hlsl.shader").is_some()
     }
 
     pub fn local_type<'a>(&'a self, function: &'a Function, local: LocalId) -> &'a Type {
@@ -235,7 +250,9 @@ impl Module {
                 match (operation.opcode, &operation.detail) {
                     (Opcode::ExtractValue, Detail::Indices(indices)) => indices
                         .iter()
-                        .try_fold(&operation.operands[0].ty, |ty, &index| self.resolve(ty).member(index.into()))
+                        .try_fold(&operation.operands[0].ty, |ty, &index| {
+                            self.resolve(ty).member(index.into())
+                        })
                         .unwrap_or(&Type::Unknown),
                     _ => &operation.ty,
                 }

@@ -65,7 +65,8 @@ pub(crate) fn unquote(quoted: &str) -> SmolStr {
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
     let (mut bytes, mut rest) = (Vec::new(), inner.as_bytes());
     while let Some(&first) = rest.first() {
-        let (byte, length) = match (first, rest.get(1).and_then(digit), rest.get(2).and_then(digit)) {
+        let (byte, length) = match (first, rest.get(1).and_then(digit), rest.get(2).and_then(digit))
+        {
             (b'\\', Some(high), Some(low)) => ((high * 16 + low) as u8, 3),
             (b'\\', ..) if rest.get(1) == Some(&b'\\') => (b'\\', 2),
             _ => (first, 1),
@@ -81,9 +82,13 @@ pub(crate) fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Resul
     for character in text.chars() {
         match character {
             '\\' => f.write_str("\\\\")?,
-            // LLVM escapes every byte past ASCII. It reads them unescaped too, and that is how people know their names.
+            // LLVM escapes every byte past ASCII. It reads them unescaped too, and that is how
+            // people know their names.
             _ if character != '"' && !character.is_control() => f.write_char(character)?,
-            _ => character.encode_utf8(&mut [0; 4]).bytes().try_for_each(|byte| write!(f, "\\{byte:02X}"))?,
+            _ => character
+                .encode_utf8(&mut [0; 4])
+                .bytes()
+                .try_for_each(|byte| write!(f, "\\{byte:02X}"))?,
         }
     }
     f.write_char('"')

@@ -93,10 +93,9 @@ impl Flags {
             "inbounds" => Some(Self::INBOUNDS),
             "volatile" => Some(Self::VOLATILE),
             "atomic" => Some(Self::ATOMIC),
-            "nuw" | "nsw" | "nusw" | "exact" | "disjoint" | "nneg" | "samesign" | "fast" | "nnan" | "ninf" | "nsz"
-            | "arcp" | "contract" | "afn" | "reassoc" | "weak" | "inalloca" | "swifterror" | "elementwise" => {
-                Some(Self::empty())
-            }
+            "nuw" | "nsw" | "nusw" | "exact" | "disjoint" | "nneg" | "samesign" | "fast"
+            | "nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn" | "reassoc" | "weak"
+            | "inalloca" | "swifterror" | "elementwise" => Some(Self::empty()),
             _ => None,
         }
     }

@@ -6,7 +6,8 @@ use spirv_lens_base::AddressSpace;
 
 use crate::name::{Name, write_quoted};
 
-/// An LLVM type. It stands alone, with no interner behind it, so a parsed item is valid in any version of its module.
+/// An LLVM type. It stands alone, with no interner behind it, so a parsed item is valid in any
+/// version of its module.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
@@ -138,13 +139,16 @@ impl Type {
     /// The type that `index` selects in a vector, an array or a literal struct.
     pub fn member(&self, index: u64) -> Option<&Self> {
         match self {
-            Self::Vector(sequence) | Self::ScalableVector(sequence) | Self::Array(sequence) => Some(&sequence.element),
+            Self::Vector(sequence) | Self::ScalableVector(sequence) | Self::Array(sequence) => {
+                Some(&sequence.element)
+            }
             Self::Struct(structure) => structure.members.get(usize::try_from(index).ok()?),
             _ => None,
         }
     }
 
-    /// Calls `visit` on this type and each one written inside it, outer ones first. Named types are not opened.
+    /// Calls `visit` on this type and each one written inside it, outer ones first. Named types are
+    /// not opened.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         let inner: &[Self] = match self {
@@ -207,7 +211,9 @@ impl fmt::Display for Type {
             Self::Pointer(AddressSpace(0)) => f.write_str("ptr"),
             Self::Pointer(AddressSpace(space)) => write!(f, "ptr addrspace({space})"),
             Self::Vector(vector) => write!(f, "<{} x {}>", vector.length, vector.element),
-            Self::ScalableVector(vector) => write!(f, "<vscale x {} x {}>", vector.length, vector.element),
+            Self::ScalableVector(vector) => {
+                write!(f, "<vscale x {} x {}>", vector.length, vector.element)
+            }
             Self::Array(array) => write!(f, "[{} x {}]", array.length, array.element),
             Self::Struct(structure) => {
                 let (open, close) = if structure.packed { ("<{", "}>") } else { ("{", "}") };
@@ -239,6 +245,9 @@ struct List<'a>(&'a [Type]);
 
 impl fmt::Display for List<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(index, ty)| write!(f, "{}{ty}", if index == 0 { "" } else { ", " }))
+        self.0
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, ty)| write!(f, "{}{ty}", if index == 0 { "" } else { ", " }))
     }
 }

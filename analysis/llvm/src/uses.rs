@@ -18,10 +18,12 @@ impl Uses {
         for user in 0..instructions.len() {
             inputs(user).for_each(|input| users[input].push(user));
         }
-        let mut live: Vec<bool> = instructions.iter().map(|each| each.operation.has_effect()).collect();
+        let mut live: Vec<bool> =
+            instructions.iter().map(|each| each.operation.has_effect()).collect();
         let mut pending: Vec<usize> = (0..live.len()).filter(|&index| live[index]).collect();
         while let Some(index) = pending.pop() {
-            pending.extend(inputs(index).filter(|&input| !std::mem::replace(&mut live[input], true)));
+            pending
+                .extend(inputs(index).filter(|&input| !std::mem::replace(&mut live[input], true)));
         }
         Self { users, live }
     }
@@ -30,17 +32,28 @@ impl Uses {
         &self.users[instruction]
     }
 
-    /// Whether the instruction has an effect, or feeds one that has. The backend drops the others, even at `-O0`.
+    /// Whether the instruction has an effect, or feeds one that has. The backend drops the others,
+    /// even at `-O0`.
     pub fn is_live(&self, instruction: usize) -> bool {
         self.live[instruction]
     }
 
-    /// Up to `most` users of the instruction, and users of those that `follow` accepts, nearest first.
-    pub fn dependents(&self, instruction: usize, most: usize, follow: impl Fn(usize) -> bool) -> Vec<usize> {
+    /// Up to `most` users of the instruction, and users of those that `follow` accepts, nearest
+    /// first.
+    pub fn dependents(
+        &self,
+        instruction: usize,
+        most: usize,
+        follow: impl Fn(usize) -> bool,
+    ) -> Vec<usize> {
         let (mut found, mut next) = (vec![instruction], 0);
         while let Some(&index) = found.get(next) {
             next += 1;
-            for &user in self.users[index].iter().take(most).filter(|_| index == instruction || follow(index)) {
+            for &user in self.users[index]
+                .iter()
+                .take(most)
+                .filter(|_| index == instruction || follow(index))
+            {
                 if found.len() <= most && !found.contains(&user) {
                     found.push(user);
                 }

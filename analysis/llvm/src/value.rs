@@ -32,7 +32,8 @@ pub enum Value {
     Aggregate(Box<[Operand]>),
     Splat(Box<Operand>),
     Expression(Box<Operation>),
-    /// `blockaddress`, `dso_local_equivalent`, `no_cfi` or `ptrauth`, with the constants that it wraps.
+    /// `blockaddress`, `dso_local_equivalent`, `no_cfi` or `ptrauth`, with the constants that it
+    /// wraps.
     Wrapped(Box<[Operand]>),
     InlineAssembly,
     Metadata(Box<Metadata>),
@@ -40,13 +41,14 @@ pub enum Value {
 
 /// What an instruction and a constant expression have in common.
 ///
-/// Operands are in the order of the text, blocks among them. A call has its callee first, then its arguments, then
-/// those of its bundles. A phi alternates values and blocks.
+/// Operands are in the order of the text, blocks among them. A call has its callee first, then its
+/// arguments, then those of its bundles. A phi alternates values and blocks.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Operation {
     pub opcode: Opcode,
     pub flags: Flags,
-    /// The result's type. [`crate::Module::local_type`] also knows it when it lies inside a named type.
+    /// The result's type. [`crate::Module::local_type`] also knows it when it lies inside a named
+    /// type.
     pub ty: Type,
     pub operands: Box<[Operand]>,
     pub detail: Detail,
@@ -93,7 +95,8 @@ pub struct Call {
     pub pointees: Vec<(u32, PointeeAttribute)>,
 }
 
-/// `byval(T)`, `sret(T)`, `elementtype(T)` and the other attributes that say what a pointer points to.
+/// `byval(T)`, `sret(T)`, `elementtype(T)` and the other attributes that say what a pointer points
+/// to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PointeeAttribute {
     pub keyword: SmolStr,
@@ -160,7 +163,9 @@ impl Operand {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         match &self.value {
-            Value::Aggregate(inner) | Value::Wrapped(inner) => inner.iter().for_each(|operand| operand.walk(visit)),
+            Value::Aggregate(inner) | Value::Wrapped(inner) => {
+                inner.iter().for_each(|operand| operand.walk(visit))
+            }
             Value::Splat(inner) => inner.walk(visit),
             Value::Expression(operation) => operation.walk(visit),
             Value::Metadata(metadata) => metadata.walk(visit),
@@ -175,7 +180,8 @@ impl Operation {
         self.operands.iter().for_each(|operand| operand.walk(visit));
     }
 
-    /// Calls `visit` on each type that is written in it or that it gives. Inner types are not visited.
+    /// Calls `visit` on each type that is written in it or that it gives. Inner types are not
+    /// visited.
     pub fn types<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
         [&self.ty].into_iter().chain(self.element_type()).for_each(&mut *visit);
         self.walk(&mut |operand| {

@@ -13,7 +13,10 @@ fn the_whole_language_parses_and_every_name_resolves() {
     assert_eq!(module.errors().collect::<Vec<_>>(), []);
     assert_eq!(module.text(), EVERYTHING);
     for (_, item) in module.items() {
-        assert!(item.references.iter().all(|each| module.definition_of(each).is_some()), "{item:?}");
+        assert!(
+            item.references.iter().all(|each| module.definition_of(each).is_some()),
+            "{item:?}"
+        );
         let mut locals = item.function().into_iter().flat_map(|function| &function.locals);
         assert!(locals.all(|local| local.definition != Definition::Missing), "{item:?}");
     }
@@ -23,23 +26,42 @@ fn the_whole_language_parses_and_every_name_resolves() {
 fn each_value_has_its_type() {
     let module = Module::parse(EVERYTHING);
     let type_of = |function: &str, name: &str| {
-        let function = module[module.find_global(&Name::text(function)).unwrap()].function().unwrap();
-        let local = function.local_ids().find(|&id| function.local(id).name == Name::parse(name)).unwrap();
+        let function =
+            module[module.find_global(&Name::text(function)).unwrap()].function().unwrap();
+        let local =
+            function.local_ids().find(|&id| function.local(id).name == Name::parse(name)).unwrap();
         module.local_type(function, local).to_string()
     };
     let names = ["lanes", "many", "both", "half", "deep", "next", "count", "\"the end\""];
-    let types = ["<4 x i1>", "<2 x ptr>", "{ i32, i1 }", "<2 x float>", "<4 x half>", "double", "i32", "label"];
+    let types = [
+        "<4 x i1>",
+        "<2 x ptr>",
+        "{ i32, i1 }",
+        "<2 x float>",
+        "<4 x half>",
+        "double",
+        "i32",
+        "label",
+    ];
     assert_eq!(names.map(|name| type_of("all", name)), types);
     assert_eq!([type_of("typed", "old"), type_of("typed", "1")], ["ptr addrspace(1)", "label"]);
 }
 
 #[test]
 fn a_half_typed_line_spoils_that_line_only() {
-    let lines =
-        ["%b = add i32 %a,", "%b = ad", "%b =", "store i32 1, ptr", "call void @g(i32", "%b = load [2 x", "\"open"];
+    let lines = [
+        "%b = add i32 %a,",
+        "%b = ad",
+        "%b =",
+        "store i32 1, ptr",
+        "call void @g(i32",
+        "%b = load [2 x",
+        "\"open",
+    ];
     for line in lines {
-        let text =
-            format!("define i32 @f(i32 %a) {{\n  {line}\n  %c = mul i32 %a, 2\n  ret i32 %c\n}}\n@g = global i8 0");
+        let text = format!(
+            "define i32 @f(i32 %a) {{\n  {line}\n  %c = mul i32 %a, 2\n  ret i32 %c\n}}\n@g = global i8 0"
+        );
         assert_eq!(error_lines(&text), [2], "{line}");
         assert!(Module::parse(&text).find_global(&Name::text("g")).is_some());
     }
@@ -47,7 +69,10 @@ fn a_half_typed_line_spoils_that_line_only() {
 
 #[test]
 fn a_missing_brace_spoils_that_function_only() {
-    assert_eq!(error_lines("define void @f() {\n  ret void\n\ndefine void @g() {\n  ret void\n}"), [2]);
+    assert_eq!(
+        error_lines("define void @f() {\n  ret void\n\ndefine void @g() {\n  ret void\n}"),
+        [2]
+    );
 }
 
 #[test]
@@ -61,8 +86,10 @@ fn every_truncation_keeps_its_text_and_its_spans() {
 
 #[test]
 fn an_edit_gives_what_a_fresh_parse_gives() {
-    let pieces =
-        ["", "\n", "}", "{", "\"", "/*", "*/", ";", "é", "define ", "@x = ", "%y = ", "(", ", ", "!0 = ", "ret void"];
+    let pieces = [
+        "", "\n", "}", "{", "\"", "/*", "*/", ";", "é", "define ", "@x = ", "%y = ", "(", ", ",
+        "!0 = ", "ret void",
+    ];
     let mut dice = fastrand::Rng::with_seed(1);
     for _ in 0..3000 {
         let (mut text, mut module) = (EVERYTHING.to_owned(), Module::parse(EVERYTHING));
@@ -82,14 +109,18 @@ fn an_edit_shares_the_items_far_from_it() {
     let before = Module::parse(EVERYTHING);
     let at = EVERYTHING.find("freeze").unwrap() as u32;
     let after = before.edited(Span::at(at), " ");
-    let parsed_again = before.items().zip(after.items()).filter(|(old, new)| !std::sync::Arc::ptr_eq(old.1, new.1));
+    let parsed_again = before
+        .items()
+        .zip(after.items())
+        .filter(|(old, new)| !std::sync::Arc::ptr_eq(old.1, new.1));
     assert_eq!(parsed_again.count(), 1);
 }
 
 #[test]
 fn layout() {
-    let module =
-        Module::parse("%a = type { i8, <3 x float>, i24, ptr }\n%p = type <{ i8, i64 }>\n%loop = type { %loop }");
+    let module = Module::parse(
+        "%a = type { i8, <3 x float>, i24, ptr }\n%p = type <{ i8, i64 }>\n%loop = type { %loop }",
+    );
     let named = |name: &str| Type::named(Name::text(name));
     let size = |bits: u32, name: &str| DataLayout::spirv(bits).size(&module, &named(name));
     assert_eq!([size(64, "a"), size(64, "p"), size(64, "loop")], [Some(48), Some(9), None]);

@@ -43,13 +43,16 @@ pub(crate) struct Known {
 }
 
 pub(crate) fn find(name: &str) -> Option<Known> {
-    VARIABLES.iter().find(|entry| entry.0 == name).map(|&(_, shape, reader)| Known { shape, reader })
+    VARIABLES
+        .iter()
+        .find(|entry| entry.0 == name)
+        .map(|&(_, shape, reader)| Known { shape, reader })
 }
 
 /// Whether the function reads one component of a builtin, and so takes its number.
 pub(crate) fn takes_dimension(function: &str) -> bool {
     let variable = function.strip_prefix("__spirv_BuiltIn");
-    VARIABLES
-        .iter()
-        .any(|&(name, shape, reader)| matches!(shape, Shape::Triple) && (reader == function || Some(name) == variable))
+    VARIABLES.iter().any(|&(name, shape, reader)| {
+        matches!(shape, Shape::Triple) && (reader == function || Some(name) == variable)
+    })
 }

@@ -41,7 +41,8 @@ pub enum Claim {
 /// For a diagnostic that predicts nothing, because it is certain.
 impl From<Diagnostic> for Finding {
     fn from(diagnostic: Diagnostic) -> Self {
-        let (outlives_acceptance, is_about_syntax, extension, site, covers, symptom, subject) = Default::default();
+        let (outlives_acceptance, is_about_syntax, extension, site, covers, symptom, subject) =
+            Default::default();
         Self {
             diagnostic,
             claim: Claim::Advice,
@@ -57,10 +58,17 @@ impl From<Diagnostic> for Finding {
 }
 
 impl Finding {
-    pub(crate) fn new(claim: Claim, code: &'static str, span: Span, message: impl Into<String>) -> Self {
+    pub(crate) fn new(
+        claim: Claim,
+        code: &'static str,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Self {
         let severity = if claim == Claim::Advice { Severity::Warning } else { Severity::Error };
-        let diagnostic =
-            Diagnostic { silent: claim == Claim::Silent, ..Diagnostic::new(severity, code, span, message) };
+        let diagnostic = Diagnostic {
+            silent: claim == Claim::Silent,
+            ..Diagnostic::new(severity, code, span, message)
+        };
         Self { claim, ..diagnostic.into() }
     }
 
@@ -78,7 +86,11 @@ impl Finding {
     }
 
     /// Offers a fix that guesses at what was meant.
-    pub(crate) fn guess(self, title: impl Into<String>, edits: impl Into<Option<Vec<Edit>>>) -> Self {
+    pub(crate) fn guess(
+        self,
+        title: impl Into<String>,
+        edits: impl Into<Option<Vec<Edit>>>,
+    ) -> Self {
         self.with_fix(title.into(), edits.into(), false)
     }
 

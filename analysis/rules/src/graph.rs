@@ -7,15 +7,16 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 
-/// One shortest cycle for each group of nodes that reach each other, as its edges. It starts at the node through
-/// which the group is first entered, so its last edge is the one that closes it.
+/// One shortest cycle for each group of nodes that reach each other, as its edges. It starts at the
+/// node through which the group is first entered, so its last edge is the one that closes it.
 pub(crate) fn cycles<Node: Copy + Eq + Hash, Label: Copy>(
     edges: &[(Node, Node, Label)],
 ) -> Vec<Vec<(Node, Node, Label)>> {
     let (mut graph, mut nodes) = (DiGraph::<(), ()>::new(), FxHashMap::default());
     let mut leaving: FxHashMap<Node, Vec<(Node, Node, Label)>> = FxHashMap::default();
     for &edge in edges {
-        let [from, to] = [edge.0, edge.1].map(|node| *nodes.entry(node).or_insert_with(|| graph.add_node(())));
+        let [from, to] =
+            [edge.0, edge.1].map(|node| *nodes.entry(node).or_insert_with(|| graph.add_node(())));
         graph.add_edge(from, to, ());
         leaving.entry(edge.0).or_default().push(edge);
     }
@@ -27,12 +28,22 @@ pub(crate) fn cycles<Node: Copy + Eq + Hash, Label: Copy>(
     let shortest_cycle = |head: Node| {
         let (mut reached_by, mut pending) = (FxHashMap::default(), VecDeque::from([head]));
         while !reached_by.contains_key(&head) {
-            for &edge in leaving.get(&pending.pop_front()?)?.iter().filter(|edge| group(edge.1) == group(head)) {
+            for &edge in leaving
+                .get(&pending.pop_front()?)?
+                .iter()
+                .filter(|edge| group(edge.1) == group(head))
+            {
                 reached_by.entry(edge.1).or_insert_with(|| (pending.push_back(edge.1), edge).1);
             }
         }
         let back = |edge: &(Node, Node, Label)| (edge.0 != head).then(|| reached_by[&edge.0]);
-        Some(std::iter::successors(Some(reached_by[&head]), back).collect::<Vec<_>>().into_iter().rev().collect())
+        Some(
+            std::iter::successors(Some(reached_by[&head]), back)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .rev()
+                .collect(),
+        )
     };
     let entered = edges.iter().filter(|edge| group(edge.0) != group(edge.1)).map(|edge| edge.1);
     let mut is_done = vec![false; groups.len()];

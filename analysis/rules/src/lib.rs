@@ -1,7 +1,8 @@
 //! The built-in rules: what will fail and why, found without starting a process.
 //!
-//! Each rule is one file, and has one page in `pages/` whose examples are tests. A rule gives [`Finding`]s, which say
-//! what the tools are expected to do. This crate runs no tool, and leaves it to the engine to hear what they did.
+//! Each rule is one file, and has one page in `pages/` whose examples are tests. A rule gives
+//! [`Finding`]s, which say what the tools are expected to do. This crate runs no tool, and leaves
+//! it to the engine to hear what they did.
 
 pub mod asm;
 mod builtin_variables;

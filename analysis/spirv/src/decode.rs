@@ -1,4 +1,5 @@
-//! Reads a binary by its word counts, so that one instruction the grammar cannot explain spoils only itself.
+//! Reads a binary by its word counts, so that one instruction the grammar cannot explain spoils
+//! only itself.
 
 use std::ops::Range;
 
@@ -106,7 +107,8 @@ impl Binary {
         self.instructions[*self.names.get(&id)?].string(1)
     }
 
-    /// Assembly with the header and the names that spirv-dis would give it, one instruction to a line.
+    /// Assembly with the header and the names that spirv-dis would give it, one instruction to a
+    /// line.
     pub fn disassemble(&self) -> String {
         let names = Names::for_assembly(self);
         let lines = self.instructions.iter().map(|each| each.text(|id| names.get(id)) + "\n");
@@ -119,8 +121,9 @@ impl Binary {
         for (index, instruction) in self.instructions.iter().enumerate() {
             if instruction.is(Op::Function) {
                 functions.push(index..index + 1);
-            } else if let Some(open) =
-                functions.last_mut().filter(|last| !self.instructions[last.end - 1].is(Op::FunctionEnd))
+            } else if let Some(open) = functions
+                .last_mut()
+                .filter(|last| !self.instructions[last.end - 1].is(Op::FunctionEnd))
             {
                 open.end = index + 1;
             }
@@ -138,7 +141,8 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn read(binary: &'a Binary, opcode: u16, words: &'a [u32]) -> Instruction {
-        let instruction = Instruction { opcode, result_type: None, result: None, operands: Vec::new() };
+        let instruction =
+            Instruction { opcode, result_type: None, result: None, operands: Vec::new() };
         let mut reader = Self { binary, words, instruction };
         if let Some(known) = grammar::opcode(opcode.into()) {
             reader.slots(&known.operands);
@@ -174,15 +178,24 @@ impl<'a> Reader<'a> {
     fn operand(&mut self, kind: Kind) -> Option<()> {
         let first = *self.words.first()?;
         match kind {
-            Kind::ResultType => self.word().map(|word| self.instruction.result_type = Some(Id(word))),
+            Kind::ResultType => {
+                self.word().map(|word| self.instruction.result_type = Some(Id(word)))
+            }
             Kind::Result => self.word().map(|word| self.instruction.result = Some(Id(word))),
             Kind::Id | Kind::IdOf(_) => self.push(Operand::Id(Id(first)), 1),
             Kind::Integer => self.push(Operand::Number(Number::Unsigned(first.into())), 1),
             Kind::Float => self.push(Operand::Number(Number::Float(first)), 1),
             Kind::String => {
-                let bytes: Vec<u8> =
-                    self.words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
-                self.push(Operand::String(String::from_utf8_lossy(&bytes).into()), bytes.len() / 4 + 1)
+                let bytes: Vec<u8> = self
+                    .words
+                    .iter()
+                    .flat_map(|word| word.to_le_bytes())
+                    .take_while(|&byte| byte != 0)
+                    .collect();
+                self.push(
+                    Operand::String(String::from_utf8_lossy(&bytes).into()),
+                    bytes.len() / 4 + 1,
+                )
             }
             Kind::Number => self.number(self.instruction.result_type?),
             Kind::NumberAndId => {
@@ -193,12 +206,15 @@ impl<'a> Reader<'a> {
             Kind::IdAndId => self.operand(Kind::Id).and_then(|()| self.operand(Kind::Id)),
             Kind::ExtendedOpcode => {
                 let set = self.binary.definition(self.instruction.id(0)?)?.string(0)?;
-                let Some(opcode) = grammar::extended_opcode(set, first) else { return self.operand(Kind::Integer) };
+                let Some(opcode) = grammar::extended_opcode(set, first) else {
+                    return self.operand(Kind::Integer);
+                };
                 self.push(Operand::Opcode(opcode), 1)?;
                 self.slots(&opcode.operands)
             }
             Kind::SpecConstantOpcode => {
-                let opcode = grammar::opcode(first).filter(|_| self.instruction.operands.is_empty())?;
+                let opcode =
+                    grammar::opcode(first).filter(|_| self.instruction.operands.is_empty())?;
                 self.push(Operand::Opcode(opcode), 1)?;
                 self.slots(opcode.operands.get(2..)?)
             }
@@ -216,7 +232,12 @@ impl<'a> Reader<'a> {
         let ty = self.binary.definition(ty)?;
         let width = ty.integer(0).filter(|width| (1..=64).contains(width))?;
         let length = width.div_ceil(32) as usize;
-        let bits = self.words.get(..length)?.iter().rev().fold(0u64, |high, &low| high << 32 | u64::from(low));
+        let bits = self
+            .words
+            .get(..length)?
+            .iter()
+            .rev()
+            .fold(0u64, |high, &low| high << 32 | u64::from(low));
         let number = match (ty.op()?, width, ty.enumerant(1)) {
             (Op::TypeInt, ..) if ty.integer(1) == Some(1) => {
                 Number::Signed((bits << (64 - width)).cast_signed() >> (64 - width))

@@ -50,7 +50,10 @@ impl Instruction {
     pub fn opcode_name(&self) -> String {
         match grammar::opcode(self.opcode.into()) {
             Some(opcode) => format!("Op{}", opcode.name),
-            None => format!("!{:#010x}", (self.operands.len() as u32 + 1) << 16 | u32::from(self.opcode)),
+            None => format!(
+                "!{:#010x}",
+                (self.operands.len() as u32 + 1) << 16 | u32::from(self.opcode)
+            ),
         }
     }
 
@@ -86,21 +89,30 @@ impl Instruction {
 
     /// Every id that the instruction uses, its result type first.
     pub fn uses(&self) -> impl Iterator<Item = Id> {
-        self.result_type.into_iter().chain((0..self.operands.len()).filter_map(|index| self.id(index)))
+        self.result_type
+            .into_iter()
+            .chain((0..self.operands.len()).filter_map(|index| self.id(index)))
     }
 
     /// The instruction as assembly, with each id spelled by `name`.
     pub fn text<Name: Display>(&self, name: impl Fn(Id) -> Name) -> String {
-        let mut text = self.result.map(|result| format!("%{} = ", name(result))).unwrap_or_default();
+        let mut text =
+            self.result.map(|result| format!("%{} = ", name(result))).unwrap_or_default();
         text += &self.opcode_name();
         for operand in self.result_type.map(Operand::Id).iter().chain(&self.operands) {
             let written = match operand {
                 Operand::Id(id) => write!(text, " %{}", name(*id)),
                 Operand::Number(number) => write!(text, " {number}"),
-                Operand::String(string) => write!(text, " \"{}\"", string.replace('\\', "\\\\").replace('"', "\\\"")),
+                Operand::String(string) => {
+                    write!(text, " \"{}\"", string.replace('\\', "\\\\").replace('"', "\\\""))
+                }
                 Operand::Enumerant(enumeration, value) => {
-                    let names: Vec<&str> =
-                        enumeration.decode(*value).iter().flatten().map(|known| known.name).collect();
+                    let names: Vec<&str> = enumeration
+                        .decode(*value)
+                        .iter()
+                        .flatten()
+                        .map(|known| known.name)
+                        .collect();
                     write!(text, " {}", names.join("|"))
                 }
                 Operand::Opcode(opcode) => write!(text, " {}", opcode.name),
@@ -123,15 +135,20 @@ impl Display for Number {
         match *self {
             Self::Unsigned(integer) => integer.fmt(f),
             Self::Signed(integer) => integer.fmt(f),
-            Self::Half(bits) => write_float(f, half::f16::from_bits(bits).to_f32(), bits.into(), 16, 10),
-            Self::BFloat(bits) => write_float(f, half::bf16::from_bits(bits).to_f32(), bits.into(), 16, 7),
+            Self::Half(bits) => {
+                write_float(f, half::f16::from_bits(bits).to_f32(), bits.into(), 16, 10)
+            }
+            Self::BFloat(bits) => {
+                write_float(f, half::bf16::from_bits(bits).to_f32(), bits.into(), 16, 7)
+            }
             Self::Float(bits) => write_float(f, f32::from_bits(bits), bits.into(), 32, 23),
             Self::Double(bits) => write_float(f, f64::from_bits(bits), bits, 64, 52),
         }
     }
 }
 
-/// Assembly has no word for infinity or NaN: they are hexadecimal floats whose exponent is one past the largest.
+/// Assembly has no word for infinity or NaN: they are hexadecimal floats whose exponent is one past
+/// the largest.
 fn write_float(
     f: &mut fmt::Formatter<'_>,
     value: impl fmt::Debug,
@@ -149,5 +166,10 @@ fn write_float(
     let payload = (bits & ((1 << fraction) - 1)) << (digits * 4 - fraction);
     let mantissa = format!("1.{payload:0width$x}", width = digits as usize);
     let sign = if bits >> (width - 1) == 1 { "-" } else { "" };
-    write!(f, "{sign}0x{}p+{}", mantissa.trim_end_matches('0').trim_end_matches('.'), 1 << (exponent_bits - 1))
+    write!(
+        f,
+        "{sign}0x{}p+{}",
+        mantissa.trim_end_matches('0').trim_end_matches('.'),
+        1 << (exponent_bits - 1)
+    )
 }

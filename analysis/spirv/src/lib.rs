@@ -1,4 +1,5 @@
-//! SPIR-V: its grammar, a parser for assembly, a decoder for binaries, and what each instruction requires.
+//! SPIR-V: its grammar, a parser for assembly, a decoder for binaries, and what each instruction
+//! requires.
 //!
 //! This crate does no I/O and knows nothing of LLVM.
 

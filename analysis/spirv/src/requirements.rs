@@ -8,7 +8,8 @@ use crate::{Instruction, Op, Operand};
 impl Instruction {
     /// What the opcode, the enumerants and the widths of a type ask for.
     pub fn requirements(&self) -> Vec<&'static Needs> {
-        let mut requirements = Vec::from_iter(grammar::opcode(self.opcode.into()).map(|opcode| &opcode.needs));
+        let mut requirements =
+            Vec::from_iter(grammar::opcode(self.opcode.into()).map(|opcode| &opcode.needs));
         for operand in &self.operands {
             match operand {
                 Operand::Opcode(opcode) => requirements.push(&opcode.needs),
@@ -18,20 +19,21 @@ impl Instruction {
                 _ => {}
             }
         }
-        requirements.extend(
-            self.op()
-                .and_then(|op| width_needs(op, self.integer(usize::from(op == Op::TypeVector))?, self.operands.len())),
-        );
+        requirements.extend(self.op().and_then(|op| {
+            width_needs(op, self.integer(usize::from(op == Op::TypeVector))?, self.operands.len())
+        }));
         requirements.retain(|needs| !needs.is_nothing());
         requirements
     }
 }
 
-/// What a scalar type of `width` bits, or a vector of that many components, needs. The first capability is the usual one.
+/// What a scalar type of `width` bits, or a vector of that many components, needs. The first
+/// capability is the usual one.
 ///
 /// These rules are in the specification's text, and not in its grammar.
 pub fn width_needs(op: Op, width: u64, operand_count: usize) -> Option<&'static Needs> {
-    const STORAGE_8: &str = "StorageBuffer8BitAccess StoragePushConstant8 WorkgroupMemoryExplicitLayout8BitAccessKHR";
+    const STORAGE_8: &str =
+        "StorageBuffer8BitAccess StoragePushConstant8 WorkgroupMemoryExplicitLayout8BitAccessKHR";
     const STORAGE_16: &str = "StorageBuffer16BitAccess StoragePushConstant16 StorageInputOutput16 WorkgroupMemoryExplicitLayout16BitAccessKHR";
     static NEEDS: LazyLock<[Needs; 8]> = LazyLock::new(|| {
         let lists: [&[&str]; 8] = [

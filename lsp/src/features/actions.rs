@@ -13,13 +13,19 @@ use crate::snapshot::Snapshot;
 use crate::text::Positions;
 
 /// For the diagnostics on the lines of `range`.
-pub fn within(doc: &Snapshot, range: Range, only: Option<Vec<CodeActionKind>>) -> Vec<CodeActionOrCommand> {
-    if only.is_some_and(|kinds| !kinds.iter().any(|kind| CodeActionKind::QUICKFIX.as_str().starts_with(kind.as_str())))
-    {
+pub fn within(
+    doc: &Snapshot,
+    range: Range,
+    only: Option<Vec<CodeActionKind>>,
+) -> Vec<CodeActionOrCommand> {
+    if only.is_some_and(|kinds| {
+        !kinds.iter().any(|kind| CodeActionKind::QUICKFIX.as_str().starts_with(kind.as_str()))
+    }) {
         return Vec::new();
     }
     let is_here = |each: &Diagnostic| {
-        doc.range(each.span).start.line <= range.end.line && range.start.line <= doc.range(each.span).end.line
+        doc.range(each.span).start.line <= range.end.line
+            && range.start.line <= doc.range(each.span).end.line
     };
     let mut actions = Vec::new();
     for diagnostic in doc.diagnostics().into_iter().filter(is_here) {
@@ -36,8 +42,13 @@ pub fn within(doc: &Snapshot, range: Range, only: Option<Vec<CodeActionKind>>) -
         });
         actions.extend(fixes);
         if can_be_reduced(doc, &diagnostic) {
-            let command = command("Reduce to a small test", commands::REDUCE, doc, diagnostic.span.start);
-            actions.push(CodeAction { title: command.title.clone(), command: Some(command), ..base });
+            let command =
+                command("Reduce to a small test", commands::REDUCE, doc, diagnostic.span.start);
+            actions.push(CodeAction {
+                title: command.title.clone(),
+                command: Some(command),
+                ..base
+            });
         }
     }
     actions.into_iter().map(Into::into).collect()
@@ -47,7 +58,10 @@ pub fn within(doc: &Snapshot, range: Range, only: Option<Vec<CodeActionKind>>) -
 fn can_be_reduced(doc: &Snapshot, diagnostic: &Diagnostic) -> bool {
     let is_confirmed = || {
         diagnostic.silent
-            || diagnostic.notes.iter().any(|note| note.contains(" (LLVM ") || note.contains(" (SPIRV-Tools "))
+            || diagnostic
+                .notes
+                .iter()
+                .any(|note| note.contains(" (LLVM ") || note.contains(" (SPIRV-Tools "))
     };
     doc.document().language() == Language::Ir
         && diagnostic.severity == Severity::Error
@@ -62,7 +76,9 @@ fn edit(doc: &Snapshot, fix: &Fix) -> WorkspaceEdit {
     {
         let before = Text::new(&rewrite.before);
         let whole = Positions(&before, doc.positions().1).range(before.whole());
-        edit.changes.get_or_insert_default().insert(uri, vec![TextEdit::new(whole, rewrite.after.clone())]);
+        edit.changes
+            .get_or_insert_default()
+            .insert(uri, vec![TextEdit::new(whole, rewrite.after.clone())]);
     }
     edit
 }
@@ -74,5 +90,10 @@ pub fn lenses(doc: &Snapshot) -> Vec<CodeLens> {
         command: Some(command("Show SPIR-V", commands::SHOW_SPIRV, doc, function.name_span.start)),
         data: None,
     };
-    doc.analysis.outline().into_iter().filter(|entry| has_spirv && !entry.children.is_empty()).map(lens).collect()
+    doc.analysis
+        .outline()
+        .into_iter()
+        .filter(|entry| has_spirv && !entry.children.is_empty())
+        .map(lens)
+        .collect()
 }

@@ -41,7 +41,8 @@ pub fn completions(doc: &Snapshot, offset: u32) -> CompletionList {
 pub fn signature(doc: &Snapshot, offset: u32) -> Option<SignatureHelp> {
     let signature = doc.analysis.signature(offset)?;
     let parameter = |span: &Span| {
-        let offsets = [span.start, span.end].map(|offset| doc.positions().length(&signature.text[..offset as usize]));
+        let offsets = [span.start, span.end]
+            .map(|offset| doc.positions().length(&signature.text[..offset as usize]));
         ParameterInformation { label: ParameterLabel::LabelOffsets(offsets), documentation: None }
     };
     // A number past the last parameter is how the protocol says that none is active.
@@ -51,7 +52,12 @@ pub fn signature(doc: &Snapshot, offset: u32) -> Option<SignatureHelp> {
         signature.sentence.as_deref().map(markdown::documentation),
     );
     Some(SignatureHelp {
-        signatures: vec![SignatureInformation { label: signature.text, documentation, parameters, active_parameter }],
+        signatures: vec![SignatureInformation {
+            label: signature.text,
+            documentation,
+            parameters,
+            active_parameter,
+        }],
         active_signature: Some(0),
         active_parameter,
     })
@@ -59,9 +65,16 @@ pub fn signature(doc: &Snapshot, offset: u32) -> Option<SignatureHelp> {
 
 /// Without its sigil.
 pub fn name_to_rename(doc: &Snapshot, offset: u32) -> Option<PrepareRenameResponse> {
-    let span = doc.analysis.occurrences(offset).into_iter().map(|each| each.span).find(|span| span.touches(offset))?;
+    let span = doc
+        .analysis
+        .occurrences(offset)
+        .into_iter()
+        .map(|each| each.span)
+        .find(|span| span.touches(offset))?;
     let has_sigil = doc.document().text().slice(span).starts_with(['%', '@', '!', '#', '$']);
-    Some(PrepareRenameResponse::Range(doc.range(Span::new(span.start + u32::from(has_sigil), span.end))))
+    Some(PrepareRenameResponse::Range(
+        doc.range(Span::new(span.start + u32::from(has_sigil), span.end)),
+    ))
 }
 
 pub fn rename(doc: &Snapshot, offset: u32, name: &str) -> Result<WorkspaceEdit> {

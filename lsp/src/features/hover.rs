@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{
-    Hover, HoverContents, InlayHint, InlayHintKind, InlayHintLabel, Range, TextDocumentPositionParams,
+    Hover, HoverContents, InlayHint, InlayHintKind, InlayHintLabel, Range,
+    TextDocumentPositionParams,
 };
 
 use crate::markdown;
@@ -20,8 +21,11 @@ pub async fn hover(server: &Server, place: TextDocumentPositionParams) -> Result
     if doc.analysis.is_settled() {
         let (analysis, stale) = (doc.analysis.clone(), stale.clone());
         // If it takes longer it goes on, and the next hover has the result.
-        let _ =
-            tokio::time::timeout(PATIENCE, tokio::task::spawn_blocking(move || analysis.confirm(offset, &stale))).await;
+        let _ = tokio::time::timeout(
+            PATIENCE,
+            tokio::task::spawn_blocking(move || analysis.confirm(offset, &stale)),
+        )
+        .await;
     }
     let convert = move || {
         let hover = doc.analysis.hover(offset)?;

@@ -7,15 +7,22 @@ use tower_lsp::lsp_types::*;
 use crate::snapshot::Snapshot;
 
 pub fn references(doc: &Snapshot, offset: u32, context: ReferenceContext) -> Vec<Location> {
-    let wanted =
-        doc.analysis.occurrences(offset).into_iter().filter(|each| context.include_declaration || !each.is_definition);
+    let wanted = doc
+        .analysis
+        .occurrences(offset)
+        .into_iter()
+        .filter(|each| context.include_declaration || !each.is_definition);
     wanted.map(|each| doc.location(each.span)).collect()
 }
 
 pub fn highlights(doc: &Snapshot, offset: u32) -> Vec<DocumentHighlight> {
     let convert = |each: Occurrence| DocumentHighlight {
         range: doc.range(each.span),
-        kind: Some(if each.is_definition { DocumentHighlightKind::WRITE } else { DocumentHighlightKind::READ }),
+        kind: Some(if each.is_definition {
+            DocumentHighlightKind::WRITE
+        } else {
+            DocumentHighlightKind::READ
+        }),
     };
     doc.analysis.occurrences(offset).into_iter().map(convert).collect()
 }
@@ -25,14 +32,18 @@ pub fn call_item(doc: &Snapshot, offset: u32) -> Option<Vec<CallHierarchyItem>> 
 }
 
 pub fn incoming(doc: &Snapshot, offset: u32) -> Vec<CallHierarchyIncomingCall> {
-    let convert =
-        |(caller, calls)| CallHierarchyIncomingCall { from: item(doc, caller), from_ranges: ranges(doc, calls) };
+    let convert = |(caller, calls)| CallHierarchyIncomingCall {
+        from: item(doc, caller),
+        from_ranges: ranges(doc, calls),
+    };
     doc.analysis.callers(offset).into_iter().map(convert).collect()
 }
 
 pub fn outgoing(doc: &Snapshot, offset: u32) -> Vec<CallHierarchyOutgoingCall> {
-    let convert =
-        |(callee, calls)| CallHierarchyOutgoingCall { to: item(doc, callee), from_ranges: ranges(doc, calls) };
+    let convert = |(callee, calls)| CallHierarchyOutgoingCall {
+        to: item(doc, callee),
+        from_ranges: ranges(doc, calls),
+    };
     doc.analysis.callees(offset).into_iter().map(convert).collect()
 }
 

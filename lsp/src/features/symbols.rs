@@ -58,28 +58,36 @@ impl Workspace {
     pub fn of(state: &State) -> Self {
         let mut open: Vec<Snapshot> = state.documents.values().cloned().collect();
         open.sort_by(|a, b| a.uri.cmp(&b.uri));
-        Self { open, folders: state.folders.clone(), engine: state.engine.clone(), unit: state.abilities.unit() }
+        Self {
+            open,
+            folders: state.folders.clone(),
+            engine: state.engine.clone(),
+            unit: state.abilities.unit(),
+        }
     }
 
-    /// The open documents first. Other files are read only for a query, and parsed only if they contain it.
+    /// The open documents first. Other files are read only for a query, and parsed only if they
+    /// contain it.
     pub fn search(&self, query: &str, cancel: &Cancel) -> Vec<SymbolInformation> {
         let (started, lowercase) = (Instant::now(), query.to_lowercase());
-        let walks = self
-            .folders
-            .iter()
-            .filter(|_| !query.is_empty())
-            .flat_map(|folder| ignore::WalkBuilder::new(folder).sort_by_file_path(Path::cmp).build().flatten());
+        let walks = self.folders.iter().filter(|_| !query.is_empty()).flat_map(|folder| {
+            ignore::WalkBuilder::new(folder).sort_by_file_path(Path::cmp).build().flatten()
+        });
         let paths = walks
             .take_while(|_| started.elapsed() < LONGEST_SEARCH && !cancel.is_cancelled())
             .map(ignore::DirEntry::into_path);
-        let in_files = paths
-            .filter_map(|path| self.read(&path, &lowercase))
-            .map(|(uri, document)| (uri, Arc::new(self.engine.analyze_unconfigured(Arc::new(document)))));
-        let all = self.open.iter().map(|doc| (doc.uri.clone(), doc.analysis.clone())).chain(in_files);
+        let in_files =
+            paths.filter_map(|path| self.read(&path, &lowercase)).map(|(uri, document)| {
+                (uri, Arc::new(self.engine.analyze_unconfigured(Arc::new(document))))
+            });
+        let all =
+            self.open.iter().map(|doc| (doc.uri.clone(), doc.analysis.clone())).chain(in_files);
         let symbols = all.flat_map(|(uri, analysis)| {
             analysis.search(query).into_iter().map(move |entry| {
-                let location =
-                    Location::new(uri.clone(), Positions(analysis.document().text(), self.unit).range(entry.name_span));
+                let location = Location::new(
+                    uri.clone(),
+                    Positions(analysis.document().text(), self.unit).range(entry.name_span),
+                );
                 SymbolInformation {
                     name: entry.name,
                     kind: kind(entry.kind),
@@ -94,11 +102,15 @@ impl Workspace {
     }
 
     fn read(&self, path: &Path, wanted: &str) -> Option<(Url, Document)> {
-        Language::of_path(path).filter(|_| self.open.iter().all(|doc| doc.document().path.as_deref() != Some(path)))?;
+        Language::of_path(path)
+            .filter(|_| self.open.iter().all(|doc| doc.document().path.as_deref() != Some(path)))?;
         path.metadata().ok().filter(|file| file.is_file() && file.len() <= LARGEST_FILE)?;
-        let bytes =
-            std::fs::read(path).ok().filter(|bytes| String::from_utf8_lossy(bytes).to_lowercase().contains(wanted))?;
-        let document = Document::read(Some(path), &bytes[..]).ok().filter(|document| !document.is_disassembly())?;
+        let bytes = std::fs::read(path)
+            .ok()
+            .filter(|bytes| String::from_utf8_lossy(bytes).to_lowercase().contains(wanted))?;
+        let document = Document::read(Some(path), &bytes[..])
+            .ok()
+            .filter(|document| !document.is_disassembly())?;
         Some((Url::from_file_path(path).ok()?, document))
     }
 }

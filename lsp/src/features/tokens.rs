@@ -54,15 +54,21 @@ pub fn within(doc: &Snapshot, span: Span) -> SemanticTokens {
     let (Some(&(first, _)), Some(&(last, _))) = (highlights.first(), highlights.last()) else {
         return SemanticTokens::default();
     };
-    let (text, start) =
-        (doc.document().text().slice(Span::new(first.start, last.end)), positions.position(first.start));
+    let (text, start) = (
+        doc.document().text().slice(Span::new(first.start, last.end)),
+        positions.position(first.start),
+    );
     let (mut data, mut at, mut delta) = (Vec::new(), 0, (start.line, start.character));
     for (span, highlight) in highlights {
         let (start, end) = ((span.start - first.start) as usize, (span.end - first.start) as usize);
-        for (text, is_token) in [(&text[at.min(start)..start], false), (&text[at.max(start).min(end)..end], true)] {
+        for (text, is_token) in
+            [(&text[at.min(start)..start], false), (&text[at.max(start).min(end)..end], true)]
+        {
             // A token may not span lines.
-            for (index, piece) in
-                text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')).enumerate()
+            for (index, piece) in text
+                .split('\n')
+                .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
+                .enumerate()
             {
                 delta = if index > 0 { (delta.0 + 1, 0) } else { delta };
                 let length = positions.length(piece);

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use expect_test::expect_file;
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
-use ratatui::crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
+use ratatui::crossterm::event::{
+    Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
 use spirv_lens_base::Cancel;
 use spirv_lens_engine::{Engine, Options};
 use spirv_lens_tui::{App, Message};
@@ -60,9 +62,9 @@ impl Explorer {
     fn screen(&self) -> String {
         let mut terminal = Terminal::new(TestBackend::new(self.size.0, self.size.1)).unwrap();
         let cells = terminal.draw(|frame| self.app.draw(frame)).unwrap().buffer.content.clone();
-        let rows = cells
-            .chunks(self.size.0.max(1).into())
-            .map(|row| row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n");
+        let rows = cells.chunks(self.size.0.max(1).into()).map(|row| {
+            row.iter().map(|cell| cell.symbol()).collect::<String>().trim_end().to_owned() + "\n"
+        });
         let masked = |version: String| version.replace(|digit: char| digit.is_ascii_digit(), "#");
         [llc(22), validator()].iter().fold(rows.collect(), |screen: String, tool| {
             screen.replace(&tool.version.to_string(), &masked(tool.version.to_string()))
@@ -97,7 +99,8 @@ fn each_view() {
         ("triples", "saxpy.ll", (80, 24), "t"),
         ("help", "saxpy.ll", (100, 64), "?"),
     ] {
-        expect_file![format!("screens/{name}.txt")].assert_eq(&sample(file, size).keys(keys).screen());
+        expect_file![format!("screens/{name}.txt")]
+            .assert_eq(&sample(file, size).keys(keys).screen());
     }
 }
 
@@ -113,7 +116,10 @@ fn without_a_backend_the_built_in_findings_show() {
 
 #[test]
 fn a_folder_opens_a_picker() {
-    let files = files_in("samples").into_iter().map(|path| path.strip_prefix(root()).unwrap().to_owned()).collect();
+    let files = files_in("samples")
+        .into_iter()
+        .map(|path| path.strip_prefix(root()).unwrap().to_owned())
+        .collect();
     let mut explorer = Explorer::new(App::choosing(Engine::new(options()), files), (80, 12));
     expect_file!["screens/picker.txt"].assert_eq(&explorer.screen());
     explorer.keys("/sax\n").shows("OpFunction");
@@ -121,10 +127,12 @@ fn a_folder_opens_a_picker() {
 
 #[test]
 fn backends_are_compared_and_chosen() {
-    let mut explorer = Explorer::open("tests/cases/cast-llvm-used-constant.ll", (150, 30), options());
+    let mut explorer =
+        Explorer::open("tests/cases/cast-llvm-used-constant.ll", (150, 30), options());
     let screen = explorer.keys("c").screen();
     assert!(
-        screen.lines().any(|line| line.contains("clang 23") && line.contains("valid")) && screen.contains("fails"),
+        screen.lines().any(|line| line.contains("clang 23") && line.contains("valid"))
+            && screen.contains("fails"),
         "{screen}"
     );
     explorer.keys("\x1BB/clang 23\n").shows("OpFunction");
@@ -135,7 +143,9 @@ fn the_target_changes_in_place_and_shows_in_the_command() {
     let mut explorer = sample("tour/6-capabilities.ll", (200, 30));
     explorer.keys("x").shows("extensions: +SPV_EXT_shader_atomic_float_add");
     explorer.keys("\n").shows("✓ valid");
-    explorer.keys("Ot/spirv32\n!").shows("-mtriple=spirv32 -O1 --spirv-ext=+SPV_EXT_shader_atomic_float_add");
+    explorer
+        .keys("Ot/spirv32\n!")
+        .shows("-mtriple=spirv32 -O1 --spirv-ext=+SPV_EXT_shader_atomic_float_add");
 }
 
 #[test]
@@ -143,11 +153,15 @@ fn a_reload_keeps_the_place_and_marks_only_what_changed() {
     let (folder, text) = (Folder::new(), include_str!("../../../samples/saxpy.ll"));
     let mut explorer = Explorer::open(folder.file("a.ll", text), (170, 50), options());
     explorer.keys("/store\n");
-    folder.file("a.ll", text.replace("  %vy =", "  %extra = load volatile float, ptr addrspace(1) %px\n  %vy ="));
+    folder.file(
+        "a.ll",
+        text.replace("  %vy =", "  %extra = load volatile float, ptr addrspace(1) %px\n  %vy ="),
+    );
     explorer.send(Message::CHANGED);
     explorer.shows("▶20    store");
     let screen = explorer.screen();
-    let marked: Vec<&str> = screen.lines().filter(|line| line.contains("│ *") && !line.contains("names")).collect();
+    let marked: Vec<&str> =
+        screen.lines().filter(|line| line.contains("│ *") && !line.contains("names")).collect();
     assert!(marked.len() == 1 && marked[0].contains("%extra = OpLoad"), "{screen}");
 }
 
@@ -163,8 +177,13 @@ fn definitions_and_the_way_back() {
 fn the_mouse_picks_a_row_and_opens_a_fold() {
     let mut explorer = sample("saxpy.ll", (170, 50));
     let mut click = |text: &str| {
-        let (row, line) =
-            explorer.screen().lines().map(str::to_owned).enumerate().find(|(_, line)| line.contains(text)).unwrap();
+        let (row, line) = explorer
+            .screen()
+            .lines()
+            .map(str::to_owned)
+            .enumerate()
+            .find(|(_, line)| line.contains(text))
+            .unwrap();
         let column = line[..line.find(text).unwrap()].chars().count() as u16;
         explorer.send(
             Event::Mouse(MouseEvent {
@@ -194,13 +213,26 @@ fn no_size_and_no_key_panics() {
     ] {
         let mut explorer = Explorer::open(path, (80, 24), options());
         for _ in 0..400 {
-            explorer.size = if rng.bool() { (rng.u16(..12), rng.u16(..12)) } else { (rng.u16(..220), rng.u16(..70)) };
+            explorer.size = if rng.bool() {
+                (rng.u16(..12), rng.u16(..12))
+            } else {
+                (rng.u16(..220), rng.u16(..70))
+            };
             explorer.send(Event::Resize(explorer.size.0, explorer.size.1).into());
-            let (kind, column, row) = (MouseEventKind::Down(MouseButton::Left), rng.u16(..200), rng.u16(..40));
-            explorer.send(Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }).into());
-            let key =
-                rng.choice("jjkgGhllHLwb\n\n\x08/nN][}{dfpEzZri?\x1B\x1B\x1B".chars().collect::<Vec<_>>()).unwrap();
-            assert!(explorer.keys(&key.to_string()).screen().lines().count() <= explorer.size.1.into());
+            let (kind, column, row) =
+                (MouseEventKind::Down(MouseButton::Left), rng.u16(..200), rng.u16(..40));
+            explorer.send(
+                Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE })
+                    .into(),
+            );
+            let key = rng
+                .choice(
+                    "jjkgGhllHLwb\n\n\x08/nN][}{dfpEzZri?\x1B\x1B\x1B".chars().collect::<Vec<_>>(),
+                )
+                .unwrap();
+            assert!(
+                explorer.keys(&key.to_string()).screen().lines().count() <= explorer.size.1.into()
+            );
         }
     }
 }

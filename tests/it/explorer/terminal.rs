@@ -20,20 +20,26 @@ struct Session {
 
 impl Session {
     fn start(path: &str, variables: &[(&str, &str)]) -> Self {
-        let pair = native_pty_system().openpty(PtySize { rows: 40, cols: 150, ..PtySize::default() }).unwrap();
+        let pair = native_pty_system()
+            .openpty(PtySize { rows: 40, cols: 150, ..PtySize::default() })
+            .unwrap();
         let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_spirv-lens"));
         command.args(["explore", path]);
         command.env("SPIRV_LENS_LLC", llc(22).path);
         command.env_remove("NO_COLOR");
         variables.iter().for_each(|(name, value)| command.env(name, value));
-        let (child, mut reader, (sender, output)) =
-            (pair.slave.spawn_command(command).unwrap(), pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        let (child, mut reader, (sender, output)) = (
+            pair.slave.spawn_command(command).unwrap(),
+            pair.master.try_clone_reader().unwrap(),
+            mpsc::channel(),
+        );
         std::thread::spawn(move || {
             let mut bytes = [0; 4096];
             while reader
                 .read(&mut bytes)
                 .is_ok_and(|length| length > 0 && sender.send(bytes[..length].to_vec()).is_ok())
-            {}
+            {
+            }
         });
         Self {
             child,
@@ -63,7 +69,9 @@ impl Session {
 
     fn has_colour(&self) -> bool {
         (0..40).any(|row| {
-            (0..150).any(|column| self.parser.screen().cell(row, column).unwrap().fgcolor() != vt100::Color::Default)
+            (0..150).any(|column| {
+                self.parser.screen().cell(row, column).unwrap().fgcolor() != vt100::Color::Default
+            })
         })
     }
 
@@ -80,8 +88,10 @@ impl Session {
 #[test]
 fn it_follows_the_keys_a_replaced_file_and_the_editor() {
     let folder = Folder::new();
-    let (path, editor) =
-        (folder.file("a.ll", SAXPY), folder.script("editor", "[ \"$1\" = +17 ] && sed -i.old s/fdiv/fsub/ \"$2\""));
+    let (path, editor) = (
+        folder.file("a.ll", SAXPY),
+        folder.script("editor", "[ \"$1\" = +17 ] && sed -i.old s/fdiv/fsub/ \"$2\""),
+    );
     let mut session = Session::start(&path, &[("VISUAL", &editor)]);
     session.press("", "OpFMul");
     session.press("/fmul\r", "▶17");

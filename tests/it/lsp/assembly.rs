@@ -34,12 +34,20 @@ fn navigation() {
     let main = editor.ask_all("documentSymbol").pop().unwrap();
     assert_eq!((&main["name"], &main["children"][0]["name"]), (&json!("%main"), &json!("%entry")));
     assert_eq!(editor.ask_all("foldingRange").len(), 6);
-    assert_eq!(editor.request("spirvLens/controlFlow", editor.at("OpRe|turn"))["blocks"][0]["name"], "%entry");
+    assert_eq!(
+        editor.request("spirvLens/controlFlow", editor.at("OpRe|turn"))["blocks"][0]["name"],
+        "%entry"
+    );
     let tokens = super::navigation::tokens(&mut editor);
     assert!(
-        [("%f32", "type"), ("%main", "function"), ("Workgroup", "enumMember"), ("\"main\"", "string")]
-            .iter()
-            .all(|(text, kind)| tokens.contains(&(text.to_string(), kind.to_string())))
+        [
+            ("%f32", "type"),
+            ("%main", "function"),
+            ("Workgroup", "enumMember"),
+            ("\"main\"", "string")
+        ]
+        .iter()
+        .all(|(text, kind)| tokens.contains(&(text.to_string(), kind.to_string())))
     );
 }
 
@@ -87,7 +95,8 @@ fn completion_follows_the_grammar() {
         let text = BLUR.replace("OpReturn", &format!("{}\nOpReturn", line.replace('|', "")));
         let found = editing(&text).completions(&format!("{line}\n"));
         assert!(
-            found.first().is_some_and(|each| each == first) && !found.iter().any(|each| each == absent),
+            found.first().is_some_and(|each| each == first)
+                && !found.iter().any(|each| each == absent),
             "{line}: {found:?}"
         );
     }
@@ -100,7 +109,8 @@ fn completion_follows_the_grammar() {
 
 #[test]
 fn formatting() {
-    let mut editor = editing(&BLUR.lines().map(|line| format!("{}\n", line.trim_start())).collect::<String>());
+    let mut editor =
+        editing(&BLUR.lines().map(|line| format!("{}\n", line.trim_start())).collect::<String>());
     let edits = editor.ask_all("formatting");
     editor.apply(&edits);
     assert_eq!(editor.text, BLUR);

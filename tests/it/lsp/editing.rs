@@ -6,7 +6,10 @@ use crate::support::{Folder, check};
 
 /// With a line being typed at the end of the block `dim`.
 fn typing(line: &str) -> Editor {
-    Editor::editing(&MODULE.replace("  br label %done", &format!("  {}\n  br label %done", line.replace('|', ""))))
+    Editor::editing(
+        &MODULE
+            .replace("  br label %done", &format!("  {}\n  br label %done", line.replace('|', ""))),
+    )
 }
 
 #[test]
@@ -26,7 +29,8 @@ fn completion_knows_its_place() {
     ] {
         let found = typing(line).completions(&format!("{line}\n"));
         assert!(
-            found.first().is_some_and(|each| each == first) && !found.iter().any(|each| each == absent),
+            found.first().is_some_and(|each| each == first)
+                && !found.iter().any(|each| each == absent),
             "{line}: {found:?}"
         );
     }
@@ -38,7 +42,11 @@ fn completing_a_builtin_declares_it() {
     let mut editor = typing("%i = call spir_func i64 @get_local_id|(i32 0)");
     let item = editor.ask_at("completion", "@get_local_id|", Value::Null)["items"][0].clone();
     editor.apply(&[item["textEdit"].clone(), item["additionalTextEdits"][0].clone()]);
-    assert!(editor.text.contains("declare spir_func i64 @_Z12get_local_idj(i32)\n\ndefine"), "{}", editor.text);
+    assert!(
+        editor.text.contains("declare spir_func i64 @_Z12get_local_idj(i32)\n\ndefine"),
+        "{}",
+        editor.text
+    );
     assert_eq!(check(&editor.text, &[]).errors(), []);
 }
 
@@ -46,8 +54,12 @@ fn completing_a_builtin_declares_it() {
 #[test]
 fn llvm_knows_each_intrinsic_as_it_is_offered() {
     let list = typing("call void @llvm.spv.|").ask_at("completion", "@llvm.spv.|", Value::Null);
-    let declarations: Vec<&str> =
-        list["items"].as_array().unwrap().iter().filter_map(|item| item["detail"].as_str()).collect();
+    let declarations: Vec<&str> = list["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter_map(|item| item["detail"].as_str())
+        .collect();
     let call = |declaration: &&str| {
         let (head, parameters) = declaration
             .trim_start_matches("declare ")
@@ -66,7 +78,11 @@ fn llvm_knows_each_intrinsic_as_it_is_offered() {
                 .replace(", <", " zeroinitializer, <")
                 + " zeroinitializer"
         };
-        format!("  call {head} @{}({})\n", parameters.0, arguments.replace("1) zeroinitializer", "1) poison"))
+        format!(
+            "  call {head} @{}({})\n",
+            parameters.0,
+            arguments.replace("1) zeroinitializer", "1) poison")
+        )
     };
     assert!(declarations.len() > 40);
     let text = format!(
@@ -120,7 +136,9 @@ fn a_quick_fix_can_change_the_configuration_which_is_then_read_again() {
     assert!(editor.hover("%|p)").contains("float"));
     folder.file(
         "spirv-lens.toml",
-        action["edit"]["changes"][format!("file://{configuration}")][0]["newText"].as_str().unwrap(),
+        action["edit"]["changes"][format!("file://{configuration}")][0]["newText"]
+            .as_str()
+            .unwrap(),
     );
     editor.diagnostics(<[Value]>::is_empty);
 }

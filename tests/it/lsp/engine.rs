@@ -50,8 +50,9 @@ fn a_withdrawn_prediction_does_not_come_back_with_each_key() {
 fn an_undo_or_a_comment_starts_no_process() {
     let folder = Folder::new();
     let log = folder.file("log", "");
-    let counted =
-        |name: &str, real: &Path| folder.script(name, &format!("echo >> '{log}'\nexec '{}' \"$@\"", real.display()));
+    let counted = |name: &str, real: &Path| {
+        folder.script(name, &format!("echo >> '{log}'\nexec '{}' \"$@\"", real.display()))
+    };
     let mut editor = Editor::with_settings(
         json!({"llc": counted("llc", &llc(22).path), "spirvVal": counted("spirv-val", &crate::support::validator().path)}),
     );
@@ -63,13 +64,17 @@ fn an_undo_or_a_comment_starts_no_process() {
     };
     let (first, second) = (runs_after("fmul", "fdiv"), runs_after("fdiv", "fsub"));
     assert!(second > first);
-    assert_eq!([runs_after("fsub", "fdiv"), runs_after("body:", "body: ; a comment\n")], [second, second]);
+    assert_eq!(
+        [runs_after("fsub", "fdiv"), runs_after("body:", "body: ; a comment\n")],
+        [second, second]
+    );
 }
 
 #[test]
 fn an_llc_that_is_built_again_is_asked_again() {
     let folder = Folder::new();
-    let mut editor = Editor::with_settings(json!({"llc": folder.llc_that("fmul", "kill -SEGV $$")}));
+    let mut editor =
+        Editor::with_settings(json!({"llc": folder.llc_that("fmul", "kill -SEGV $$")}));
     editor.open("untitled:1", "llvm", SAXPY);
     editor.diagnostics(|found| found.iter().any(|each| each["code"] == "backend/crash"));
     editor.settle();
@@ -84,9 +89,14 @@ fn an_llc_that_is_built_again_is_asked_again() {
 #[test]
 fn in_a_large_module_the_edited_function_is_judged_before_the_whole() {
     let folder = Folder::new();
-    let mut editor = Editor::with_settings(json!({"llc": folder.llc_that("@k7(", "exec sleep 600"), "timeout": 600}));
+    let mut editor = Editor::with_settings(
+        json!({"llc": folder.llc_that("@k7(", "exec sleep 600"), "timeout": 600}),
+    );
     editor.open("untitled:1", "llvm", &kernels(500));
-    editor.replace("%w = add i32 %v, 300", "%w = atomicrmw nand ptr addrspace(1) %p, i32 1 monotonic");
+    editor.replace(
+        "%w = add i32 %v, 300",
+        "%w = atomicrmw nand ptr addrspace(1) %p, i32 1 monotonic",
+    );
     let found = editor.diagnostics(|found| !found.is_empty());
     assert_eq!(found[0]["range"]["start"]["line"], line_of(&editor.text, "nand") - 1);
 }
@@ -96,7 +106,9 @@ fn in_a_large_module_hover_asks_the_backend_about_its_function() {
     let mut editor = Editor::editing(&kernels(500));
     editor.settle();
     let has_spirv = (0..200).any(|_| editor.hover("%|w = add i32 %v, 300").contains("%w = OpIAdd"));
-    assert!(has_spirv && editor.hover("@k300(ptr addrspace(1) %|p").contains("The backend confirms it"));
+    assert!(
+        has_spirv && editor.hover("@k300(ptr addrspace(1) %|p").contains("The backend confirms it")
+    );
 }
 
 #[test]
@@ -109,30 +121,39 @@ fn settings_take_effect_at_once() {
     );
     let status = editor.settle();
     assert!(
-        status["target"] == "spirv64-unknown-unknown -O2" && status["backend"].as_str().unwrap().starts_with("LLVM 21"),
+        status["target"] == "spirv64-unknown-unknown -O2"
+            && status["backend"].as_str().unwrap().starts_with("LLVM 21"),
         "{status}"
     );
 }
 
 #[test]
 fn positions_count_bytes_for_an_editor_that_asks() {
-    let mut editor = Editor::start(json!({"capabilities": {"general": {"positionEncodings": ["utf-8", "utf-16"]}}}));
+    let mut editor = Editor::start(
+        json!({"capabilities": {"general": {"positionEncodings": ["utf-8", "utf-16"]}}}),
+    );
     assert_eq!(editor.capabilities["positionEncoding"], "utf-8");
     editor.open("untitled:1", "llvm", "@\"é😀\" = global ptr @nothing");
-    let found = editor.diagnostics(|found| found.iter().any(|each| each["code"] == "syntax/undefined-name"));
-    assert!(found.iter().any(|each| each["range"]["start"]["character"] == editor.text.find("@nothing").unwrap()));
+    let found = editor
+        .diagnostics(|found| found.iter().any(|each| each["code"] == "syntax/undefined-name"));
+    assert!(
+        found.iter().any(
+            |each| each["range"]["start"]["character"] == editor.text.find("@nothing").unwrap()
+        )
+    );
 }
 
 /// A server whose llc hangs, and the file in which each such llc has left its process id.
 fn hanging(folder: &Folder) -> (Editor, impl Fn() -> Vec<bool>) {
     let log = folder.file("pids", "");
-    let settings =
-        json!({"llc": folder.llc_that("fmul", &format!("echo $$ >> '{log}'; exec sleep 600")), "timeout": 600});
+    let settings = json!({"llc": folder.llc_that("fmul", &format!("echo $$ >> '{log}'; exec sleep 600")), "timeout": 600});
     let mut editor = Editor::start(
         json!({"capabilities": {"window": {"workDoneProgress": true}}, "initializationOptions": settings}),
     );
     editor.open("untitled:1", "llvm", SAXPY);
-    let is_alive = |pid: &str| std::process::Command::new("kill").args(["-0", pid]).output().unwrap().status.success();
+    let is_alive = |pid: &str| {
+        std::process::Command::new("kill").args(["-0", pid]).output().unwrap().status.success()
+    };
     (editor, move || std::fs::read_to_string(&log).unwrap().lines().map(is_alive).collect())
 }
 
@@ -140,10 +161,14 @@ fn hanging(folder: &Folder) -> (Editor, impl Fn() -> Vec<bool>) {
 fn a_long_run_shows_progress_and_an_edit_ends_it() {
     let folder = Folder::new();
     let (mut editor, alive) = hanging(&folder);
-    editor.wait(|message| message["method"] == "$/progress" && message["params"]["value"]["kind"] == "begin");
+    editor.wait(|message| {
+        message["method"] == "$/progress" && message["params"]["value"]["kind"] == "begin"
+    });
     wait_until(|| alive() == [true]);
     editor.replace("fmul", "fdiv");
-    editor.wait(|message| message["method"] == "$/progress" && message["params"]["value"]["kind"] == "end");
+    editor.wait(|message| {
+        message["method"] == "$/progress" && message["params"]["value"]["kind"] == "end"
+    });
     wait_until(|| alive() == [false]);
 }
 

@@ -44,7 +44,12 @@ attributes #0 = { nounwind }
 "#;
 
 fn lines(editor: &Editor, places: &Value) -> Vec<String> {
-    places.as_array().unwrap().iter().map(|place| editor.line_of(&place["range"]).to_owned()).collect()
+    places
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|place| editor.line_of(&place["range"]).to_owned())
+        .collect()
 }
 
 #[test]
@@ -80,9 +85,11 @@ fn the_type_of_a_pointer_is_its_pointee() {
 #[test]
 fn references_and_highlights() {
     let mut editor = Editor::editing(MODULE);
-    let uses = editor.ask_at("references", "do|ne:", json!({"context": {"includeDeclaration": false}}));
+    let uses =
+        editor.ask_at("references", "do|ne:", json!({"context": {"includeDeclaration": false}}));
     assert_eq!(lines(&editor, &uses), ["br i1 %dark, label %dim, label %done", "br label %done"]);
-    let all = editor.ask_at("references", "@li|ghts =", json!({"context": {"includeDeclaration": true}}));
+    let all =
+        editor.ask_at("references", "@li|ghts =", json!({"context": {"includeDeclaration": true}}));
     assert_eq!(all.as_array().unwrap().len(), 4);
     let kinds: Vec<_> = editor
         .ask_at("documentHighlight", "%pa|rt,", Value::Null)
@@ -99,7 +106,11 @@ fn renaming_any_name_keeps_the_module_valid() {
     for (name, new, expected) in [
         ("%r|ed =", "%r", "float [ %r, %entry ]"),
         ("di|m:", "low", "[ %part, %low ]"),
-        ("@po|wer(ptr addrspace(1) %", "the power", "float @\"the power\"(ptr addrspace(1) @lights)"),
+        (
+            "@po|wer(ptr addrspace(1) %",
+            "the power",
+            "float @\"the power\"(ptr addrspace(1) @lights)",
+        ),
         ("%Li|ght =", "Lamp", "[4 x %Lamp]"),
         ("#|0 =", "5", "#5 {"),
         ("!|7 =", "!2", "!nontemporal !2"),
@@ -152,10 +163,12 @@ fn a_name_that_is_taken_or_unfit_is_refused() {
 fn symbols_of_the_document_and_of_the_workspace() {
     let folder = Folder::new();
     folder.file("deep/other.spvasm", "%power_of_two = OpTypeVoid");
-    let mut editor = Editor::start(json!({"capabilities": {}, "rootUri": format!("file://{}", folder.path())}));
+    let mut editor =
+        Editor::start(json!({"capabilities": {}, "rootUri": format!("file://{}", folder.path())}));
     editor.open("untitled:1", "llvm", MODULE);
-    let names =
-        |symbols: &[Value]| symbols.iter().map(|each| each["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>();
+    let names = |symbols: &[Value]| {
+        symbols.iter().map(|each| each["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
     let outline = editor.ask_all("documentSymbol");
     assert_eq!(names(&outline), ["%Light", "@lights", "@_Z5fractfPf", "@power", "@main", "#0"]);
     assert_eq!(names(outline[3]["children"].as_array().unwrap()), ["%entry", "%dim", "%done"]);
@@ -168,8 +181,7 @@ fn symbols_of_the_document_and_of_the_workspace() {
 #[test]
 fn calls_in_both_directions() {
     let mut editor = Editor::editing(MODULE);
-    let item =
-        json!({"item": editor.ask_at("prepareCallHierarchy", "float @po|wer(ptr addrspace(1) @", Value::Null)[0]});
+    let item = json!({"item": editor.ask_at("prepareCallHierarchy", "float @po|wer(ptr addrspace(1) @", Value::Null)[0]});
     let (incoming, outgoing) = (
         editor.request("callHierarchy/incomingCalls", item.clone()),
         editor.request("callHierarchy/outgoingCalls", item),
@@ -191,9 +203,10 @@ fn folds_and_selections() {
         .collect();
     assert_eq!(folds, [(0, 1), (8, 23), (9, 14), (16, 19), (21, 23), (26, 33)]);
     let position = editor.at("(float %r|ed, ptr")["position"].clone();
-    let first = editor
-        .request("textDocument/selectionRange", json!({"textDocument": {"uri": editor.uri}, "positions": [position]}))
-        [0]
+    let first = editor.request(
+        "textDocument/selectionRange",
+        json!({"textDocument": {"uri": editor.uri}, "positions": [position]}),
+    )[0]
     .clone();
     let texts: Vec<_> = std::iter::successors(Some(&first), |each| each.get("parent"))
         .map(|each| editor.text_in(&each["range"]).lines().next().unwrap())
@@ -231,7 +244,8 @@ pub fn tokens(editor: &mut Editor) -> Vec<(String, String)> {
 
 #[test]
 fn semantic_tokens_tell_types_blocks_and_parameters_apart() {
-    let found = tokens(&mut Editor::editing(&MODULE.replace("%red", "%\"😀\"").replace('\n', "\r\n")));
+    let found =
+        tokens(&mut Editor::editing(&MODULE.replace("%red", "%\"😀\"").replace('\n', "\r\n")));
     for (text, kind) in [
         ("%Light", "type"),
         ("%dim", "label"),
@@ -252,7 +266,10 @@ fn hover_has_something_to_say_of_everything() {
     let mut editor = Editor::editing(MODULE);
     editor.settle();
     for (place, expected) in [
-        ("%fi|eld =", "`<4 x float>` in storage class CrossWorkgroup, because the `getelementptr` on line 12"),
+        (
+            "%fi|eld =",
+            "`<4 x float>` in storage class CrossWorkgroup, because the `getelementptr` on line 12",
+        ),
         ("%fi|eld =", "The backend confirms it"),
         ("%fi|eld =", "Line 13 uses it as a pointer to `float`"),
         ("%da|rk =", "%dark = OpFOrdLessThan"),

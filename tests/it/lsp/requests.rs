@@ -16,7 +16,8 @@ fn has_row(diff: &Value, text: &str, line: u32) -> bool {
 fn diff_follows_an_edit_from_a_slice_and_then_from_the_whole() {
     let mut editor = Editor::editing(&kernels(3));
     editor.replace("add i32 %v, 1", "sub i32 %v, 1");
-    let (line, preview) = (line_of(&editor.text, "sub"), editor.request("spirvLens/diff", editor.at("s|ub")));
+    let (line, preview) =
+        (line_of(&editor.text, "sub"), editor.request("spirvLens/diff", editor.at("s|ub")));
     editor.settle();
     let (settled, all) = (
         editor.request("spirvLens/diff", editor.at("s|ub")),
@@ -34,9 +35,15 @@ fn diff_follows_an_edit_from_a_slice_and_then_from_the_whole() {
 fn a_partial_diff_has_what_compiles() {
     let mut editor = Editor::editing(include_str!("../../../samples/broken/three-faults.ll"));
     let [strict, partial] = [false, true].map(|partial| {
-        editor.request("spirvLens/diff", json!({"textDocument": {"uri": editor.uri}, "partial": partial}))
+        editor.request(
+            "spirvLens/diff",
+            json!({"textDocument": {"uri": editor.uri}, "partial": partial}),
+        )
     });
-    assert_eq!((&strict["spirv"], strict["diagnostics"].as_array().unwrap().len()), (&json!([]), 3));
+    assert_eq!(
+        (&strict["spirv"], strict["diagnostics"].as_array().unwrap().len()),
+        (&json!([]), 3)
+    );
     assert!(partial["extent"] == "remainder" && has_row(&partial, "OpReturn", 13));
 }
 
@@ -64,25 +71,34 @@ fn passes_control_flow_pages_and_backends() {
 
 #[test]
 fn a_lens_opens_the_spirv_in_an_editor_with_no_plugin() {
-    let mut editor = Editor::start(json!({"capabilities": {"window": {"showDocument": {"support": true}}}}));
+    let mut editor =
+        Editor::start(json!({"capabilities": {"window": {"showDocument": {"support": true}}}}));
     editor.open("untitled:1", "llvm", SAXPY);
     let lenses = editor.ask_all("codeLens");
     assert_eq!(lenses.len(), 1);
     editor.request("workspace/executeCommand", lenses[0]["command"].clone());
     let shown = editor.wait(|message| message["method"] == "window/showDocument");
-    let text =
-        std::fs::read_to_string(shown["params"]["uri"].as_str().unwrap().strip_prefix("file://").unwrap()).unwrap();
-    assert!(text.lines().any(|line| line.contains("OpFMul") && line.ends_with("; line 17")), "{text}");
+    let text = std::fs::read_to_string(
+        shown["params"]["uri"].as_str().unwrap().strip_prefix("file://").unwrap(),
+    )
+    .unwrap();
+    assert!(
+        text.lines().any(|line| line.contains("OpFMul") && line.ends_with("; line 17")),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_backend_fault_can_be_reduced() {
-    let mut editor = Editor::editing(
-        &SAXPY.replace("  ret void", "  %old = atomicrmw nand ptr addrspace(1) %y, i32 1 monotonic\n  ret void"),
-    );
+    let mut editor = Editor::editing(&SAXPY.replace(
+        "  ret void",
+        "  %old = atomicrmw nand ptr addrspace(1) %y, i32 1 monotonic\n  ret void",
+    ));
     editor.settle();
     let action = editor.ask_all("codeAction").pop().unwrap();
-    let text =
-        editor.request("workspace/executeCommand", action["command"].clone())["text"].as_str().unwrap().to_owned();
+    let text = editor.request("workspace/executeCommand", action["command"].clone())["text"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     assert!(text.contains("atomicrmw nand") && !text.contains("fmul"), "{text}");
 }

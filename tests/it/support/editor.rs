@@ -25,19 +25,29 @@ pub struct Editor {
 impl Editor {
     pub fn start(parameters: Value) -> Self {
         let mut command = super::lens();
-        let mut server = command.args(["lsp", "--stdio"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = command
+            .args(["lsp", "--stdio"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
-        std::thread::spawn(move || while read_message(&mut output).is_some_and(|each| sender.send(each).is_ok()) {});
+        std::thread::spawn(move || {
+            while read_message(&mut output).is_some_and(|each| sender.send(each).is_ok()) {}
+        });
         let (unread, capabilities, uri, text) = Default::default();
-        let mut editor = Self { server, messages, unread, capabilities, next_id: 0, uri, text, version: 0 };
+        let mut editor =
+            Self { server, messages, unread, capabilities, next_id: 0, uri, text, version: 0 };
         editor.capabilities = editor.request("initialize", parameters)["capabilities"].clone();
         editor.notify("initialized", json!({}));
         editor
     }
 
     pub fn with_settings(settings: Value) -> Self {
-        Self::start(json!({"capabilities": {"experimental": {"spirvLens": true}}, "initializationOptions": settings}))
+        Self::start(
+            json!({"capabilities": {"experimental": {"spirvLens": true}}, "initializationOptions": settings}),
+        )
     }
 
     /// A server with `text` open as an untitled IR document.
@@ -62,7 +72,8 @@ impl Editor {
 
     /// The parameters of a request at the `|` in `needle`.
     pub fn at(&self, needle: &str) -> Value {
-        let found = self.text.find(&needle.replace('|', "")).unwrap_or_else(|| panic!("no `{needle}`"));
+        let found =
+            self.text.find(&needle.replace('|', "")).unwrap_or_else(|| panic!("no `{needle}`"));
         json!({"textDocument": {"uri": self.uri}, "position": self.position(found + needle.find('|').unwrap())})
     }
 
@@ -77,7 +88,10 @@ impl Editor {
         self.version += 1;
         let document = json!({"uri": self.uri, "version": self.version});
         let changes = json!([{"range": range, "text": new}]);
-        self.notify("textDocument/didChange", json!({"textDocument": document, "contentChanges": changes}));
+        self.notify(
+            "textDocument/didChange",
+            json!({"textDocument": document, "contentChanges": changes}),
+        );
     }
 
     /// The answer to `textDocument/<method>` at the `|` in `needle`, with `more` parameters.
@@ -98,10 +112,16 @@ impl Editor {
     }
 
     pub fn offset(&self, position: &Value) -> usize {
-        let start: usize =
-            self.text.split_inclusive('\n').take(position["line"].as_u64().unwrap() as usize).map(str::len).sum();
-        let units: Vec<u16> =
-            self.text[start..].encode_utf16().take(position["character"].as_u64().unwrap() as usize).collect();
+        let start: usize = self
+            .text
+            .split_inclusive('\n')
+            .take(position["line"].as_u64().unwrap() as usize)
+            .map(str::len)
+            .sum();
+        let units: Vec<u16> = self.text[start..]
+            .encode_utf16()
+            .take(position["character"].as_u64().unwrap() as usize)
+            .collect();
         start + String::from_utf16(&units).unwrap().len()
     }
 
@@ -135,14 +155,22 @@ impl Editor {
 
     pub fn completions(&mut self, needle: &str) -> Vec<String> {
         let list = self.ask_at("completion", needle, Value::Null);
-        list["items"].as_array().unwrap().iter().map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+        list["items"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|item| item["label"].as_str().unwrap().to_owned())
+            .collect()
     }
 
     /// The text with its inlay hints in it, between « and ».
     pub fn with_inlays(&mut self) -> String {
         let mut text = self.text.clone();
         for hint in self.ask_all("inlayHint").iter().rev() {
-            text.insert_str(self.offset(&hint["position"]), &format!("«{}»", hint["label"].as_str().unwrap()));
+            text.insert_str(
+                self.offset(&hint["position"]),
+                &format!("«{}»", hint["label"].as_str().unwrap()),
+            );
         }
         text
     }
@@ -181,7 +209,9 @@ impl Editor {
     /// Sends a request without waiting, and gives its id.
     pub fn ask(&mut self, method: &str, parameters: Value) -> u32 {
         self.next_id += 1;
-        self.send(json!({"jsonrpc": "2.0", "id": self.next_id, "method": method, "params": parameters}));
+        self.send(
+            json!({"jsonrpc": "2.0", "id": self.next_id, "method": method, "params": parameters}),
+        );
         self.next_id
     }
 
@@ -202,7 +232,10 @@ impl Editor {
             return self.unread.remove(index);
         }
         loop {
-            let message = self.messages.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("got {:#?}", self.unread));
+            let message = self
+                .messages
+                .recv_timeout(PATIENCE)
+                .unwrap_or_else(|_| panic!("got {:#?}", self.unread));
             if !message["id"].is_null() && !message["method"].is_null() {
                 self.send(json!({"jsonrpc": "2.0", "id": message["id"], "result": null}));
             }
@@ -230,7 +263,8 @@ impl Drop for Editor {
 fn read_message(output: &mut BufReader<impl Read>) -> Option<Value> {
     let headers: Vec<String> =
         output.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
+    let length =
+        headers.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok())?;
     let mut body = vec![0; length];
     output.read_exact(&mut body).ok()?;
     serde_json::from_slice(&body).ok()

@@ -41,21 +41,29 @@ pub fn kernels(count: usize) -> String {
 }
 
 pub fn validator() -> Tool {
-    static FOUND: LazyLock<Tool> = LazyLock::new(|| Program::SpirvVal.find(None).expect("scripts/test installs it"));
+    static FOUND: LazyLock<Tool> =
+        LazyLock::new(|| Program::SpirvVal.find(None).expect("scripts/test installs it"));
     FOUND.clone()
 }
 
 pub fn assembler() -> Tool {
-    static FOUND: LazyLock<Tool> = LazyLock::new(|| Program::SpirvAs.find(None).expect("scripts/test installs it"));
+    static FOUND: LazyLock<Tool> =
+        LazyLock::new(|| Program::SpirvAs.find(None).expect("scripts/test installs it"));
     FOUND.clone()
 }
 
 /// What a program prints, given `input`. It has to succeed.
-pub fn output_of(program: impl AsRef<OsStr>, arguments: &[&str], input: impl AsRef<[u8]>) -> Vec<u8> {
+pub fn output_of(
+    program: impl AsRef<OsStr>,
+    arguments: &[&str],
+    input: impl AsRef<[u8]>,
+) -> Vec<u8> {
     let mut file = tempfile::tempfile().unwrap();
     file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
     let output = Command::new(&program).args(arguments).stdin(file).output();
-    let output = output.unwrap_or_else(|error| panic!("{:?}: {error}; scripts/test installs it", program.as_ref()));
+    let output = output.unwrap_or_else(|error| {
+        panic!("{:?}: {error}; scripts/test installs it", program.as_ref())
+    });
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     output.stdout
 }
@@ -64,7 +72,12 @@ pub fn output_of(program: impl AsRef<OsStr>, arguments: &[&str], input: impl AsR
 pub fn backend(major: u32, module: &Module) -> Backend {
     let triple = module.triple().map(|(_, triple)| triple.parse().unwrap());
     let target = TargetChoice { triple, ..Default::default() }.with_defaults();
-    Backend { compiler: llc(major), validator: Some(validator()), target, runner: Runner::default() }
+    Backend {
+        compiler: llc(major),
+        validator: Some(validator()),
+        target,
+        runner: Runner::default(),
+    }
 }
 
 pub fn root() -> &'static Path {
@@ -73,7 +86,8 @@ pub fn root() -> &'static Path {
 
 /// The files of a folder of the project, in order.
 pub fn files_in(folder: &str) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let entries =
+        std::fs::read_dir(root().join(folder)).unwrap().map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = entries.filter(|path| path.is_file()).collect();
     files.sort();
     assert!(!files.is_empty());
@@ -82,12 +96,18 @@ pub fn files_in(folder: &str) -> Vec<PathBuf> {
 
 /// The lines that end in `; fault`.
 pub fn marked_lines(text: &str) -> Vec<u32> {
-    (1..).zip(text.lines()).filter(|(_, line)| line.ends_with("; fault")).map(|(number, _)| number).collect()
+    (1..)
+        .zip(text.lines())
+        .filter(|(_, line)| line.ends_with("; fault"))
+        .map(|(number, _)| number)
+        .collect()
 }
 
 /// The first line that contains `needle`.
 pub fn line_of(text: &str, needle: &str) -> u32 {
-    text.lines().position(|line| line.contains(needle)).unwrap_or_else(|| panic!("no `{needle}`")) as u32 + 1
+    text.lines().position(|line| line.contains(needle)).unwrap_or_else(|| panic!("no `{needle}`"))
+        as u32
+        + 1
 }
 
 /// The binary, with LLVM 22 as its backend.
@@ -107,12 +127,21 @@ pub struct Ran {
 
 impl Ran {
     pub fn of(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         // The command may end without reading.
         let _ = child.stdin.take().unwrap().write_all(input.as_ref());
         let output = child.wait_with_output().unwrap();
         let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     pub fn json(&self) -> Value {
@@ -127,7 +156,11 @@ impl Ran {
     /// The line and the code of each error.
     pub fn errors(&self) -> Vec<(u32, String)> {
         let errors = self.diagnostics().into_iter().filter(|each| each["severity"] == "error");
-        errors.map(|each| (each["line"].as_u64().unwrap() as u32, each["code"].as_str().unwrap().to_owned())).collect()
+        errors
+            .map(|each| {
+                (each["line"].as_u64().unwrap() as u32, each["code"].as_str().unwrap().to_owned())
+            })
+            .collect()
     }
 
     pub fn error_lines(&self) -> Vec<u32> {
@@ -168,7 +201,8 @@ impl Folder {
         path.to_str().unwrap().to_owned()
     }
 
-    /// A shell script. Another process writes it: a file that this one holds open while it forks cannot be run.
+    /// A shell script. Another process writes it: a file that this one holds open while it forks
+    /// cannot be run.
     pub fn script(&self, name: &str, body: &str) -> String {
         let path = format!("{}/{name}", self.path());
         let mut write = Command::new("sh");

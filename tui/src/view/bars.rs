@@ -11,17 +11,27 @@ use crate::theme::{self, ACCENT, BOLD, DIM, GOOD, PLAIN, WARNING, prose, span};
 
 pub fn draw_title(frame: &mut Frame, app: &App, area: Rect) {
     let Some(file) = &app.file else { return frame.render_widget(span(" spirv-lens", BOLD), area) };
-    let name =
-        app.path().and_then(|path| path.file_name()).map_or("standard input".into(), |name| name.to_string_lossy());
+    let name = app
+        .path()
+        .and_then(|path| path.file_name())
+        .map_or("standard input".into(), |name| name.to_string_lossy());
     let target = file.analysis.target().map(|target| match target.extensions.to_string() {
         _ if !file.is_ir() => target.environment.to_string(),
         list => {
-            format!("{} -O{} {list}", target.triple.to_string().trim_end_matches("-unknown-unknown"), target.opt_level)
+            format!(
+                "{} -O{} {list}",
+                target.triple.to_string().trim_end_matches("-unknown-unknown"),
+                target.opt_level
+            )
         }
     });
     let setting = format!(
         "  {}  {}",
-        app.status.backend.as_deref().unwrap_or(if app.status.is_checking { "…" } else { "no backend" }),
+        app.status.backend.as_deref().unwrap_or(if app.status.is_checking {
+            "…"
+        } else {
+            "no backend"
+        }),
         target.unwrap_or_default()
     );
     let count = |severity: Severity| {
@@ -31,16 +41,23 @@ pub fn draw_title(frame: &mut Frame, app: &App, area: Rect) {
         );
         (count > 0).then(|| span(&format!(" {mark} {} ", counted(count, severity.name())), style))
     };
-    let mut verdict: Line = [Severity::Error, Severity::Warning].into_iter().filter_map(count).collect();
+    let mut verdict: Line =
+        [Severity::Error, Severity::Warning].into_iter().filter_map(count).collect();
     match (app.status.is_checking, verdict.spans.is_empty(), &app.status.shortcoming) {
         (true, ..) => verdict.push_span(span(" checking… ", DIM)),
-        (_, true, None) if app.status.backend.is_some() => verdict.push_span(span(" ✓ valid ", GOOD)),
+        (_, true, None) if app.status.backend.is_some() => {
+            verdict.push_span(span(" ✓ valid ", GOOD))
+        }
         (_, true, _) => verdict.push_span(span(" no error found ", DIM)),
         _ => {}
     }
     let [left, right] =
-        Layout::horizontal([Constraint::Fill(1), Constraint::Length(verdict.width() as u16)]).areas(area);
-    frame.render_widget(Line::from(vec![span(&format!(" {name}"), BOLD), span(&setting, DIM)]), left);
+        Layout::horizontal([Constraint::Fill(1), Constraint::Length(verdict.width() as u16)])
+            .areas(area);
+    frame.render_widget(
+        Line::from(vec![span(&format!(" {name}"), BOLD), span(&setting, DIM)]),
+        left,
+    );
     frame.render_widget(verdict, right);
 }
 
@@ -67,10 +84,9 @@ pub fn draw_hints(frame: &mut Frame, app: &App, area: Rect) {
     let hint = |(action, what): (Action, &str)| {
         [span(&format!(" {}", key_of(action)), ACCENT.patch(BOLD)), span(&format!(" {what} "), DIM)]
     };
-    let fitting = hints(app)
-        .into_iter()
-        .map(hint)
-        .take_while(|hint| room.checked_sub(hint.iter().map(Span::width).sum()).map(|left| room = left).is_some());
+    let fitting = hints(app).into_iter().map(hint).take_while(|hint| {
+        room.checked_sub(hint.iter().map(Span::width).sum()).map(|left| room = left).is_some()
+    });
     frame.render_widget(fitting.flatten().collect::<Line>(), area);
 }
 
@@ -91,9 +107,15 @@ fn hints(app: &App) -> Vec<(Action, &'static str)> {
             None => vec![(Files, "open"), (Quit, "quit")],
         };
     };
-    let on_problem =
-        file.line().is_some_and(|line| !file.diagnostics_on(line).is_empty()).then_some((Explain, "explain"));
-    let problems = file.diagnostics.as_ref().is_some_and(|all| !all.is_empty()).then_some((Problems, "problems"));
+    let on_problem = file
+        .line()
+        .is_some_and(|line| !file.diagnostics_on(line).is_empty())
+        .then_some((Explain, "explain"));
+    let problems = file
+        .diagnostics
+        .as_ref()
+        .is_some_and(|all| !all.is_empty())
+        .then_some((Problems, "problems"));
     let own: Vec<_> = match (&app.timeline, file.is_ir()) {
         (Some(_), _) => {
             return vec![
@@ -128,5 +150,10 @@ fn hints(app: &App) -> Vec<(Action, &'static str)> {
             (Edit, "edit"),
         ],
     };
-    [(Help, "help"), (Quit, "quit")].into_iter().chain(on_problem).chain(problems).chain(own).collect()
+    [(Help, "help"), (Quit, "quit")]
+        .into_iter()
+        .chain(on_problem)
+        .chain(problems)
+        .chain(own)
+        .collect()
 }

@@ -37,13 +37,15 @@ pub(crate) struct Areas {
 impl Areas {
     pub fn of(app: &App) -> Self {
         let [title, body, hints] =
-            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)]).areas(app.view.area);
+            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)])
+                .areas(app.view.area);
         let inspector = match app.view.inspector {
             InspectorSize::Small => (body.height * 3 / 11).min(13),
             InspectorSize::Large => body.height / 5 * 3,
             InspectorSize::Hidden => 0,
         };
-        let [panes, inspector] = Layout::vertical([Constraint::Fill(1), Constraint::Length(inspector)]).areas(body);
+        let [panes, inspector] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(inspector)]).areas(body);
         let halves = [Constraint::Fill(1); 2];
         let [source, spirv] = match app.file.as_ref().is_some_and(File::is_ir) {
             false => [panes, Rect::default()],
@@ -67,14 +69,19 @@ impl Areas {
         self.spirv.y > self.source.y
     }
 
-    /// The rows of the table that a pane shows. A stacked pane shows only its own, around the cursor's counterpart.
+    /// The rows of the table that a pane shows. A stacked pane shows only its own, around the
+    /// cursor's counterpart.
     pub fn rows(&self, file: &File, side: Side) -> Vec<usize> {
-        let height = usize::from(if side == Side::Source { self.source } else { self.spirv }.height.saturating_sub(2));
+        let height = usize::from(
+            if side == Side::Source { self.source } else { self.spirv }.height.saturating_sub(2),
+        );
         if !self.is_stacked() {
             return (file.top..file.table.rows.len()).take(height).collect();
         }
-        let focus =
-            file.line().filter(|_| side == Side::Source).map_or(file.cursor, |line| file.table.row_of_line(line));
+        let focus = file
+            .line()
+            .filter(|_| side == Side::Source)
+            .map_or(file.cursor, |line| file.table.row_of_line(line));
         let own = file.table.side(side);
         let top = file
             .table
@@ -100,18 +107,23 @@ impl App {
             (_, Some(timeline)) => passes::draw(frame, timeline, &areas, self.view.left),
             (Some(file), _) => {
                 panes::draw(frame, self, file, &areas);
-                let lines = self
-                    .inspected
-                    .iter()
-                    .take(areas.inspector.height.into())
-                    .flat_map(|line| wrap(line.clone(), areas.inspector.width.saturating_sub(4)));
+                let lines =
+                    self.inspected.iter().take(areas.inspector.height.into()).flat_map(|line| {
+                        wrap(line.clone(), areas.inspector.width.saturating_sub(4))
+                    });
                 let lines: Vec<Line> = lines.collect();
-                let more =
-                    Line::from(if lines.len() + 2 > areas.inspector.height.into() { " i shows more " } else { "" })
-                        .right_aligned();
+                let more = Line::from(if lines.len() + 2 > areas.inspector.height.into() {
+                    " i shows more "
+                } else {
+                    ""
+                })
+                .right_aligned();
                 frame.render_widget(
-                    Paragraph::new(lines)
-                        .block(panel("Inspector", false).title_bottom(more).padding(Padding::horizontal(1))),
+                    Paragraph::new(lines).block(
+                        panel("Inspector", false)
+                            .title_bottom(more)
+                            .padding(Padding::horizontal(1)),
+                    ),
                     areas.inspector,
                 );
             }
@@ -143,11 +155,13 @@ fn draw_overlay(frame: &mut Frame, overlay: &Overlay, area: Rect) {
         Overlay::List(list) => {
             let rows = list.lines().enumerate().skip(list.top(height)).take(height);
             let rows: Vec<Line> = rows
-                .map(
-                    |(index, line)| {
-                        if index == list.selected { with_cursor(line.clone(), area.width) } else { line.clone() }
-                    },
-                )
+                .map(|(index, line)| {
+                    if index == list.selected {
+                        with_cursor(line.clone(), area.width)
+                    } else {
+                        line.clone()
+                    }
+                })
                 .collect();
             let title = if list.filter.is_empty() {
                 list.title.to_owned()
@@ -172,7 +186,10 @@ fn draw_overlay(frame: &mut Frame, overlay: &Overlay, area: Rect) {
 
 /// The line in reverse, as far as the edge.
 fn with_cursor(line: Line<'static>, width: u16) -> Line<'static> {
-    line.into_iter().chain([Span::raw(" ".repeat(width.into()))]).map(|span| span.patch_style(CURSOR)).collect()
+    line.into_iter()
+        .chain([Span::raw(" ".repeat(width.into()))])
+        .map(|span| span.patch_style(CURSOR))
+        .collect()
 }
 
 /// Breaks a line at its spaces, and keeps its styles.
@@ -181,13 +198,15 @@ pub(crate) fn wrap(line: Line<'static>, width: u16) -> Vec<Line<'static>> {
     if text.width() <= width.into() {
         return vec![line];
     }
-    let options = textwrap::Options::new(width.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options = textwrap::Options::new(width.max(1).into())
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     let restyle = |piece: std::borrow::Cow<str>| {
         let start = at + text[at..].find(&*piece).unwrap_or(0);
         at = start + piece.len();
         let mut offset = 0;
         let part = |span: &Span| {
-            let (from, to) = (offset.clamp(start, at), (offset + span.content.len()).clamp(start, at));
+            let (from, to) =
+                (offset.clamp(start, at), (offset + span.content.len()).clamp(start, at));
             offset += span.content.len();
             Span::styled(text[from..to].to_owned(), span.style)
         };
@@ -199,15 +218,20 @@ pub(crate) fn wrap(line: Line<'static>, width: u16) -> Vec<Line<'static>> {
 /// Draws a margin that stays, and beside it text that scrolls sideways.
 fn draw_rows(frame: &mut Frame, area: Rect, rows: Vec<(Line<'static>, Line<'static>)>, left: u16) {
     let width = rows.iter().map(|(margin, _)| margin.width()).max().unwrap_or(0) as u16;
-    let [margins, texts] = Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).areas(area);
+    let [margins, texts] =
+        Layout::horizontal([Constraint::Length(width), Constraint::Fill(1)]).areas(area);
     let (margin_lines, text_lines): (Vec<Line>, Vec<Line>) = rows.into_iter().unzip();
     let cut: Vec<bool> = text_lines
         .iter()
-        .map(|line| line.to_string().trim_end().width() > usize::from(left) + usize::from(texts.width))
+        .map(|line| {
+            line.to_string().trim_end().width() > usize::from(left) + usize::from(texts.width)
+        })
         .collect();
     frame.render_widget(Paragraph::new(margin_lines), margins);
     frame.render_widget(Paragraph::new(text_lines).scroll((0, left)), texts);
-    for (y, _) in (texts.top()..texts.bottom()).zip(cut).filter(|&(_, is_cut)| is_cut && texts.width > 0) {
+    for (y, _) in
+        (texts.top()..texts.bottom()).zip(cut).filter(|&(_, is_cut)| is_cut && texts.width > 0)
+    {
         frame.buffer_mut()[(texts.right() - 1, y)].set_symbol("…");
     }
 }

@@ -19,13 +19,18 @@ const MARKS: [(&str, &str); 8] = [
 ];
 
 pub fn help() -> Vec<Line<'static>> {
-    let keys =
-        KEYMAP.iter().map(|&(title, bindings)| (title, bindings.iter().map(|&(keys, _, what)| (keys, what)).collect()));
+    let keys = KEYMAP.iter().map(|&(title, bindings)| {
+        (title, bindings.iter().map(|&(keys, _, what)| (keys, what)).collect())
+    });
     let group = |(title, rows): (&str, Vec<(&str, &str)>)| {
-        let rows = rows
+        let rows = rows.into_iter().map(|(keys, what)| {
+            Line::from(vec![span(&format!("  {keys:14}"), ACCENT.patch(BOLD)), span(what, PLAIN)])
+        });
+        [span(title, BOLD).into()]
             .into_iter()
-            .map(|(keys, what)| Line::from(vec![span(&format!("  {keys:14}"), ACCENT.patch(BOLD)), span(what, PLAIN)]));
-        [span(title, BOLD).into()].into_iter().chain(rows).chain([Line::default()]).collect::<Vec<Line>>()
+            .chain(rows)
+            .chain([Line::default()])
+            .collect::<Vec<Line>>()
     };
     [("Marks", MARKS.to_vec())].into_iter().chain(keys).flat_map(group).collect()
 }
@@ -33,7 +38,8 @@ pub fn help() -> Vec<Line<'static>> {
 pub fn rule(page: &Page) -> Vec<Line<'static>> {
     let part = |(index, part): (usize, &str)| -> Vec<Line> {
         if index % 2 == 1 {
-            let highlighter: Highlighter = if part.starts_with("llvm") { highlight_ir } else { highlight_spirv };
+            let highlighter: Highlighter =
+                if part.starts_with("llvm") { highlight_ir } else { highlight_spirv };
             return part
                 .lines()
                 .skip(1)
@@ -42,7 +48,8 @@ pub fn rule(page: &Page) -> Vec<Line<'static>> {
                 .collect();
         }
         let paragraph = |text: &str| {
-            text.strip_prefix("## ").map_or_else(|| prose(&text.replace('\n', " ")), |title| span(title, BOLD).into())
+            text.strip_prefix("## ")
+                .map_or_else(|| prose(&text.replace('\n', " ")), |title| span(title, BOLD).into())
         };
         part.split("\n\n")
             .map(str::trim)
@@ -62,9 +69,13 @@ pub fn comparison(comparison: &Comparison, document: &Document) -> Vec<Line<'sta
             Outcome::TooOld | Outcome::Unsupported => WARNING,
             _ => BAD,
         };
-        let verdict =
-            [span(&format!("{:width$}  ", side.backend), PLAIN), span(&format!("{:13}", side.outcome.name()), style)];
-        lines.push(verdict.into_iter().chain(prose(&side.cause(document).unwrap_or_default())).collect());
+        let verdict = [
+            span(&format!("{:width$}  ", side.backend), PLAIN),
+            span(&format!("{:13}", side.outcome.name()), style),
+        ];
+        lines.push(
+            verdict.into_iter().chain(prose(&side.cause(document).unwrap_or_default())).collect(),
+        );
     }
     for (heading, rows) in comparison.groups(document) {
         lines.extend([Line::default(), span(&heading, BOLD).into()]);

@@ -22,14 +22,22 @@ pub fn draw(frame: &mut Frame, timeline: &Timeline, areas: &Areas, left: u16) {
         areas.steps,
     );
 
-    let rest = Rect { x: areas.steps.right(), width: areas.body.width - areas.steps.width, ..areas.body };
-    let notes: Vec<Line> =
-        notes(timeline).into_iter().flat_map(|line| wrap(line, rest.width.saturating_sub(4))).collect();
-    let [about, code] =
-        Layout::vertical([Constraint::Length((notes.len() as u16 + 2).min(rest.height / 2)), Constraint::Fill(1)])
-            .areas(rest);
+    let rest =
+        Rect { x: areas.steps.right(), width: areas.body.width - areas.steps.width, ..areas.body };
+    let notes: Vec<Line> = notes(timeline)
+        .into_iter()
+        .flat_map(|line| wrap(line, rest.width.saturating_sub(4)))
+        .collect();
+    let [about, code] = Layout::vertical([
+        Constraint::Length((notes.len() as u16 + 2).min(rest.height / 2)),
+        Constraint::Fill(1),
+    ])
+    .areas(rest);
     let title = format!("{}/{}  {}", timeline.step + 1, steps.len(), step.title);
-    frame.render_widget(Paragraph::new(notes).block(panel(&title, false).padding(Padding::horizontal(1))), about);
+    frame.render_widget(
+        Paragraph::new(notes).block(panel(&title, false).padding(Padding::horizontal(1))),
+        about,
+    );
 
     let form = match step.form {
         Form::Ir => "LLVM IR",
@@ -37,7 +45,11 @@ pub fn draw(frame: &mut Frame, timeline: &Timeline, areas: &Areas, left: u16) {
         Form::Spirv => "SPIR-V",
     };
     let block = panel(
-        &format!("{form}, {} line {}", if timeline.shows_only_line { "only" } else { "following" }, timeline.line),
+        &format!(
+            "{form}, {} line {}",
+            if timeline.shows_only_line { "only" } else { "following" },
+            timeline.line
+        ),
         true,
     );
     let height = usize::from(block.inner(code).height);
@@ -45,7 +57,12 @@ pub fn draw(frame: &mut Frame, timeline: &Timeline, areas: &Areas, left: u16) {
     draw_rows(
         frame,
         block.inner(code),
-        timeline.lines().skip(top).take(height).map(|line| row(line, step.form, timeline.line)).collect(),
+        timeline
+            .lines()
+            .skip(top)
+            .take(height)
+            .map(|line| row(line, step.form, timeline.line))
+            .collect(),
         left,
     );
     frame.render_widget(block, code);
@@ -54,17 +71,17 @@ pub fn draw(frame: &mut Frame, timeline: &Timeline, areas: &Areas, left: u16) {
 /// With a dot if it changes the followed line.
 fn entry(step: &Step, followed: u32) -> Line<'static> {
     let count = |change: LineChange| step.lines.iter().filter(|line| line.change == change).count();
-    let touches_it = step
-        .lines
-        .iter()
-        .any(|line| line.line == Some(followed) && (line.change != LineChange::Kept || !step.is_diff()));
+    let touches_it = step.lines.iter().any(|line| {
+        line.line == Some(followed) && (line.change != LineChange::Kept || !step.is_diff())
+    });
     let name = format!("{:30}", if step.name.is_empty() { &step.title } else { &step.name });
     match &step.failure {
         Some(_) => Line::from(vec![span("● ", BAD), span(&name, BAD), span("fails", BAD)]),
         None => {
-            let counts = [("+", count(LineChange::Added), GOOD), ("-", count(LineChange::Removed), BAD)]
-                .into_iter()
-                .filter(|entry| entry.1 > 0);
+            let counts =
+                [("+", count(LineChange::Added), GOOD), ("-", count(LineChange::Removed), BAD)]
+                    .into_iter()
+                    .filter(|entry| entry.1 > 0);
             [span(if touches_it { "• " } else { "  " }, ACCENT), span(&name, PLAIN)]
                 .into_iter()
                 .chain(counts.map(|(sign, count, style)| span(&format!("{sign}{count} "), style)))
@@ -80,8 +97,9 @@ fn notes(timeline: &Timeline) -> Vec<Line<'static>> {
     intrinsics.sort_by_key(|(name, _)| {
         !step.lines.iter().any(|line| line.line == Some(timeline.line) && line.text.contains(name))
     });
-    let failure =
-        step.failure.iter().map(|words| Line::from(vec![span("It fails here: ", BAD.patch(BOLD)), span(words, PLAIN)]));
+    let failure = step.failure.iter().map(|words| {
+        Line::from(vec![span("It fails here: ", BAD.patch(BOLD)), span(words, PLAIN)])
+    });
     let otherwise = if timeline.step == 0 {
         "The function before any pass. `l` goes on to the next that changes it."
     } else {
@@ -107,7 +125,11 @@ fn row(line: &StepLine, form: Form, followed: u32) -> (Line<'static>, Line<'stat
         LineChange::Removed => (span("- ", BAD), vec![span(theme::visible(&line.text), BAD)]),
         LineChange::Kept => (
             span("  ", PLAIN),
-            theme::code(&line.text, if form == Form::Ir { highlight_ir } else { machine_or_spirv }, |_, _| false),
+            theme::code(
+                &line.text,
+                if form == Form::Ir { highlight_ir } else { machine_or_spirv },
+                |_, _| false,
+            ),
         ),
     };
     let number = span(
@@ -125,7 +147,14 @@ fn machine_or_spirv(text: &str) -> Vec<(spirv_lens_base::Span, spirv_lens_engine
     highlight_spirv(text)
         .into_iter()
         .map(|(word, class)| {
-            (word, if text[word].starts_with("G_") { spirv_lens_engine::Highlight::Opcode } else { class })
+            (
+                word,
+                if text[word].starts_with("G_") {
+                    spirv_lens_engine::Highlight::Opcode
+                } else {
+                    class
+                },
+            )
         })
         .collect()
 }

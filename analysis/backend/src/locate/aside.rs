@@ -8,24 +8,34 @@ use super::{Culprit, refine, steps};
 use crate::rewrite::{Derived, Part, Rewritten, Step, Without, list_elements};
 
 /// `None` if the culprit is nothing that can be left out.
-pub(super) fn set_aside(current: &Derived, culprit: &Culprit, whole_body: bool) -> Option<Rewritten> {
+pub(super) fn set_aside(
+    current: &Derived,
+    culprit: &Culprit,
+    whole_body: bool,
+) -> Option<Rewritten> {
     let module = &current.module;
     let Step { item, part } = same_step(&culprit.within, culprit.step?, current)?;
     let parts = match (&module[item].kind, part, &culprit.ty) {
         (_, Part::Instruction(_), _) if whole_body => vec![Part::Body],
         // Every use of the type would fail in the same way.
-        (ItemKind::Function(function), Part::Instruction(_), Some(ty)) => (0..function.instructions().len())
-            .map(Part::Instruction)
-            .filter(|&part| refine::types_in(module, Step { item, part }).contains(&ty))
-            .collect(),
+        (ItemKind::Function(function), Part::Instruction(_), Some(ty)) => {
+            (0..function.instructions().len())
+                .map(Part::Instruction)
+                .filter(|&part| refine::types_in(module, Step { item, part }).contains(&ty))
+                .collect()
+        }
         (_, Part::Parameter(_), _) => vec![Part::Item],
         (ItemKind::Global(global), Part::Constant(_), _) if list_elements(global).is_none() => {
             whole_initializer(global)
         }
-        (ItemKind::Type(_) | ItemKind::Attributes(_) | ItemKind::Metadata(_) | ItemKind::End, ..) => return None,
+        (
+            ItemKind::Type(_) | ItemKind::Attributes(_) | ItemKind::Metadata(_) | ItemKind::End,
+            ..,
+        ) => return None,
         _ => vec![part],
     };
-    let omitted = with_dependents(module, parts.into_iter().map(|part| Step { item, part }).collect());
+    let omitted =
+        with_dependents(module, parts.into_iter().map(|part| Step { item, part }).collect());
     Some(Without::new(module, omitted).write())
 }
 
@@ -34,10 +44,12 @@ fn whole_initializer(global: &Global) -> Vec<Part> {
     global.initializer.iter().map(|initializer| Part::Constant(initializer.span)).collect()
 }
 
-/// The step of `current` that is `step` of `scope`, a part of `current` in which items are whole or stubs.
+/// The step of `current` that is `step` of `scope`, a part of `current` in which items are whole or
+/// stubs.
 fn same_step(scope: &Derived, step: Step, current: &Derived) -> Option<Step> {
-    let place =
-        |derived: &Derived, id: ItemId| derived.to_source(derived.module.absolute(id, derived.module[id].span)).start;
+    let place = |derived: &Derived, id: ItemId| {
+        derived.to_source(derived.module.absolute(id, derived.module[id].span)).start
+    };
     let wanted = place(scope, step.item);
     let (item, found) = current.module.items().find(|&(id, _)| place(current, id) == wanted)?;
     let part = match step.part {
@@ -51,7 +63,8 @@ fn same_step(scope: &Derived, step: Step, current: &Derived) -> Option<Step> {
     Some(Step { item, part })
 }
 
-/// Adds what would be left with a dangling name. Branches stay, so that the rest of a function is still compiled.
+/// Adds what would be left with a dangling name. Branches stay, so that the rest of a function is
+/// still compiled.
 pub(crate) fn with_dependents(module: &Module, mut pending: Vec<Step>) -> FxHashSet<Step> {
     let mut omitted = FxHashSet::default();
     let mut local_users: FxHashMap<ItemId, Uses> = FxHashMap::default();
@@ -61,12 +74,21 @@ pub(crate) fn with_dependents(module: &Module, mut pending: Vec<Step>) -> FxHash
         }
         match (step.part, module[step.item].function()) {
             (Part::Instruction(index), Some(function)) => {
-                let users = local_users.entry(step.item).or_insert_with(|| Uses::new(function)).users(index).iter();
+                let users = local_users
+                    .entry(step.item)
+                    .or_insert_with(|| Uses::new(function))
+                    .users(index)
+                    .iter();
                 let is_branch = |user: &&usize| {
-                    matches!(function.instructions()[**user].operation.opcode, Opcode::Br | Opcode::Switch)
+                    matches!(
+                        function.instructions()[**user].operation.opcode,
+                        Opcode::Br | Opcode::Switch
+                    )
                 };
                 pending.extend(
-                    users.filter(|user| !is_branch(user)).map(|&user| Step { part: Part::Instruction(user), ..step }),
+                    users
+                        .filter(|user| !is_branch(user))
+                        .map(|&user| Step { part: Part::Instruction(user), ..step }),
                 );
             }
             (Part::Item, _) => pending.extend(users_of_item(module, step.item)),
@@ -74,9 +96,14 @@ pub(crate) fn with_dependents(module: &Module, mut pending: Vec<Step>) -> FxHash
         }
     }
     // What only they used would be left with no use, and the backend crashes on some of that.
-    for (&item, function) in local_users.keys().filter_map(|item| Some((item, module[*item].function()?))) {
-        let (step, uses) = (|index: usize| Step { item, part: Part::Instruction(index) }, &local_users[&item]);
-        for (index, users) in (0..function.instructions().len()).rev().map(|index| (index, uses.users(index))) {
+    for (&item, function) in
+        local_users.keys().filter_map(|item| Some((item, module[*item].function()?)))
+    {
+        let (step, uses) =
+            (|index: usize| Step { item, part: Part::Instruction(index) }, &local_users[&item]);
+        for (index, users) in
+            (0..function.instructions().len()).rev().map(|index| (index, uses.users(index)))
+        {
             if !function.instructions()[index].operation.has_effect()
                 && !users.is_empty()
                 && users.iter().all(|&user| omitted.contains(&step(user)))
@@ -95,9 +122,13 @@ fn users_of_item(module: &Module, used: ItemId) -> Vec<Step> {
             if module.definition_of(reference) != Some(used) {
                 continue;
             }
-            let holds = |part: &Part| matches!(part, Part::Constant(span) if span.covers(reference.span));
+            let holds =
+                |part: &Part| matches!(part, Part::Constant(span) if span.covers(reference.span));
             let attachment = |attachments: &[Attachment]| {
-                attachments.iter().position(|attachment| attachment.span.covers(reference.span)).map(Part::Attachment)
+                attachments
+                    .iter()
+                    .position(|attachment| attachment.span.covers(reference.span))
+                    .map(Part::Attachment)
             };
             let part = match &item.kind {
                 ItemKind::Function(function) => function

@@ -30,8 +30,9 @@ impl Probe {
             backend.validator = None;
         }
         if failure.kind == Kind::Timeout {
-            backend.runner.limits.time =
-                (backend.runner.limits.time / HANG_DIVISOR).max(SHORTEST_HANG).min(backend.runner.limits.time);
+            backend.runner.limits.time = (backend.runner.limits.time / HANG_DIVISOR)
+                .max(SHORTEST_HANG)
+                .min(backend.runner.limits.time);
         }
         Self { backend, failure: failure.clone() }
     }
@@ -44,8 +45,13 @@ impl Probe {
         Ok(self.backend.compile(text)?.failure.is_some_and(|found| self.failure.recurs_as(&found)))
     }
 
-    /// The least `count` up to `most` for which `module(count)` fails, given that `module(most)` does.
-    pub fn least_failing(&self, mut most: usize, module: impl Fn(usize) -> Rewritten) -> Result<usize, Error> {
+    /// The least `count` up to `most` for which `module(count)` fails, given that `module(most)`
+    /// does.
+    pub fn least_failing(
+        &self,
+        mut most: usize,
+        module: impl Fn(usize) -> Rewritten,
+    ) -> Result<usize, Error> {
         let mut least = 0;
         while least < most {
             let middle = least.midpoint(most);
@@ -69,34 +75,43 @@ impl Backend {
             scope = narrow(&probe, current)?;
         }
         let Some(scope) = scope else {
-            let step = named_function(&current.module, failure).map(|item| Step { item, part: Part::Item });
+            let step = named_function(&current.module, failure)
+                .map(|item| Step { item, part: Part::Item });
             let doubt = Some("the failure did not repeat on a copy of the module");
             return Ok(Culprit { doubt, ..Culprit::new(current, step) });
         };
         let steps = steps::in_order(&scope.module);
-        let prefix = |count: usize| Without::new(&scope.module, steps[count..].iter().copied()).write();
+        let prefix =
+            |count: usize| Without::new(&scope.module, steps[count..].iter().copied()).write();
         let mut count = probe.least_failing(steps.len(), prefix)?;
         if !probe.failure.frames.is_empty() && count > 0 {
-            // If the pass crashes without the last step too, that step has only changed where the same fault strikes.
-            let lenient =
-                Probe { backend: probe.backend.clone(), failure: Failure { frames: Vec::new(), ..failure.clone() } };
+            // If the pass crashes without the last step too, that step has only changed where the
+            // same fault strikes.
+            let lenient = Probe {
+                backend: probe.backend.clone(),
+                failure: Failure { frames: Vec::new(), ..failure.clone() },
+            };
             if lenient.fails(&prefix(count - 1))? {
                 (count, probe) = (lenient.least_failing(count - 1, prefix)?, lenient);
             }
         }
         let Some(last) = count.checked_sub(1) else { return Ok(Culprit::new(current, None)) };
         if failure.kind == Kind::Timeout {
-            // A module that is merely large crosses the limit at some instruction too, but comes close without it.
+            // A module that is merely large crosses the limit at some instruction too, but comes
+            // close without it.
             let mut impatient = probe;
             impatient.backend.runner.limits.time /= 2;
-            let doubt = impatient.fails(&prefix(last))?.then_some("the code before it is slow to compile as well");
+            let doubt = impatient
+                .fails(&prefix(last))?
+                .then_some("the code before it is slow to compile as well");
             return Ok(Culprit { doubt, ..Culprit::new(&scope, Some(steps[last])) });
         }
         probe.refine(&scope, &steps, last)
     }
 }
 
-/// A part of the module that still fails, with few functions. `None` if not even a copy of the whole does.
+/// A part of the module that still fails, with few functions. `None` if not even a copy of the
+/// whole does.
 fn narrow(probe: &Probe, current: &Derived) -> Result<Option<Derived>, Error> {
     let module = &current.module;
     let failing = |functions: &[ItemId]| {
@@ -110,7 +125,8 @@ fn narrow(probe: &Probe, current: &Derived) -> Result<Option<Derived>, Error> {
     }
     let all: Vec<ItemId> = module.definitions().map(|(id, _)| id).collect();
     let (mut functions, mut smallest) = (all.as_slice(), None);
-    while functions.len() > 1 && instruction_count(module, functions.iter().copied()) > SMALL_MODULE {
+    while functions.len() > 1 && instruction_count(module, functions.iter().copied()) > SMALL_MODULE
+    {
         let (first, second) = functions.split_at(functions.len() / 2);
         (functions, smallest) = match parallel::both(|| failing(first), || failing(second)) {
             (Err(error), _) | (_, Err(error)) => return Err(error),
@@ -125,10 +141,15 @@ fn narrow(probe: &Probe, current: &Derived) -> Result<Option<Derived>, Error> {
 
 /// The module with no function but these and their callees. A shader's entry points stay, as stubs.
 fn only_functions(probe: &Probe, module: &Module, functions: &[ItemId]) -> Rewritten {
-    let kept: FxHashSet<ItemId> = steps::callees_first(module, functions.iter().copied()).into_iter().collect();
-    let omitted = module.definitions().filter(|(id, _)| !kept.contains(id)).flat_map(|(item, function)| {
-        let stays = probe.backend.target.triple.is_vulkan() && module.is_entry_point(function);
-        [Some(Part::Body), (!stays).then_some(Part::Item)].into_iter().flatten().map(move |part| Step { item, part })
-    });
+    let kept: FxHashSet<ItemId> =
+        steps::callees_first(module, functions.iter().copied()).into_iter().collect();
+    let omitted =
+        module.definitions().filter(|(id, _)| !kept.contains(id)).flat_map(|(item, function)| {
+            let stays = probe.backend.target.triple.is_vulkan() && module.is_entry_point(function);
+            [Some(Part::Body), (!stays).then_some(Part::Item)]
+                .into_iter()
+                .flatten()
+                .map(move |part| Step { item, part })
+        });
     Without::new(module, omitted).write()
 }

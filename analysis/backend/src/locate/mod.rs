@@ -1,6 +1,7 @@
 //! Puts each failure of the tools on the text that causes it.
 //!
-//! The tools stop at their first failure. Once that is located, its cause is set aside and the rest is compiled again.
+//! The tools stop at their first failure. Once that is located, its cause is set aside and the rest
+//! is compiled again.
 
 mod aside;
 mod bisect;
@@ -120,7 +121,8 @@ impl Culprit {
 }
 
 impl Backend {
-    /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far after each one.
+    /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far
+    /// after each one.
     pub fn check(&self, module: &Module, progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
         self.check_derived(Derived::original(module), progress)
     }
@@ -130,7 +132,8 @@ impl Backend {
         mut current: Derived,
         mut progress: impl FnMut(&[Fault]),
     ) -> Result<Verdict, Error> {
-        let Outcome { output, failure } = self.compile(&crate::without_mark(current.module.text()))?;
+        let Outcome { output, failure } =
+            self.compile(&crate::without_mark(current.module.text()))?;
         let mut verdict = Verdict { output, ..Verdict::default() };
         let Some(mut failure) = failure else { return Ok(verdict) };
         let (started, module) = (Instant::now(), &current.module.clone());
@@ -139,16 +142,33 @@ impl Backend {
         loop {
             verdict.faults.push(self.word(&failure, &culprit));
             progress(&verdict.faults);
-            let Some(step) = culprit.certain_step().filter(|_| !verdict.is_too_old()) else { break };
-            if verdict.faults.len() >= MOST_FAULTS || started.elapsed() > self.runner.limits.time * SEARCH_TIME_FACTOR {
-                let message = format!("the search stopped at fault {}; there may be more", verdict.faults.len());
-                verdict.unfinished =
-                    Some(Diagnostic::new(Severity::Note, "backend/unfinished", culprit.source_span(), message));
+            let Some(step) = culprit.certain_step().filter(|_| !verdict.is_too_old()) else {
+                break;
+            };
+            if verdict.faults.len() >= MOST_FAULTS
+                || started.elapsed() > self.runner.limits.time * SEARCH_TIME_FACTOR
+            {
+                let message = format!(
+                    "the search stopped at fault {}; there may be more",
+                    verdict.faults.len()
+                );
+                verdict.unfinished = Some(Diagnostic::new(
+                    Severity::Note,
+                    "backend/unfinished",
+                    culprit.source_span(),
+                    message,
+                ));
                 break;
             }
-            let count = faults_by_function.entry(culprit.within.module[step.item].name().cloned()).or_default();
+            let count = faults_by_function
+                .entry(culprit.within.module[step.item].name().cloned())
+                .or_default();
             *count += 1;
-            let Some(rest) = aside::set_aside(&current, &culprit, *count >= MOST_FAULTS_PER_FUNCTION) else { break };
+            let Some(rest) =
+                aside::set_aside(&current, &culprit, *count >= MOST_FAULTS_PER_FUNCTION)
+            else {
+                break;
+            };
             let outcome = self.compile(&rest.text)?;
             current = current.then(rest);
             let Some(next) = outcome.failure else {
@@ -156,33 +176,44 @@ impl Backend {
                     (Some(current), outcome.output.filter(|_| verdict.output.is_none()));
                 break;
             };
-            // What follows is the effect of setting things aside, and not a fault of the user's, if it is in a
-            // stage that the module had passed or has no certain place of its own.
+            // What follows is the effect of setting things aside, and not a fault of the user's, if
+            // it is in a stage that the module had passed or has no certain place of its own.
             if next.kind.stage() < failure.kind.stage() {
                 break;
             }
             (culprit, failure) = (self.locate(&current, &next, outcome.output.as_deref())?, next);
-            let is_repeated = verdict.faults.iter().any(|fault| fault.diagnostic.span == culprit.source_span());
-            if is_repeated || culprit.certain_step().is_none_or(|step| is_orphaned(module, &culprit, step)) {
+            let is_repeated =
+                verdict.faults.iter().any(|fault| fault.diagnostic.span == culprit.source_span());
+            if is_repeated
+                || culprit.certain_step().is_none_or(|step| is_orphaned(module, &culprit, step))
+            {
                 break;
             }
         }
         Ok(verdict)
     }
 
-    fn locate(&self, current: &Derived, failure: &Failure, output: Option<&Binary>) -> Result<Culprit, Error> {
+    fn locate(
+        &self,
+        current: &Derived,
+        failure: &Failure,
+        output: Option<&Binary>,
+    ) -> Result<Culprit, Error> {
         let by_clue = match failure.kind {
             Kind::Syntax { line, column } => Some(clues::syntax_error(current, line, column)),
             Kind::ValidatorTooOld => Some(Culprit::new(current, None)),
             Kind::Verifier => clues::printed_values(current, failure),
             Kind::Fatal => self.unselected_instruction(current, failure)?,
-            Kind::Invalid => {
-                output.map(|output| self.invalid_instruction(current, failure, output)).transpose()?.flatten()
-            }
+            Kind::Invalid => output
+                .map(|output| self.invalid_instruction(current, failure, output))
+                .transpose()?
+                .flatten(),
             _ => None,
         };
         let mut culprit = by_clue.map_or_else(|| self.bisect(current, failure), Ok)?;
-        if let Some(output) = output.filter(|_| failure.kind == Kind::Invalid && culprit.message.is_none()) {
+        if let Some(output) =
+            output.filter(|_| failure.kind == Kind::Invalid && culprit.message.is_none())
+        {
             culprit.message = Some(Self::in_users_names(&current.module, failure, output, None));
         }
         Ok(culprit)
@@ -192,11 +223,15 @@ impl Backend {
 /// Whether the culprit is a declaration that has lost its uses only by what was set aside.
 fn is_orphaned(original: &Module, culprit: &Culprit, step: Step) -> bool {
     let item = &culprit.within.module[step.item];
-    let is_named = |(_, user): (ItemId, &Arc<Item>)| user.references.iter().any(|each| Some(&each.name) == item.name());
+    let is_named = |(_, user): (ItemId, &Arc<Item>)| {
+        user.references.iter().any(|each| Some(&each.name) == item.name())
+    };
     item.function().is_some() && !item.is_definition() && original.items().any(is_named)
 }
 
 /// The function that the tool's message names.
 fn named_function(module: &Module, failure: &Failure) -> Option<ItemId> {
-    module.find_global(&Name::text(failure.function.as_ref()?)).filter(|&id| module[id].is_definition())
+    module
+        .find_global(&Name::text(failure.function.as_ref()?))
+        .filter(|&id| module[id].is_definition())
 }

@@ -1,4 +1,5 @@
-//! Turns "the module fails from this step on" into a cause: the instruction, its operand or its type, and the remedy.
+//! Turns "the module fails from this step on" into a cause: the instruction, its operand or its
+//! type, and the remedy.
 
 use rustc_hash::FxHashSet;
 use spirv_lens_base::{Extensions, Span};
@@ -13,7 +14,12 @@ use crate::{Backend, Error};
 
 impl Probe {
     /// `steps[..=last]` fail, and `steps[..last]` do not.
-    pub(super) fn refine(&self, scope: &Derived, steps: &[Step], last: usize) -> Result<Culprit, Error> {
+    pub(super) fn refine(
+        &self,
+        scope: &Derived,
+        steps: &[Step],
+        last: usize,
+    ) -> Result<Culprit, Error> {
         let module = &scope.module;
         let prefix = |count: usize| Without::new(module, steps[count..].iter().copied());
         let before = prefix(last);
@@ -21,42 +27,58 @@ impl Probe {
         let mut inputs = inputs(module, &steps[..=last]);
         // In a shader, passing a handle to a function is a fault of its own.
         let is_handle = |step: &Step| {
-            step.instruction(module).is_some_and(|(_, each)| matches!(each.operation.ty, Type::Target(_)))
+            step.instruction(module)
+                .is_some_and(|(_, each)| matches!(each.operation.ty, Type::Target(_)))
         };
         inputs.retain(|step| !(self.backend.target.triple.is_vulkan() && is_handle(step)));
         let mut guilty = steps[last];
-        if let Some(index) = self.first_to_fail(&inputs, |inputs| before.clone().keeping_alive(inputs).write())? {
+        if let Some(index) =
+            self.first_to_fail(&inputs, |inputs| before.clone().keeping_alive(inputs).write())?
+        {
             guilty = inputs[index];
         }
         let mut culprit = Culprit::new(scope, Some(guilty));
         let types = unusual_types(module, guilty);
-        if let Some(index) = self.first_to_fail(&types, |types| before.clone().declaring(types).write())? {
+        if let Some(index) =
+            self.first_to_fail(&types, |types| before.clone().declaring(types).write())?
+        {
             culprit.related = definitions_of(module, &types[index], &types);
             culprit.ty = Some(types[index].clone());
         } else {
             for span in constant_expressions(module, guilty) {
-                let omitted = steps[last + 1..].iter().copied().chain([Step { part: Part::Constant(span), ..guilty }]);
+                let omitted = steps[last + 1..]
+                    .iter()
+                    .copied()
+                    .chain([Step { part: Part::Constant(span), ..guilty }]);
                 if !self.fails(&Without::new(module, omitted).write())? {
                     culprit.span = Some(module.absolute(guilty.item, span));
                     break;
                 }
             }
         }
-        if self.failure.kind == Kind::Fatal && wording::named_extension(&self.failure.message).is_none() {
+        if self.failure.kind == Kind::Fatal
+            && wording::named_extension(&self.failure.message).is_none()
+        {
             culprit.extension = self.curing_extension(&prefix(last + 1).write())?;
         }
         Ok(culprit)
     }
 
-    /// The index of the first candidate that makes the module fail, when it is added with those before it.
-    fn first_to_fail<T>(&self, candidates: &[T], with: impl Fn(&[T]) -> Rewritten) -> Result<Option<usize>, Error> {
+    /// The index of the first candidate that makes the module fail, when it is added with those
+    /// before it.
+    fn first_to_fail<T>(
+        &self,
+        candidates: &[T],
+        with: impl Fn(&[T]) -> Rewritten,
+    ) -> Result<Option<usize>, Error> {
         if candidates.is_empty() || !self.fails(&with(candidates))? {
             return Ok(None);
         }
         self.least_failing(candidates.len() - 1, |index| with(&candidates[..=index])).map(Some)
     }
 
-    /// "Unable to meet SPIR-V requirements" names nothing, but the output with every extension enabled does.
+    /// "Unable to meet SPIR-V requirements" names nothing, but the output with every extension
+    /// enabled does.
     fn curing_extension(&self, failing: &Rewritten) -> Result<Option<String>, Error> {
         let compile = |extensions: Extensions| {
             let mut backend: Backend = self.backend.clone();
@@ -67,7 +89,8 @@ impl Probe {
             }
         };
         let Some(output) = compile(Extensions::all())? else { return Ok(None) };
-        let declared = output.instructions.iter().filter(|instruction| instruction.is(Op::Extension));
+        let declared =
+            output.instructions.iter().filter(|instruction| instruction.is(Op::Extension));
         for name in declared.filter_map(|instruction| instruction.string(0)) {
             if let Ok(extensions) = format!("{},+{name}", self.backend.target.extensions).parse()
                 && compile(extensions)?.is_some()
@@ -86,7 +109,8 @@ fn inputs(module: &Module, steps: &[Step]) -> Vec<Step> {
     let (mut needed, mut pending) = (FxHashSet::default(), vec![last]);
     while let Some((_, instruction)) = pending.pop().and_then(|step| step.instruction(module)) {
         let operands = instruction.operation.operands.iter();
-        let definitions = operands.filter_map(|operand| function.defining_instruction(operand.local()?));
+        let definitions =
+            operands.filter_map(|operand| function.defining_instruction(operand.local()?));
         pending.extend(
             definitions
                 .map(|index| Step { part: Part::Instruction(index), ..last })
@@ -96,7 +120,8 @@ fn inputs(module: &Module, steps: &[Step]) -> Vec<Step> {
     let can_be_passed = |step: &Step| {
         step.instruction(module).is_some_and(|(_, instruction)| {
             let ty = instruction.result.map(|result| module.local_type(function, result));
-            !instruction.operation.opcode.is_terminator() && !matches!(ty, None | Some(Type::Token | Type::Unknown))
+            !instruction.operation.opcode.is_terminator()
+                && !matches!(ty, None | Some(Type::Token | Type::Unknown))
         })
     };
     earlier.iter().copied().filter(|step| needed.contains(step) && can_be_passed(step)).collect()
@@ -109,7 +134,11 @@ pub(super) fn types_in(module: &Module, step: Step) -> Vec<&Type> {
         (Some((_, instruction)), ..) => instruction.operation.types(&mut |ty| pending.push(ty)),
         (_, ItemKind::Function(function), Part::Parameter(index)) => {
             let parameter = &function.parameters[index];
-            pending.extend([&parameter.ty].into_iter().chain(parameter.pointee.as_ref().map(|pointee| &pointee.ty)));
+            pending.extend(
+                [&parameter.ty]
+                    .into_iter()
+                    .chain(parameter.pointee.as_ref().map(|pointee| &pointee.ty)),
+            );
         }
         (_, ItemKind::Function(function), Part::Item) => pending.push(&function.result),
         (_, ItemKind::Global(global), Part::Item) => pending.push(&global.ty),
@@ -122,8 +151,12 @@ pub(super) fn types_in(module: &Module, step: Step) -> Vec<&Type> {
 fn unusual_types(module: &Module, step: Step) -> Vec<Type> {
     let is_unusual = |ty: &&Type| match ty {
         Type::Integer(bits) => !matches!(bits, 1 | 8 | 16 | 32 | 64),
-        Type::Float(kind) => !matches!(kind, FloatKind::Half | FloatKind::Float | FloatKind::Double),
-        Type::Vector(vector) => !matches!(vector.length, 2..=4) || vector.element.address_space().is_some(),
+        Type::Float(kind) => {
+            !matches!(kind, FloatKind::Half | FloatKind::Float | FloatKind::Double)
+        }
+        Type::Vector(vector) => {
+            !matches!(vector.length, 2..=4) || vector.element.address_space().is_some()
+        }
         Type::Array(array) => array.length == 0,
         Type::ScalableVector(_) | Type::Target(_) | Type::Byte(_) => true,
         _ => false,
@@ -140,13 +173,23 @@ fn definitions_of(module: &Module, guilty: &Type, types: &[Type]) -> Vec<(Span, 
         let mut holds = false;
         module.resolve(ty).walk(&mut |inner| holds |= inner == guilty);
         let id = module.find(Namespace::Type, name).filter(|_| holds || ty == guilty)?;
-        let message = if holds { format!("`{ty}` contains `{guilty}`") } else { format!("`{ty}` is defined here") };
+        let message = if holds {
+            format!("`{ty}` contains `{guilty}`")
+        } else {
+            format!("`{ty}` is defined here")
+        };
         Some((module.absolute(id, module[id].span), message))
     };
     types.iter().filter_map(definition).collect()
 }
 
 pub(super) fn constant_expressions(module: &Module, step: Step) -> Vec<Span> {
-    let operands = step.instruction(module).into_iter().flat_map(|(_, instruction)| &instruction.operation.operands);
-    operands.filter(|operand| matches!(operand.value, Value::Expression(_))).map(|operand| operand.span).collect()
+    let operands = step
+        .instruction(module)
+        .into_iter()
+        .flat_map(|(_, instruction)| &instruction.operation.operands);
+    operands
+        .filter(|operand| matches!(operand.value, Value::Expression(_)))
+        .map(|operand| operand.span)
+        .collect()
 }

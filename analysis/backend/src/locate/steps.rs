@@ -1,8 +1,9 @@
 //! Orders the parts of a module so that every prefix of them is a valid module too.
 //!
-//! Nothing comes before what it depends on: signatures, then globals, then initializers and metadata, then the
-//! instructions of each function, callees first and each block after those that dominate it. A search over prefixes so
-//! never has to replace an operand by `null` or `poison`, which is how a reduction drifts to another crash.
+//! Nothing comes before what it depends on: signatures, then globals, then initializers and
+//! metadata, then the instructions of each function, callees first and each block after those that
+//! dominate it. A search over prefixes so never has to replace an operand by `null` or `poison`,
+//! which is how a reduction drifts to another crash.
 
 use rustc_hash::FxHashSet;
 use spirv_lens_llvm::{Function, Global, Item, ItemId, ItemKind, Module, Operand, Value};
@@ -11,8 +12,9 @@ use crate::rewrite::{Part, Step, list_elements};
 
 pub(super) fn in_order(module: &Module) -> Vec<Step> {
     let mut steps = Vec::new();
-    let mut add =
-        |item: ItemId, parts: &mut dyn Iterator<Item = Part>| steps.extend(parts.map(|part| Step { item, part }));
+    let mut add = |item: ItemId, parts: &mut dyn Iterator<Item = Part>| {
+        steps.extend(parts.map(|part| Step { item, part }))
+    };
     // Entry points first, since a Vulkan module without one is invalid.
     let mut definitions: Vec<(ItemId, &Function)> = module.definitions().collect();
     definitions.sort_by_key(|(_, function)| !module.is_entry_point(function));
@@ -28,7 +30,12 @@ pub(super) fn in_order(module: &Module) -> Vec<Step> {
     }
     let globals = || module.items().filter_map(|(id, item)| Some((id, item.global()?)));
     for (id, global) in globals() {
-        add(id, &mut [Part::Item].into_iter().chain((0..global.attachments.len()).map(Part::Attachment)));
+        add(
+            id,
+            &mut [Part::Item]
+                .into_iter()
+                .chain((0..global.attachments.len()).map(Part::Attachment)),
+        );
     }
     for (id, global) in globals() {
         add(id, &mut initializer_parts(global).into_iter());
@@ -36,15 +43,27 @@ pub(super) fn in_order(module: &Module) -> Vec<Step> {
     for (id, item) in module.items() {
         match item.kind {
             ItemKind::NamedMetadata => add(id, &mut (0..item.references.len()).map(Part::Operand)),
-            ItemKind::Alias(_) | ItemKind::ModuleAssembly | ItemKind::Invalid => add(id, &mut [Part::Item].into_iter()),
+            ItemKind::Alias(_) | ItemKind::ModuleAssembly | ItemKind::Invalid => {
+                add(id, &mut [Part::Item].into_iter())
+            }
             _ => {}
         }
     }
     for id in callees_first(module, module.definitions().map(|(id, _)| id)) {
-        add(id, &mut module[id].function().into_iter().flat_map(instruction_order).map(Part::Instruction));
+        add(
+            id,
+            &mut module[id]
+                .function()
+                .into_iter()
+                .flat_map(instruction_order)
+                .map(Part::Instruction),
+        );
     }
-    // A declaration is there as soon as something uses it. These steps are for the ones that nothing uses.
-    for (id, _) in module.items().filter(|(_, item)| item.function().is_some() && !item.is_definition()) {
+    // A declaration is there as soon as something uses it. These steps are for the ones that
+    // nothing uses.
+    for (id, _) in
+        module.items().filter(|(_, item)| item.function().is_some() && !item.is_definition())
+    {
         add(id, &mut [Part::Item].into_iter());
     }
     steps
@@ -54,8 +73,12 @@ pub(super) fn in_order(module: &Module) -> Vec<Step> {
 pub(super) fn initializer_parts(global: &Global) -> Vec<Part> {
     fn add_symbolic(operand: &Operand, parts: &mut Vec<Part>) {
         match &operand.value {
-            Value::Aggregate(elements) => elements.iter().for_each(|element| add_symbolic(element, parts)),
-            Value::Global(_) | Value::Expression(_) | Value::Wrapped(_) => parts.push(Part::Constant(operand.span)),
+            Value::Aggregate(elements) => {
+                elements.iter().for_each(|element| add_symbolic(element, parts))
+            }
+            Value::Global(_) | Value::Expression(_) | Value::Wrapped(_) => {
+                parts.push(Part::Constant(operand.span))
+            }
             _ => {}
         }
     }
@@ -83,10 +106,12 @@ fn instruction_order(function: &Function) -> Vec<usize> {
     blocks.into_iter().flat_map(|block| body.blocks[block].instructions.clone()).collect()
 }
 
-/// The `roots` and every definition that they name, directly or not, each after those that it names.
+/// The `roots` and every definition that they name, directly or not, each after those that it
+/// names.
 pub(super) fn callees_first(module: &Module, roots: impl Iterator<Item = ItemId>) -> Vec<ItemId> {
     let named = |item: &'_ Item| {
-        let targets = item.references.iter().filter_map(|reference| module.definition_of(reference));
+        let targets =
+            item.references.iter().filter_map(|reference| module.definition_of(reference));
         targets.filter(|&id| module[id].is_definition()).collect::<Vec<_>>().into_iter()
     };
     let (mut order, mut seen) = (Vec::new(), FxHashSet::default());

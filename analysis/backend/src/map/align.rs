@@ -15,7 +15,8 @@ use crate::{Backend, Error, mir};
 /// After this, the rest of a function that differs wildly from its slice is left to inference.
 const LONGEST_ALIGNMENT: Duration = Duration::from_secs(5);
 
-/// The opcodes of a function's body as the tagged run selected them, each with the IR instruction that it is for.
+/// The opcodes of a function's body as the tagged run selected them, each with the IR instruction
+/// that it is for.
 pub(crate) struct Trace {
     pub function: ItemId,
     opcodes: Vec<Op>,
@@ -23,15 +24,20 @@ pub(crate) struct Trace {
 }
 
 impl Backend {
-    /// Compiles a tagged slice. If it fails, the functions that were selected before that are still traced.
+    /// Compiles a tagged slice. If it fails, the functions that were selected before that are still
+    /// traced.
     pub(crate) fn trace(&self, module: &Module, functions: &[ItemId]) -> Result<Vec<Trace>, Error> {
         let tagged = Tagged::new(module, functions, !self.has_passes());
         if !self.has_passes() {
-            let output = self.build(&tagged.text)?.ok().and_then(|bytes| Binary::decode(&bytes).ok());
+            let output =
+                self.build(&tagged.text)?.ok().and_then(|bytes| Binary::decode(&bytes).ok());
             return Ok(output
                 .iter()
                 .flat_map(|output| {
-                    output.functions().into_iter().filter_map(|range| Trace::by_lines(output, range, &tagged))
+                    output
+                        .functions()
+                        .into_iter()
+                        .filter_map(|range| Trace::by_lines(output, range, &tagged))
                 })
                 .collect());
         }
@@ -40,11 +46,16 @@ impl Backend {
             let source = |instruction: &mir::Instruction| tagged.instruction(instruction.tag?);
             let id = match function.name {
                 "" => function.instructions.iter().find_map(source)?.0,
-                name => module.find_global(&Name::text(name)).filter(|id| functions.contains(id))?,
+                name => {
+                    module.find_global(&Name::text(name)).filter(|id| functions.contains(id))?
+                }
             };
             let step = |instruction: &mir::Instruction| {
                 let op = instruction.op().filter(|&op| stays_in_body(op))?;
-                Some((op, source(instruction).filter(|&(item, _)| item == id).map(|(_, index)| index)))
+                Some((
+                    op,
+                    source(instruction).filter(|&(item, _)| item == id).map(|(_, index)| index),
+                ))
             };
             let (opcodes, sources) = function.instructions.iter().filter_map(step).unzip();
             Some(Trace { function: id, opcodes, sources })
@@ -66,13 +77,18 @@ impl Trace {
         let (mut function, mut source, mut steps) = (None, None, Vec::new());
         for instruction in output.instructions[range].iter().filter(|each| !is_debug_info(each)) {
             match instruction.op() {
-                Some(Op::Line) => source = instruction.integer(1).and_then(|tag| tagged.instruction(tag as u32)),
+                Some(Op::Line) => {
+                    source = instruction.integer(1).and_then(|tag| tagged.instruction(tag as u32))
+                }
                 Some(Op::NoLine | Op::Label) => source = None,
                 _ => {}
             }
             function = function.or(source.map(|(item, _)| item));
             steps.extend(
-                instruction.op().filter(|&op| stays_in_body(op)).map(|op| (op, source.map(|(_, index)| index))),
+                instruction
+                    .op()
+                    .filter(|&op| stays_in_body(op))
+                    .map(|op| (op, source.map(|(_, index)| index))),
             );
         }
         let (opcodes, sources) = steps.into_iter().unzip();
@@ -85,9 +101,13 @@ impl Trace {
     pub fn align(&self, instructions: &[Instruction], links: &mut [Option<Link>]) {
         let (positions, opcodes) = body(instructions);
         let deadline = Some(Instant::now() + LONGEST_ALIGNMENT);
-        for step in capture_diff_slices_deadline(Algorithm::Myers, &self.opcodes, &opcodes, deadline) {
+        for step in
+            capture_diff_slices_deadline(Algorithm::Myers, &self.opcodes, &opcodes, deadline)
+        {
             let DiffOp::Equal { old_index, new_index, len } = step else { continue };
-            for (source, &position) in self.sources[old_index..][..len].iter().zip(&positions[new_index..]) {
+            for (source, &position) in
+                self.sources[old_index..][..len].iter().zip(&positions[new_index..])
+            {
                 links[position] = source.map(|index| Link {
                     item: self.function,
                     site: Site::Instruction(index),
@@ -103,11 +123,15 @@ impl Trace {
 }
 
 fn body(instructions: &[Instruction]) -> (Vec<usize>, Vec<Op>) {
-    let ops = instructions.iter().enumerate().filter_map(|(position, instruction)| Some((position, instruction.op()?)));
+    let ops = instructions
+        .iter()
+        .enumerate()
+        .filter_map(|(position, instruction)| Some((position, instruction.op()?)));
     ops.filter(|&(_, op)| stays_in_body(op)).unzip()
 }
 
-/// Whether machine IR has the instruction where the output has it. The rest is hoisted, reordered or added later.
+/// Whether machine IR has the instruction where the output has it. The rest is hoisted, reordered
+/// or added later.
 fn stays_in_body(op: Op) -> bool {
     let is_moved = matches!(
         op,

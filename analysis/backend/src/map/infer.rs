@@ -75,14 +75,18 @@ impl Inference<'_> {
         }
     }
 
-    /// A variable has the name of its alloca, or of the global in address space 0 that it is a copy of.
+    /// A variable has the name of its alloca, or of the global in address space 0 that it is a copy
+    /// of.
     fn link_by_name(&mut self) {
         let function = self.function;
         let results = function.instructions().iter().enumerate();
-        let named: FxHashMap<&str, usize> =
-            results.filter_map(|(index, each)| Some((function.local(each.result?).name.as_text()?, index))).collect();
+        let named: FxHashMap<&str, usize> = results
+            .filter_map(|(index, each)| Some((function.local(each.result?).name.as_text()?, index)))
+            .collect();
         for (position, instruction) in self.instructions.iter().enumerate() {
-            let Some(name) = instruction.result.and_then(|id| self.output.name(id)) else { continue };
+            let Some(name) = instruction.result.and_then(|id| self.output.name(id)) else {
+                continue;
+            };
             if !self.is_open(position) {
                 continue;
             }
@@ -112,7 +116,8 @@ impl Inference<'_> {
         }
     }
 
-    /// The operand of the IR instruction `user` that an untagged `instruction` more likely is the code for.
+    /// The operand of the IR instruction `user` that an untagged `instruction` more likely is the
+    /// code for.
     fn dropped_operand(&self, user: usize, instruction: &Instruction) -> Option<usize> {
         let wanted = match instruction.op()? {
             Op::Phi => Opcode::Phi,
@@ -120,40 +125,52 @@ impl Inference<'_> {
             _ => return None,
         };
         let operands = self.function.instructions()[user].operation.operands.iter();
-        let mut definitions = operands.filter_map(|operand| self.function.defining_instruction(operand.local()?));
+        let mut definitions =
+            operands.filter_map(|operand| self.function.defining_instruction(operand.local()?));
         definitions.find(|&index| self.function.instructions()[index].operation.opcode == wanted)
     }
 
-    /// Variables with no name are the unnamed allocas, in order, unless the backend dropped or added some.
+    /// Variables with no name are the unnamed allocas, in order, unless the backend dropped or
+    /// added some.
     fn link_unnamed_allocas(&mut self) {
         let function = self.function;
         let is_unnamed_alloca = |index: &usize| {
             let instruction = &function.instructions()[*index];
             instruction.operation.opcode == Opcode::Alloca
-                && instruction.result.is_some_and(|id| matches!(function.local(id).name, Name::Number(_)))
+                && instruction
+                    .result
+                    .is_some_and(|id| matches!(function.local(id).name, Name::Number(_)))
         };
-        let allocas: Vec<usize> = (0..function.instructions().len()).filter(is_unnamed_alloca).collect();
+        let allocas: Vec<usize> =
+            (0..function.instructions().len()).filter(is_unnamed_alloca).collect();
         let is_unnamed_variable = |position: &usize| {
             self.instructions[*position].is(Op::Variable)
                 && self.links[*position].is_none_or(|link| link.origin != Origin::Exact)
         };
-        let variables: Vec<usize> = (0..self.instructions.len()).filter(is_unnamed_variable).collect();
+        let variables: Vec<usize> =
+            (0..self.instructions.len()).filter(is_unnamed_variable).collect();
         let mut taken = FxHashSet::default();
         for (number, &position) in variables.iter().enumerate() {
             let of_first_user = || {
-                let operands = function.instructions()[self.source(position)?].operation.operands.iter();
-                let definitions = operands.filter_map(|operand| function.defining_instruction(operand.local()?));
+                let operands =
+                    function.instructions()[self.source(position)?].operation.operands.iter();
+                let definitions =
+                    operands.filter_map(|operand| function.defining_instruction(operand.local()?));
                 definitions.filter(is_unnamed_alloca).find(|index| !taken.contains(index))
             };
-            if let Some(index) = if allocas.len() == variables.len() { Some(allocas[number]) } else { of_first_user() }
-            {
+            if let Some(index) = if allocas.len() == variables.len() {
+                Some(allocas[number])
+            } else {
+                of_first_user()
+            } {
                 taken.insert(index);
                 self.link(position, Site::Instruction(index), Origin::Inferred);
             }
         }
     }
 
-    /// What is left lies between two linked instructions. It is for the IR between those, or else for the later one.
+    /// What is left lies between two linked instructions. It is for the IR between those, or else
+    /// for the later one.
     fn link_by_neighbour(&mut self) {
         let mut next: Vec<Option<usize>> = vec![None; self.instructions.len() + 1];
         for (position, instruction) in self.instructions.iter().enumerate().rev() {
@@ -163,7 +180,8 @@ impl Inference<'_> {
         let mut previous = None;
         for (position, instruction) in self.instructions.iter().enumerate() {
             if self.is_open(position) {
-                let skipped = previous.zip(next[position]).filter(|&(before, after)| before + 2 == after);
+                let skipped =
+                    previous.zip(next[position]).filter(|&(before, after)| before + 2 == after);
                 let index = skipped.map(|(before, _)| before + 1).or(next[position]).or(previous);
                 self.link(position, index.map_or(Site::Item, Site::Instruction), Origin::Inferred);
             } else if !instruction.is(Op::Variable) {
@@ -172,20 +190,24 @@ impl Inference<'_> {
         }
     }
 
-    /// A label is that of the IR block whose instruction follows it. Further labels for one block are the backend's.
+    /// A label is that of the IR block whose instruction follows it. Further labels for one block
+    /// are the backend's.
     fn link_labels(&mut self) {
         let Some(body) = &self.function.body else { return };
         let mut seen = FxHashSet::default();
-        for position in (0..self.instructions.len()).filter(|&position| self.instructions[position].is(Op::Label)) {
-            let mut block =
-                (position + 1..self.instructions.len()).take_while(|&next| !self.instructions[next].is(Op::Label));
+        for position in (0..self.instructions.len())
+            .filter(|&position| self.instructions[position].is(Op::Label))
+        {
+            let mut block = (position + 1..self.instructions.len())
+                .take_while(|&next| !self.instructions[next].is(Op::Label));
             let is_exact = |next: &usize| {
                 !self.instructions[*next].is(Op::Variable)
                     && self.links[*next].is_some_and(|link| link.origin == Origin::Exact)
             };
             let exact = block.clone().filter(is_exact).find_map(|next| self.source(next));
             let Some(index) = exact.or_else(|| block.find_map(|next| self.source(next))) else {
-                self.links[position] = Some(Link { item: self.id, site: Site::Item, origin: Origin::Inferred });
+                self.links[position] =
+                    Some(Link { item: self.id, site: Site::Item, origin: Origin::Inferred });
                 continue;
             };
             let block = body.blocks.partition_point(|block| block.instructions.end <= index);

@@ -1,7 +1,7 @@
 //! The source map: what in the IR each SPIR-V instruction came from.
 //!
-//! The output that is mapped is always that of the untagged module. Tagged slices are compiled only for their machine
-//! IR, whose instructions come in the order of the output and carry the tags.
+//! The output that is mapped is always that of the untagged module. Tagged slices are compiled only
+//! for their machine IR, whose instructions come in the order of the output and carry the tags.
 
 mod align;
 mod causes;
@@ -18,7 +18,8 @@ use spirv_lens_spirv::{Binary, Names, Op};
 use self::align::Trace;
 use crate::{Backend, Error, INSTRUCTIONS_PER_SLICE, parallel};
 
-/// A link for each instruction of the output. One that no text caused, such as `OpSource`, has none.
+/// A link for each instruction of the output. One that no text caused, such as `OpSource`, has
+/// none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SourceMap {
     pub links: Vec<Option<Link>>,
@@ -48,13 +49,20 @@ pub enum Origin {
     Exact,
     /// Guessed from the instructions around it.
     Inferred,
-    /// The instruction is outside the functions, and this is the first thing in the IR that needs it.
+    /// The instruction is outside the functions, and this is the first thing in the IR that needs
+    /// it.
     Module,
 }
 
 impl Backend {
-    /// Maps `output`, which is what `module` compiled to. Only the links inside `functions` are exact.
-    pub fn source_map(&self, module: &Module, output: &Binary, functions: &[ItemId]) -> Result<SourceMap, Error> {
+    /// Maps `output`, which is what `module` compiled to. Only the links inside `functions` are
+    /// exact.
+    pub fn source_map(
+        &self,
+        module: &Module,
+        output: &Binary,
+        functions: &[ItemId],
+    ) -> Result<SourceMap, Error> {
         Ok(SourceMap::new(module, output, self.traces(module, functions)?))
     }
 
@@ -64,7 +72,8 @@ impl Backend {
         module: &Module,
         compile: impl FnOnce() -> Result<Option<Arc<Binary>>, E> + Send,
     ) -> Result<Option<SourceMap>, E> {
-        let (mut tracer, functions) = (self.clone(), module.definitions().map(|(id, _)| id).collect::<Vec<_>>());
+        let (mut tracer, functions) =
+            (self.clone(), module.definitions().map(|(id, _)| id).collect::<Vec<_>>());
         tracer.runner.cancel = self.runner.cancel.child();
         let compile = || {
             let output = compile();
@@ -85,7 +94,8 @@ impl Backend {
 
 impl SourceMap {
     pub(crate) fn new(module: &Module, output: &Binary, traces: Vec<Trace>) -> Self {
-        let traces: FxHashMap<ItemId, Trace> = traces.into_iter().map(|trace| (trace.function, trace)).collect();
+        let traces: FxHashMap<ItemId, Trace> =
+            traces.into_iter().map(|trace| (trace.function, trace)).collect();
         let mut links = vec![None; output.instructions.len()];
         for (range, id) in pair_functions(module, output, &traces) {
             if let Some(trace) = traces.get(&id) {
@@ -119,20 +129,33 @@ pub(crate) fn named_item(module: &Module, output: &Binary, index: usize) -> Opti
     module.find_global(&Name::text(output.name(output.instructions[index].result?)?))
 }
 
-/// Pairs the output's functions with the IR's. The backend reorders those that it clones, and adds some of its own.
-fn pair_functions(module: &Module, output: &Binary, traces: &FxHashMap<ItemId, Trace>) -> Vec<(Range<usize>, ItemId)> {
+/// Pairs the output's functions with the IR's. The backend reorders those that it clones, and adds
+/// some of its own.
+fn pair_functions(
+    module: &Module,
+    output: &Binary,
+    traces: &FxHashMap<ItemId, Trace>,
+) -> Vec<(Range<usize>, ItemId)> {
     let is_unnamed = |id: &ItemId| matches!(module[*id].name(), Some(Name::Number(_)));
-    let mut unnamed: Vec<ItemId> = module.definitions().map(|(id, _)| id).filter(is_unnamed).collect();
+    let mut unnamed: Vec<ItemId> =
+        module.definitions().map(|(id, _)| id).filter(is_unnamed).collect();
     let mut pair = |range: Range<usize>| {
         let instructions = &output.instructions[range.clone()];
-        if instructions[0].result.and_then(|id| output.name(id)).is_some_and(|name| !name.is_empty()) {
-            let id = named_item(module, output, range.start).filter(|&id| module[id].function().is_some())?;
+        if instructions[0]
+            .result
+            .and_then(|id| output.name(id))
+            .is_some_and(|name| !name.is_empty())
+        {
+            let id = named_item(module, output, range.start)
+                .filter(|&id| module[id].function().is_some())?;
             return Some((range, id));
         }
         if unnamed.is_empty() || !instructions.iter().any(|instruction| instruction.is(Op::Label)) {
             return None;
         }
-        let same_code = unnamed.iter().position(|id| traces.get(id).is_some_and(|trace| trace.matches(instructions)));
+        let same_code = unnamed
+            .iter()
+            .position(|id| traces.get(id).is_some_and(|trace| trace.matches(instructions)));
         Some((range, unnamed.remove(same_code.unwrap_or(0))))
     };
     output.functions().into_iter().filter_map(&mut pair).collect()
@@ -143,13 +166,16 @@ impl Link {
     pub fn span(self, module: &Module) -> Span {
         let item = &module[self.item];
         let function = item.function();
-        let span = match (self.site, function, function.and_then(|function| function.body.as_ref())) {
+        let span = match (self.site, function, function.and_then(|function| function.body.as_ref()))
+        {
             (Site::Parameter(index), Some(function), _) => function.parameters[index].span,
             (Site::Instruction(index), _, Some(body)) => body.instructions[index].span,
-            (Site::Block(index), Some(function), Some(body)) => match function.local(body.blocks[index].label).span {
-                implied if implied.is_empty() && index == 0 => Span::at(body.span.start),
-                label => label,
-            },
+            (Site::Block(index), Some(function), Some(body)) => {
+                match function.local(body.blocks[index].label).span {
+                    implied if implied.is_empty() && index == 0 => Span::at(body.span.start),
+                    label => label,
+                }
+            }
             (Site::End, _, Some(body)) => Span::at(body.span.end),
             _ => item.head(),
         };
@@ -161,7 +187,10 @@ impl Link {
         let item = &module[self.item];
         let local = match (self.site, item.function()) {
             (Site::Item, _) => {
-                return item.symbol.as_ref().map(|symbol| (symbol.namespace.sigil(), &symbol.name, false));
+                return item
+                    .symbol
+                    .as_ref()
+                    .map(|symbol| (symbol.namespace.sigil(), &symbol.name, false));
             }
             (Site::Parameter(index), Some(function)) => function.parameters[index].local,
             (Site::Block(index), Some(function)) => function.body.as_ref()?.blocks[index].label,
@@ -174,7 +203,8 @@ impl Link {
 }
 
 impl SourceMap {
-    /// Readable names for the output's ids. A value has its IR name, and the IR's `%7` is `%v7`, or `%bb7` for a block.
+    /// Readable names for the output's ids. A value has its IR name, and the IR's `%7` is `%v7`, or
+    /// `%bb7` for a block.
     pub fn names(&self, module: &Module, output: &Binary) -> Names {
         let owners = self.owners(output);
         Names::new(output, |index| {
@@ -192,15 +222,20 @@ impl SourceMap {
         Some(format!("{sigil}{name}"))
     }
 
-    /// The instructions whose result is the value at their site: of several from one IR instruction, the last.
+    /// The instructions whose result is the value at their site: of several from one IR
+    /// instruction, the last.
     fn owners(&self, output: &Binary) -> FxHashMap<usize, Link> {
         let mut last: FxHashMap<(ItemId, Site), (usize, Link)> = FxHashMap::default();
-        for (index, (instruction, link)) in output.instructions.iter().zip(&self.links).enumerate() {
+        for (index, (instruction, link)) in output.instructions.iter().zip(&self.links).enumerate()
+        {
             let Some(link) = link.filter(|_| instruction.result.is_some()) else { continue };
             let is_value = match link.site {
                 Site::Item => instruction.is(Op::Function) || instruction.is(Op::Variable),
                 Site::Block(_) => link.origin == Origin::Exact,
-                _ => link.origin == Origin::Exact || link.origin == Origin::Inferred && instruction.is(Op::Variable),
+                _ => {
+                    link.origin == Origin::Exact
+                        || link.origin == Origin::Inferred && instruction.is(Op::Variable)
+                }
             };
             if is_value {
                 last.insert((link.item, link.site), (index, link));

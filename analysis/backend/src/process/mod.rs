@@ -1,7 +1,7 @@
 //! Runs one child process within limits, and leaves nothing behind.
 //!
-//! Its three streams are unnamed temporary files. They vanish even if this process is killed, no thread has to drain
-//! them, and LLVM's unbuffered dumps are cheaper to a file than to a pipe.
+//! Its three streams are unnamed temporary files. They vanish even if this process is killed, no
+//! thread has to drain them, and LLVM's unbuffered dumps are cheaper to a file than to a pipe.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
@@ -35,7 +35,8 @@ impl Default for Limits {
 impl Limits {
     /// These limits, changed where the user has given one. A memory of 0 MiB is no limit.
     pub fn with(self, time: Option<Duration>, mebibytes: Option<u32>) -> Self {
-        let memory = mebibytes.map_or(self.memory, |mebibytes| (mebibytes > 0).then_some(u64::from(mebibytes) << 20));
+        let memory = mebibytes
+            .map_or(self.memory, |mebibytes| (mebibytes > 0).then_some(u64::from(mebibytes) << 20));
         Self { time: time.unwrap_or(self.time), memory, ..self }
     }
 
@@ -69,9 +70,14 @@ pub(crate) fn run(
     cancel: &Cancel,
 ) -> io::Result<Finished> {
     if cancel.is_cancelled() {
-        return Ok(Finished { ending: Ending::Cancelled, stdout: Vec::new(), stderr: String::new() });
+        return Ok(Finished {
+            ending: Ending::Cancelled,
+            stdout: Vec::new(),
+            stderr: String::new(),
+        });
     }
-    let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    let (mut stdin, stdout, stderr) =
+        (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
     stdin.write_all(input)?;
     stdin.rewind()?;
     let mut command = Command::new(program);
@@ -91,10 +97,13 @@ pub(crate) fn run(
         } else if started.elapsed() > limits.time {
             break Ending::TimedOut;
         }
-        std::thread::sleep((started.elapsed() / 50).clamp(Duration::from_micros(500), Duration::from_millis(10)));
+        std::thread::sleep(
+            (started.elapsed() / 50).clamp(Duration::from_micros(500), Duration::from_millis(10)),
+        );
     };
     drop(child);
-    let kept = if matches!(ending, Ending::Exited(_) | Ending::Killed(_)) { limits.output } else { 0 };
+    let kept =
+        if matches!(ending, Ending::Exited(_) | Ending::Killed(_)) { limits.output } else { 0 };
     let stderr = String::from_utf8_lossy(&read(stderr, kept)?).into_owned();
     Ok(Finished { ending, stdout: read(stdout, kept)?, stderr })
 }

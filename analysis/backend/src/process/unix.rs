@@ -15,14 +15,16 @@ pub struct Running(pub Child);
 pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Running> {
     let limit = |resource: Resource, most: Option<u64>| {
         if most.is_some() {
-            // It is refused where a stricter limit is in force, and macOS does not limit address space at all.
+            // It is refused where a stricter limit is in force, and macOS does not limit address
+            // space at all.
             let _ = setrlimit(resource, Rlimit { current: most, maximum: most });
         }
     };
     let in_child = move || {
         limit(Resource::As, limits.memory);
         limit(Resource::Core, Some(0));
-        // These two stop an orphan, should this process be killed before it can enforce the limits itself.
+        // These two stop an orphan, should this process be killed before it can enforce the limits
+        // itself.
         limit(Resource::Cpu, Some(limits.time.as_secs().saturating_mul(2).saturating_add(2)));
         limit(Resource::Fsize, Some(limits.output.saturating_add(1)));
         #[cfg(target_os = "linux")]
@@ -35,7 +37,8 @@ pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Running> {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        // The whole group, since the tool may be a script around the real one. These fail when it has already ended.
+        // The whole group, since the tool may be a script around the real one. These fail when it
+        // has already ended.
         let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
         let _ = self.0.wait();
     }

@@ -6,8 +6,9 @@ use std::{io, ptr};
 
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
-    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOB_OBJECT_LIMIT_PROCESS_MEMORY, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
-    JobObjectExtendedLimitInformation, SetInformationJobObject,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOB_OBJECT_LIMIT_PROCESS_MEMORY,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
+    SetInformationJobObject,
 };
 
 use super::{Ending, Limits};
@@ -24,11 +25,13 @@ pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Running> {
         rules.BasicLimitInformation.LimitFlags |= JOB_OBJECT_LIMIT_PROCESS_MEMORY;
         rules.ProcessMemoryLimit = bytes;
     }
-    // SAFETY: both arguments may be null, and the result is null or a handle that nothing else owns.
+    // SAFETY: both arguments may be null, and the result is null or a handle that nothing else
+    // owns.
     let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(ptr::null(), ptr::null())) };
     let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
     let running = Running(command.spawn()?, job);
-    // SAFETY: the handles are open, and `rules` has the type and the size that are stated. The second call fails for a child that has already ended, which needs no limit.
+    // SAFETY: the handles are open, and `rules` has the type and the size that are stated. The
+    // second call fails for a child that has already ended, which needs no limit.
     unsafe {
         let job = running.1.as_raw_handle();
         SetInformationJobObject(

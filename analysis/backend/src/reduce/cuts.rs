@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{
-    Function, Instruction, Item, ItemId, ItemKind, LocalId, Module, Namespace, Opcode, TokenKind, Type, Value, tokenize,
+    Function, Instruction, Item, ItemId, ItemKind, LocalId, Module, Namespace, Opcode, TokenKind,
+    Type, Value, tokenize,
 };
 
 use super::{Candidate, blocks};
@@ -52,7 +53,11 @@ pub(super) fn apply(module: &Module, cuts: &[Cut]) -> Rewritten {
                 edits.entry(item).or_default().extend(more.clone())
             }
             Cut::Promote(item, index) => {
-                let (Some(function), own) = (module[item].function(), edits.entry(item).or_default()) else { continue };
+                let (Some(function), own) =
+                    (module[item].function(), edits.entry(item).or_default())
+                else {
+                    continue;
+                };
                 own.extend(promotion(module, function, index, own.is_empty()));
             }
         }
@@ -76,25 +81,44 @@ pub(super) fn apply(module: &Module, cuts: &[Cut]) -> Rewritten {
     })
 }
 
-pub(super) fn promotion(module: &Module, function: &Function, index: usize, is_first: bool) -> Vec<Edit> {
+pub(super) fn promotion(
+    module: &Module,
+    function: &Function,
+    index: usize,
+    is_first: bool,
+) -> Vec<Edit> {
     let instruction = &function.instructions()[index];
     let comma = if is_first && function.parameters.is_empty() { "" } else { ", " };
     let parameter = |result: LocalId| {
         Edit::insert(
             function.parameter_list.end,
-            format!("{comma}{} %{}", module.local_type(function, result), function.local(result).name),
+            format!(
+                "{comma}{} %{}",
+                module.local_type(function, result),
+                function.local(result).name
+            ),
         )
     };
-    instruction.result.map(parameter).into_iter().chain([Edit::delete(instruction.full_span())]).collect()
+    instruction
+        .result
+        .map(parameter)
+        .into_iter()
+        .chain([Edit::delete(instruction.full_span())])
+        .collect()
 }
 
 /// Whether its parameters can change: nothing calls it, and it is no shader's entry point.
 pub(super) fn is_free(module: &Module, id: ItemId, function: &Function) -> bool {
-    let is_named = |own| module.items().any(|(_, item)| item.references.iter().any(|each| each.is_same_name(own)));
-    !function.variadic && !is_shader(module, &module[id]) && !module[id].symbol.as_ref().is_some_and(is_named)
+    let is_named = |own| {
+        module.items().any(|(_, item)| item.references.iter().any(|each| each.is_same_name(own)))
+    };
+    !function.variadic
+        && !is_shader(module, &module[id])
+        && !module[id].symbol.as_ref().is_some_and(is_named)
 }
 
-/// Whether it is a shader's entry point, without which the module would be invalid whatever else is mended.
+/// Whether it is a shader's entry point, without which the module would be invalid whatever else is
+/// mended.
 pub(super) fn is_shader(module: &Module, item: &Item) -> bool {
     item.function().is_some_and(|function| module.text_attribute(function, "hlsl.shader").is_some())
 }
@@ -102,9 +126,9 @@ pub(super) fn is_shader(module: &Module, item: &Item) -> bool {
 /// Turns a function that is only called into a declaration.
 fn bodies(candidate: &Candidate) -> Vec<Cut> {
     let module = &candidate.module;
-    let others = module
-        .definitions()
-        .filter(|&(id, function)| Some(id) != candidate.guilty_item() && !module.is_entry_point(function));
+    let others = module.definitions().filter(|&(id, function)| {
+        Some(id) != candidate.guilty_item() && !module.is_entry_point(function)
+    });
     let declaration = |(id, function): (ItemId, &Function)| {
         let types: Vec<String> = function
             .parameters
@@ -113,8 +137,12 @@ fn bodies(candidate: &Candidate) -> Vec<Cut> {
             .chain(function.variadic.then(|| "...".to_owned()))
             .collect();
         let convention = if function.has_keyword("spir_func") { "spir_func " } else { "" };
-        let text =
-            format!("declare {convention}{} {}({})", function.result, module[id].symbol.as_ref()?, types.join(", "));
+        let text = format!(
+            "declare {convention}{} {}({})",
+            function.result,
+            module[id].symbol.as_ref()?,
+            types.join(", ")
+        );
         Some(Cut::Edit(id, vec![Edit::replace(module[id].span, text)]))
     };
     others.filter_map(declaration).collect()
@@ -143,13 +171,15 @@ fn items(candidate: &Candidate) -> Vec<Cut> {
     candidate.module.items().flat_map(parts).collect()
 }
 
-/// Each instruction but the terminators and those that the guilty one is computed from, the last first.
+/// Each instruction but the terminators and those that the guilty one is computed from, the last
+/// first.
 fn instructions(candidate: &Candidate) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for (item, function) in candidate.module.definitions() {
         let all = function.instructions();
         let is_kept = |&index: &usize| {
-            all[index].operation.opcode.is_terminator() || Some(index) == candidate.guilty_instruction(item)
+            all[index].operation.opcode.is_terminator()
+                || Some(index) == candidate.guilty_instruction(item)
         };
         let mut pending: Vec<usize> = (0..all.len()).filter(is_kept).collect();
         let mut needed: FxHashSet<usize> = pending.iter().copied().collect();
@@ -173,8 +203,10 @@ fn instructions(candidate: &Candidate) -> Vec<Cut> {
 
 fn promotions(candidate: &Candidate) -> Vec<Cut> {
     let mut cuts = Vec::new();
-    for (item, function) in
-        candidate.module.definitions().filter(|&(id, function)| is_free(&candidate.module, id, function))
+    for (item, function) in candidate
+        .module
+        .definitions()
+        .filter(|&(id, function)| is_free(&candidate.module, id, function))
     {
         let is_value = |&index: &usize| {
             let each = &function.instructions()[index];
@@ -183,26 +215,39 @@ fn promotions(candidate: &Candidate) -> Vec<Cut> {
                 && each.operation.ty != Type::Token
                 && Some(index) != candidate.guilty_instruction(item)
         };
-        cuts.extend((0..function.instructions().len()).filter(is_value).map(|index| Cut::Promote(item, index)));
+        cuts.extend(
+            (0..function.instructions().len())
+                .filter(is_value)
+                .map(|index| Cut::Promote(item, index)),
+        );
     }
     cuts
 }
 
-/// Puts an operand in place of the result that is computed from it, which shortens the way to a store.
+/// Puts an operand in place of the result that is computed from it, which shortens the way to a
+/// store.
 fn bypasses(candidate: &Candidate) -> Vec<Cut> {
     let mut cuts = Vec::new();
     for (item, function) in candidate.module.definitions() {
-        for (index, instruction) in
-            function.instructions().iter().enumerate().filter(|(_, each)| each.operation.opcode != Opcode::Phi)
+        for (index, instruction) in function
+            .instructions()
+            .iter()
+            .enumerate()
+            .filter(|(_, each)| each.operation.opcode != Opcode::Phi)
         {
             let same_type = instruction.operation.operands.iter().filter(|operand| {
-                operand.ty == instruction.operation.ty && (operand.local().is_some() || operand.global().is_some())
+                operand.ty == instruction.operation.ty
+                    && (operand.local().is_some() || operand.global().is_some())
             });
             let operands = same_type.filter(|_| {
-                Some(index) != candidate.guilty_instruction(item) && instruction.operation.callee().is_none()
+                Some(index) != candidate.guilty_instruction(item)
+                    && instruction.operation.callee().is_none()
             });
             cuts.extend(operands.map(|operand| {
-                Cut::Reshape(item, replacement(function, instruction, &candidate.module[item].text[operand.span]))
+                Cut::Reshape(
+                    item,
+                    replacement(function, instruction, &candidate.module[item].text[operand.span]),
+                )
             }));
         }
     }
@@ -221,29 +266,39 @@ fn replacement(function: &Function, instruction: &Instruction, text: &str) -> Ve
 /// All the unused parameters of a function, and then each.
 fn parameters(candidate: &Candidate) -> Vec<Cut> {
     let mut cuts = Vec::new();
-    for (item, function) in
-        candidate.module.definitions().filter(|&(id, function)| is_free(&candidate.module, id, function))
+    for (item, function) in candidate
+        .module
+        .definitions()
+        .filter(|&(id, function)| is_free(&candidate.module, id, function))
     {
         let used = used_locals(function);
         let spans: Vec<Span> = function.parameters.iter().map(|each| each.span).collect();
-        let unused: Vec<usize> =
-            (0..spans.len()).filter(|&index| !used.contains(&function.parameters[index].local)).collect();
+        let unused: Vec<usize> = (0..spans.len())
+            .filter(|&index| !used.contains(&function.parameters[index].local))
+            .collect();
         let choices = [&unused[..]].into_iter().filter(|all| all.len() > 1).chain(unused.chunks(1));
-        cuts.extend(choices.map(|gone| Cut::Reshape(item, delete_from_list(&spans, |index| !gone.contains(&index)))));
+        cuts.extend(choices.map(|gone| {
+            Cut::Reshape(item, delete_from_list(&spans, |index| !gone.contains(&index)))
+        }));
     }
     cuts
 }
 
 fn used_locals(function: &Function) -> FxHashSet<LocalId> {
     let mut used = FxHashSet::default();
-    function.instructions().iter().for_each(|each| each.operation.walk(&mut |operand| used.extend(operand.local())));
+    function
+        .instructions()
+        .iter()
+        .for_each(|each| each.operation.walk(&mut |operand| used.extend(operand.local())));
     used
 }
 
 /// Where there can be no parameter, a computed number becomes 1. An initializer becomes zero.
 fn constants(candidate: &Candidate) -> Vec<Cut> {
     let (module, mut cuts) = (&candidate.module, Vec::new());
-    for (item, function) in module.definitions().filter(|&(id, function)| !is_free(module, id, function)) {
+    for (item, function) in
+        module.definitions().filter(|&(id, function)| !is_free(module, id, function))
+    {
         for (_, instruction) in function
             .instructions()
             .iter()
@@ -264,14 +319,18 @@ fn constants(candidate: &Candidate) -> Vec<Cut> {
             .global()
             .filter(|global| list_elements(global).is_none())
             .and_then(|global| global.initializer.as_ref());
-        let long = initializer
-            .filter(|each| matches!(each.value, Value::Aggregate(_) | Value::Literal) && !each.ty.is_number());
-        cuts.extend(long.map(|each| Cut::Edit(id, vec![Edit::replace(each.span, "zeroinitializer")])));
+        let long = initializer.filter(|each| {
+            matches!(each.value, Value::Aggregate(_) | Value::Literal) && !each.ty.is_number()
+        });
+        cuts.extend(
+            long.map(|each| Cut::Edit(id, vec![Edit::replace(each.span, "zeroinitializer")])),
+        );
     }
     cuts
 }
 
-/// Words that seldom matter to the backend. `hidden` does: without it a variable is imported, which Vulkan forbids.
+/// Words that seldom matter to the backend. `hidden` does: without it a variable is imported, which
+/// Vulkan forbids.
 const HINTS: &str = "dso_local local_unnamed_addr unnamed_addr noundef nocapture noalias nonnull readonly readnone writeonly returned immarg tail notail \
     nounwind convergent norecurse nofree nosync nocallback willreturn mustprogress speculatable noinline optnone alwaysinline inlinehint \
     nuw nsw nusw exact disjoint nneg samesign fast nnan ninf nsz arcp contract afn reassoc \
@@ -283,15 +342,20 @@ fn details(candidate: &Candidate) -> Vec<Cut> {
     for (id, item) in candidate.module.items() {
         let mut spans = hints(item);
         if let Some(function) = item.function() {
-            let attachments =
-                function.attachments.iter().chain(function.instructions().iter().flat_map(|each| &each.attachments));
-            spans.extend(
-                attachments
-                    .map(|each| each.removal_span())
-                    .chain(function.body.iter().flat_map(|body| &body.debug_records).map(|each| each.span)),
-            );
+            let attachments = function
+                .attachments
+                .iter()
+                .chain(function.instructions().iter().flat_map(|each| &each.attachments));
+            spans.extend(attachments.map(|each| each.removal_span()).chain(
+                function.body.iter().flat_map(|body| &body.debug_records).map(|each| each.span),
+            ));
         }
-        spans.extend(item.global().iter().flat_map(|global| &global.attachments).map(|each| each.removal_span()));
+        spans.extend(
+            item.global()
+                .iter()
+                .flat_map(|global| &global.attachments)
+                .map(|each| each.removal_span()),
+        );
         spans.extend(
             item.references
                 .iter()
@@ -311,7 +375,8 @@ fn details(candidate: &Candidate) -> Vec<Cut> {
     cuts
 }
 
-/// Each hint with its arguments, and in an attribute group each `"key"="value"` that is not for shaders.
+/// Each hint with its arguments, and in an attribute group each `"key"="value"` that is not for
+/// shaders.
 fn hints(item: &Item) -> Vec<Span> {
     let tokens: Vec<_> = tokenize(&item.text).collect();
     let hint = |(index, token): (usize, &spirv_lens_llvm::Token)| {
@@ -322,12 +387,16 @@ fn hints(item: &Item) -> Vec<Span> {
             {
                 tokens.get(index + 2)?
             }
-            (TokenKind::Word, _) if !HINTS.split_whitespace().any(|hint| hint == word) => return None,
-            (TokenKind::Word, Some(TokenKind::OpenParen)) if tokens[index + 1].span.start == token.span.end => {
+            (TokenKind::Word, _) if !HINTS.split_whitespace().any(|hint| hint == word) => {
+                return None;
+            }
+            (TokenKind::Word, Some(TokenKind::OpenParen))
+                if tokens[index + 1].span.start == token.span.end =>
+            {
                 let mut depth = 0;
                 tokens[index + 1..].iter().find(|each| {
-                    depth +=
-                        i32::from(each.kind == TokenKind::OpenParen) - i32::from(each.kind == TokenKind::CloseParen);
+                    depth += i32::from(each.kind == TokenKind::OpenParen)
+                        - i32::from(each.kind == TokenKind::CloseParen);
                     depth == 0
                 })?
             }

@@ -1,7 +1,7 @@
 //! Makes a failing module small, and keeps it valid, readable and failing at the same place.
 //!
-//! No operand is ever replaced by `null` or `poison`, which is how a reduction drifts to another crash. A value that
-//! the guilty instruction needs becomes a parameter instead.
+//! No operand is ever replaced by `null` or `poison`, which is how a reduction drifts to another
+//! crash. A value that the guilty instruction needs becomes a parameter instead.
 
 mod blocks;
 mod cuts;
@@ -18,7 +18,8 @@ use crate::{Backend, Error, Fault};
 #[derive(Clone, Debug)]
 pub struct Candidate {
     pub module: Module,
-    /// Text that no cut may touch: of an instruction, its opcode. `None` if the module fails as a whole.
+    /// Text that no cut may touch: of an instruction, its opcode. `None` if the module fails as a
+    /// whole.
     pub anchor: Option<Span>,
 }
 
@@ -27,7 +28,10 @@ pub type Judge<'a> = &'a dyn Fn(&Candidate) -> Result<bool, Error>;
 
 impl Backend {
     /// A judge for a fault that the tools have reported in `module`.
-    pub fn same_failure(&self, fault: &Fault) -> impl Fn(&Candidate) -> Result<bool, Error> + use<> {
+    pub fn same_failure(
+        &self,
+        fault: &Fault,
+    ) -> impl Fn(&Candidate) -> Result<bool, Error> + use<> {
         let probe = Probe::new(self, &fault.failure);
         move |candidate| probe.fails_on(&candidate.module.text())
     }
@@ -40,7 +44,8 @@ pub fn reduce(
     judge: Judge,
     progress: &mut dyn FnMut(&Candidate),
 ) -> Result<(), Error> {
-    let best = Candidate { module: module.clone(), anchor: guilty.map(|span| anchor(module, span)) };
+    let best =
+        Candidate { module: module.clone(), anchor: guilty.map(|span| anchor(module, span)) };
     let mut reducer = Reducer { best, judge, progress };
     reducer.attempt(rewrite(module, reducer.best.roots(), |_| Vec::new()))?;
     reducer.attempt(with_names(&reducer.best.module))?;
@@ -69,7 +74,10 @@ impl Reducer<'_> {
         while size > 0 {
             let mut start = 0;
             while start < cuts.len() {
-                if self.attempt(cuts::apply(&self.best.module, &cuts[start..cuts.len().min(start + size)]))? {
+                if self.attempt(cuts::apply(
+                    &self.best.module,
+                    &cuts[start..cuts.len().min(start + size)],
+                ))? {
                     (cuts, has_shrunk) = (kind(&self.best), true);
                 } else {
                     start += size;
@@ -110,13 +118,18 @@ impl Candidate {
     /// The guilty item, and for a shader an entry point.
     fn roots(&self) -> impl Iterator<Item = ItemId> {
         let is_shader = |id: &ItemId| cuts::is_shader(&self.module, &self.module[*id]);
-        let entry = self.guilty_item().into_iter().chain(self.module.definitions().map(|(id, _)| id)).find(is_shader);
+        let entry = self
+            .guilty_item()
+            .into_iter()
+            .chain(self.module.definitions().map(|(id, _)| id))
+            .find(is_shader);
         self.guilty_item().into_iter().chain(entry)
     }
 
     /// The index of the guilty instruction, if that is in `function`.
     fn guilty_instruction(&self, function: ItemId) -> Option<usize> {
-        let offset = self.anchor.filter(|_| self.guilty_item() == Some(function))?.start - self.module.start(function);
+        let offset = self.anchor.filter(|_| self.guilty_item() == Some(function))?.start
+            - self.module.start(function);
         self.module[function].function()?.instruction_at(offset)
     }
 
@@ -124,7 +137,9 @@ impl Candidate {
     pub fn tidy(&self) -> String {
         let (mut text, mut was_block) = (String::new(), false);
         for (_, item) in self.module.items().filter(|(_, item)| !item.span.is_empty()) {
-            text += if std::mem::replace(&mut was_block, item.is_definition()) || was_block && !text.is_empty() {
+            text += if std::mem::replace(&mut was_block, item.is_definition())
+                || was_block && !text.is_empty()
+            {
                 "\n"
             } else {
                 ""
@@ -138,13 +153,14 @@ impl Candidate {
                 text += if is_outer { "" } else { "  " };
                 text += &line[*first];
                 for pair in spans.windows(2) {
-                    text +=
-                        if pair[0].end == pair[1].start || matches!(&line[pair[1]], "," | ")") || &line[pair[0]] == "("
-                        {
-                            ""
-                        } else {
-                            " "
-                        };
+                    text += if pair[0].end == pair[1].start
+                        || matches!(&line[pair[1]], "," | ")")
+                        || &line[pair[0]] == "("
+                    {
+                        ""
+                    } else {
+                        " "
+                    };
                     text += &line[pair[1]];
                 }
                 text.push('\n');
@@ -154,28 +170,36 @@ impl Candidate {
     }
 }
 
-/// For a place in an instruction, its opcode, since the names in it may change. Else the place's first word.
+/// For a place in an instruction, its opcode, since the names in it may change. Else the place's
+/// first word.
 fn anchor(module: &Module, span: Span) -> Span {
     let id = module.item_at(span.start);
     let (item, offset) = (&module[id], span.start - module.start(id));
-    let instruction =
-        item.function().and_then(|function| Some(function.instructions()[function.instruction_at(offset)?].span));
+    let instruction = item
+        .function()
+        .and_then(|function| Some(function.instructions()[function.instruction_at(offset)?].span));
     let from = instruction.map_or(offset, |span| span.start);
     let mut words = tokenize(&item.text[from as usize..]).map(|token| token.span.shifted(from));
-    let word = words.find(|&word| instruction.is_none() || Opcode::from_keyword(&item.text[word]).is_some());
+    let word = words
+        .find(|&word| instruction.is_none() || Opcode::from_keyword(&item.text[word]).is_some());
     word.map_or(span, |word| module.absolute(id, word))
 }
 
 fn with_names(module: &Module) -> Rewritten {
     let edits = |id: ItemId| -> Vec<Edit> {
         let name = |function: &spirv_lens_llvm::Function, local| match function.local(local) {
-            spirv_lens_llvm::Local { name: Name::Number(number), definition, .. } => Some(Name::text(&format!(
-                "{}.{number}",
-                if matches!(definition, Definition::Block(_)) { "bb" } else { "v" }
-            ))),
+            spirv_lens_llvm::Local { name: Name::Number(number), definition, .. } => {
+                Some(Name::text(&format!(
+                    "{}.{number}",
+                    if matches!(definition, Definition::Block(_)) { "bb" } else { "v" }
+                )))
+            }
             _ => None,
         };
-        module[id].function().map(|function| rename_locals(function, |local| name(function, local))).unwrap_or_default()
+        module[id]
+            .function()
+            .map(|function| rename_locals(function, |local| name(function, local)))
+            .unwrap_or_default()
     };
     rewrite(module, module.items().map(|(id, _)| id), edits)
 }

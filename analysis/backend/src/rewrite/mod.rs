@@ -28,13 +28,16 @@ struct Piece {
     source: Span,
 }
 
-/// Writes the `roots` and all that they still refer to after `edit` has changed them, in the order of the file.
+/// Writes the `roots` and all that they still refer to after `edit` has changed them, in the order
+/// of the file.
 pub(crate) fn rewrite(
     module: &Module,
     roots: impl IntoIterator<Item = ItemId>,
     mut edit: impl FnMut(ItemId) -> Vec<Edit>,
 ) -> Rewritten {
-    let always = module.items().filter(|(_, item)| matches!(item.kind, ItemKind::Triple(_) | ItemKind::DataLayout(_)));
+    let always = module
+        .items()
+        .filter(|(_, item)| matches!(item.kind, ItemKind::Triple(_) | ItemKind::DataLayout(_)));
     let mut pending: Vec<ItemId> = roots.into_iter().chain(always.map(|(id, _)| id)).collect();
     let mut included: FxHashMap<ItemId, Vec<Edit>> = FxHashMap::default();
     while let Some(id) = pending.pop() {
@@ -43,9 +46,13 @@ pub(crate) fn rewrite(
         }
         let edits = without_overlaps(edit(id));
         for reference in &module[id].references {
-            let before = &edits[..edits.partition_point(|edit| edit.span.start <= reference.span.start)];
-            let replaced = before.last().is_some_and(|edit| !edit.span.is_empty() && edit.span.covers(reference.span));
-            // New text may spell a type that only the replaced text named, and an unused type does no harm.
+            let before =
+                &edits[..edits.partition_point(|edit| edit.span.start <= reference.span.start)];
+            let replaced = before
+                .last()
+                .is_some_and(|edit| !edit.span.is_empty() && edit.span.covers(reference.span));
+            // New text may spell a type that only the replaced text named, and an unused type does
+            // no harm.
             if !replaced || reference.namespace == Namespace::Type {
                 pending.extend(module.definition_of(reference));
             }
@@ -70,7 +77,9 @@ pub(crate) fn rewrite(
 
 /// Sorts the edits, insertions first, and drops each that lies inside another.
 fn without_overlaps(mut edits: Vec<Edit>) -> Vec<Edit> {
-    edits.sort_by_key(|edit| (edit.span.start, !edit.span.is_empty(), std::cmp::Reverse(edit.span.end)));
+    edits.sort_by_key(|edit| {
+        (edit.span.start, !edit.span.is_empty(), std::cmp::Reverse(edit.span.end))
+    });
     let mut end = 0;
     edits.retain(|edit| {
         let is_free = edit.span.start >= end;
@@ -88,35 +97,48 @@ pub(crate) fn delete_from_list(elements: &[Span], keep: impl Fn(usize) -> bool) 
         Some(next) => Span::new(elements[index].start, next.start),
         None => elements[index],
     };
-    (0..elements.len()).filter(|&index| !keep(index)).map(|index| Edit::delete(delete(index))).collect()
+    (0..elements.len())
+        .filter(|&index| !keep(index))
+        .map(|index| Edit::delete(delete(index)))
+        .collect()
 }
 
-/// Empties a function. It stays a definition, since Vulkan has no declarations and an alias needs one.
+/// Empties a function. It stays a definition, since Vulkan has no declarations and an alias needs
+/// one.
 pub(crate) fn stub(body: &Body) -> Edit {
     Edit::replace(body.span, "{\n  unreachable\n}")
 }
 
-/// Deletes what names a function's values without being an instruction, so that the values can change.
+/// Deletes what names a function's values without being an instruction, so that the values can
+/// change.
 pub(crate) fn delete_bystanders(body: &Body) -> impl Iterator<Item = Edit> {
-    body.debug_records.iter().map(|record| record.span).chain(body.directives.iter().copied()).map(Edit::delete)
+    body.debug_records
+        .iter()
+        .map(|record| record.span)
+        .chain(body.directives.iter().copied())
+        .map(Edit::delete)
 }
 
 impl Rewritten {
     fn copy(&mut self, module: &Module, id: ItemId, span: Span) {
         if !span.is_empty() {
-            self.pieces.push(Piece { start: self.text.len() as u32, source: module.absolute(id, span) });
+            self.pieces
+                .push(Piece { start: self.text.len() as u32, source: module.absolute(id, span) });
             self.text += &module[id].text[span];
         }
     }
 
-    /// Where a span of the new text is in the old. New text is put where the copied text before it ends.
+    /// Where a span of the new text is in the old. New text is put where the copied text before it
+    /// ends.
     fn to_source(&self, span: Span) -> Span {
         let map = |offset: u32, pieces_before: usize| {
             let piece = self.pieces[..pieces_before].last()?;
             Some((piece.source.start + offset - piece.start).min(piece.source.end))
         };
-        let start = map(span.start, self.pieces.partition_point(|piece| piece.start <= span.start)).unwrap_or(0);
-        let end = map(span.end, self.pieces.partition_point(|piece| piece.start < span.end)).unwrap_or(0);
+        let start = map(span.start, self.pieces.partition_point(|piece| piece.start <= span.start))
+            .unwrap_or(0);
+        let end =
+            map(span.end, self.pieces.partition_point(|piece| piece.start < span.end)).unwrap_or(0);
         Span::new(start, end.max(start))
     }
 }
@@ -143,8 +165,8 @@ impl Derived {
     /// Where a span of the user's file is now, if it is still there in one piece.
     pub(crate) fn follow(&self, span: Span) -> Option<Span> {
         let follow = |span: Span, rewritten: &Arc<Rewritten>| {
-            let before =
-                &rewritten.pieces[..rewritten.pieces.partition_point(|piece| piece.source.start <= span.start)];
+            let before = &rewritten.pieces
+                [..rewritten.pieces.partition_point(|piece| piece.source.start <= span.start)];
             let piece = before.last().filter(|piece| piece.source.covers(span))?;
             Some(Span::new(0, span.len()).shifted(piece.start + span.start - piece.source.start))
         };

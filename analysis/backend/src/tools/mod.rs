@@ -44,7 +44,10 @@ impl Program {
     /// The kind of backend that a name or a path stands for.
     pub fn of_backend(name: &Path) -> Self {
         let name = name.file_name().unwrap_or_default().to_string_lossy();
-        [Self::Clang, Self::Translator].into_iter().find(|program| name.contains(program.name())).unwrap_or(Self::Llc)
+        [Self::Clang, Self::Translator]
+            .into_iter()
+            .find(|program| name.contains(program.name()))
+            .unwrap_or(Self::Llc)
     }
 
     pub fn source(self) -> Source {
@@ -73,8 +76,7 @@ impl Program {
 
     pub fn remedy(self) -> String {
         let (name, variable) = (self.name(), self.variable());
-        let spirv_tools =
-            "a recent SPIRV-Tools (conda-forge's `spirv-tools`, `brew install spirv-tools` or the Vulkan SDK)";
+        let spirv_tools = "a recent SPIRV-Tools (conda-forge's `spirv-tools`, `brew install spirv-tools` or the Vulkan SDK)";
         match self {
             Self::Llc => format!(
                 "Install LLVM 20 or later (`apt install llvm-22`, `brew install llvm` or conda-forge's `llvm-tools`), \
@@ -103,8 +105,12 @@ impl Tool {
 
     /// What a test calls it. The translator that has no assembler is that assembler.
     pub fn plain_name(&self) -> String {
-        if self.program == Program::Translator && self.assembler.is_none() { "llvm-as" } else { self.program.name() }
-            .to_owned()
+        if self.program == Program::Translator && self.assembler.is_none() {
+            "llvm-as"
+        } else {
+            self.program.name()
+        }
+        .to_owned()
     }
 
     /// What the tool said, as a note.
@@ -118,7 +124,11 @@ impl Tool {
     }
 
     fn release(&self) -> String {
-        format!("{} {}", if self.program.is_compiler() { "LLVM" } else { "SPIRV-Tools" }, self.version)
+        format!(
+            "{} {}",
+            if self.program.is_compiler() { "LLVM" } else { "SPIRV-Tools" },
+            self.version
+        )
     }
 }
 
@@ -138,7 +148,9 @@ impl fmt::Display for Version {
 impl fmt::Display for Tool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.program {
-            Program::Clang | Program::Translator => write!(f, "{} {}", self.program.name(), self.version),
+            Program::Clang | Program::Translator => {
+                write!(f, "{} {}", self.program.name(), self.version)
+            }
             _ => f.write_str(&self.release()),
         }
     }

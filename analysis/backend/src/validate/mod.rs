@@ -1,4 +1,5 @@
-//! The backend tier for assembly: spirv-as and spirv-val, with each message on its line and in the user's names.
+//! The backend tier for assembly: spirv-as and spirv-val, with each message on its line and in the
+//! user's names.
 
 mod place;
 mod wording;
@@ -49,7 +50,8 @@ impl Validator {
             Input::Binary(bytes) => bytes,
             Input::Assembled { assembler, environment } => {
                 // A comment of spirv-as goes on past a carriage return that stands alone.
-                let lines: Vec<String> = module.text().split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+                let lines: Vec<String> =
+                    module.text().split("\r\n").map(|line| line.replace('\r', "\n")).collect();
                 let text = crate::without_mark(lines.join("\r\n"));
                 let arguments = ["--target-env", &environment.to_string(), "-o", "-", "-"];
                 assembled = self.runner.run(assembler, &arguments, text.as_bytes())?;
@@ -75,16 +77,26 @@ impl Validator {
     }
 
     fn assembler_fault(&self, assembler: &Tool, text: &str, run: &Finished) -> Fault {
-        static PLACE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new("^error: ([0-9]+): ([0-9]+): (.*)").expect("valid pattern"));
-        let Some(found) = PLACE.captures(&run.stderr).filter(|_| matches!(run.ending, Ending::Exited(_))) else {
-            return self.tool_fault(assembler, &Failure::of_other(Program::SpirvAs, run), Span::default());
+        static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new("^error: ([0-9]+): ([0-9]+): (.*)").expect("valid pattern")
+        });
+        let Some(found) =
+            PLACE.captures(&run.stderr).filter(|_| matches!(run.ending, Ending::Exited(_)))
+        else {
+            return self.tool_fault(
+                assembler,
+                &Failure::of_other(Program::SpirvAs, run),
+                Span::default(),
+            );
         };
         let line = LineIndex::new(text).line_span(text, found[1].parse().unwrap_or(1));
         let offset = line.start.saturating_add(found[2].parse().unwrap_or(1u32).saturating_sub(1));
-        let word = words(&text[line.range()]).map(|word| word.shifted(line.start)).find(|word| word.end > offset);
+        let word = words(&text[line.range()])
+            .map(|word| word.shifted(line.start))
+            .find(|word| word.end > offset);
         let failure = Failure::new(Program::SpirvAs, Kind::Fatal, &found[3]);
-        let diagnostic = Diagnostic::error("syntax/parse", word.unwrap_or(Span::at(line.end)), failure.clause());
+        let diagnostic =
+            Diagnostic::error("syntax/parse", word.unwrap_or(Span::at(line.end)), failure.clause());
         Fault {
             diagnostic: diagnostic.found_by(assembler.program.source()),
             words: assembler.quote(&failure.message),

@@ -29,7 +29,11 @@ impl<'a> Pairing<'a> {
         let instructions = binary.map_or(&[][..], |binary| &binary.instructions);
         let mut names = FxHashMap::default();
         for (decoded, written) in instructions.iter().zip(module.instructions()) {
-            let used = written.arguments().iter().filter(|word| word.id().is_some()).map(|word| written.text_of(word));
+            let used = written
+                .arguments()
+                .iter()
+                .filter(|word| word.id().is_some())
+                .map(|word| written.text_of(word));
             if decoded.uses().count() == used.clone().count() {
                 for (id, name) in decoded.uses().zip(used) {
                     names.entry(id).or_insert(name);
@@ -53,18 +57,33 @@ impl<'a> Pairing<'a> {
         ID.replace_all(message, rename).into_owned()
     }
 
-    /// The instruction that causes the failure and the word in it, and the one that spirv-val blames if that is another.
+    /// The instruction that causes the failure and the word in it, and the one that spirv-val
+    /// blames if that is another.
     pub fn place(&self, failure: &Failure) -> Option<(Inst<'a>, Span, Option<Inst<'a>>)> {
-        let named: Vec<Key> =
-            ID.captures_iter(&failure.message).filter_map(|found| self.name(&found)).map(Key::of).collect();
-        let of_first_name =
-            || self.module.definition(*named.first()?).or_else(|| self.module.mentions(*named.first()?).next());
-        let blamed =
-            failure.instruction.and_then(|index| self.module.instructions().nth(index)).or_else(of_first_name)?;
+        let named: Vec<Key> = ID
+            .captures_iter(&failure.message)
+            .filter_map(|found| self.name(&found))
+            .map(Key::of)
+            .collect();
+        let of_first_name = || {
+            self.module
+                .definition(*named.first()?)
+                .or_else(|| self.module.mentions(*named.first()?).next())
+        };
+        let blamed = failure
+            .instruction
+            .and_then(|index| self.module.instructions().nth(index))
+            .or_else(of_first_name)?;
         let cause = self.cause(&failure.message, blamed, &named).filter(|&cause| cause != blamed);
         let instruction = cause.unwrap_or(blamed);
-        let word = named.iter().find_map(|&id| instruction.arguments().iter().find(|word| word.id() == Some(id)));
-        Some((instruction, word.map_or(instruction.span(), |word| instruction.span_of(word)), cause.and(Some(blamed))))
+        let word = named
+            .iter()
+            .find_map(|&id| instruction.arguments().iter().find(|word| word.id() == Some(id)));
+        Some((
+            instruction,
+            word.map_or(instruction.span(), |word| instruction.span_of(word)),
+            cause.and(Some(blamed)),
+        ))
     }
 
     /// spirv-val often points to the type, the function or the block in which it noticed something.
@@ -78,25 +97,33 @@ impl<'a> Pairing<'a> {
             Op::TypeStruct => {
                 let member = MEMBER.captures(message)?[1].parse().ok();
                 mentions.find(|each| {
-                    each.is(Op::MemberDecorate) && each.integer(1) == member && each.enumerant(2) == Some("Offset")
+                    each.is(Op::MemberDecorate)
+                        && each.integer(1) == member
+                        && each.enumerant(2) == Some("Offset")
                 })
             }
             Op::Label if message.contains("does not dominate its use") => {
                 let block = std::iter::successors(blamed.next(), |each| each.next());
-                block
-                    .take_while(|each| !each.is(Op::Label))
-                    .find(|each| each.arguments().iter().any(|word| word.id() == named.first().copied()))
+                block.take_while(|each| !each.is(Op::Label)).find(|each| {
+                    each.arguments().iter().any(|word| word.id() == named.first().copied())
+                })
             }
-            // "…contains function %f, which cannot be used with the current execution model: OpKill requires Fragment"
+            // "…contains function %f, which cannot be used with the current execution model: OpKill
+            // requires Fragment"
             Op::Function if message.contains("callgraph contains function") => {
-                let (function, reason) = (self.module.definition(*named.last()?)?, message.split_once(':')?.1);
-                let names: Vec<&str> =
-                    OPCODE.captures_iter(reason).filter_map(|found| Some(found.get(1)?.as_str())).collect();
+                let (function, reason) =
+                    (self.module.definition(*named.last()?)?, message.split_once(':')?.1);
+                let names: Vec<&str> = OPCODE
+                    .captures_iter(reason)
+                    .filter_map(|found| Some(found.get(1)?.as_str()))
+                    .collect();
                 self.module
                     .instructions_of(function.chunk)
                     .find(|each| each.opcode().is_some_and(|opcode| names.contains(&opcode.name)))
             }
-            Op::Function if message.contains("execution mode") => mentions.find(|each| each.is(Op::EntryPoint)),
+            Op::Function if message.contains("execution mode") => {
+                mentions.find(|each| each.is(Op::EntryPoint))
+            }
             _ => None,
         }
     }

@@ -65,9 +65,15 @@ impl<'a> Asm<'a> {
         self.state.checked.get_or(|earlier| {
             // A binary has its version whatever it is validated for.
             let own = self.document().binary().and_then(|_| target::header_version(self.module));
-            let (version, device) =
-                (own.unwrap_or(self.assembled_for().version()), self.config.capabilities().map(<[String]>::to_vec));
-            Checked::new(self.module, Setting { version, is_vulkan: self.environment().is_vulkan(), device }, earlier)
+            let (version, device) = (
+                own.unwrap_or(self.assembled_for().version()),
+                self.config.capabilities().map(<[String]>::to_vec),
+            );
+            Checked::new(
+                self.module,
+                Setting { version, is_vulkan: self.environment().is_vulkan(), device },
+                earlier,
+            )
         })
     }
 
@@ -76,7 +82,9 @@ impl<'a> Asm<'a> {
     }
 
     pub fn provisional(&self) -> Vec<Finding> {
-        let is_about_text = |finding: &&Finding| finding.claim == Claim::Refused && self.document().binary().is_some();
+        let is_about_text = |finding: &&Finding| {
+            finding.claim == Claim::Refused && self.document().binary().is_some()
+        };
         self.checked().findings.iter().filter(|finding| !is_about_text(finding)).cloned().collect()
     }
 
@@ -90,7 +98,9 @@ impl<'a> Asm<'a> {
             let environment = &self.assembled_for();
             let input = match self.document().binary() {
                 Some(bytes) => self.engine.tool(Program::SpirvVal).map(|_| Input::Binary(bytes))?,
-                None => Input::Assembled { assembler: self.engine.tool(Program::SpirvAs)?, environment },
+                None => {
+                    Input::Assembled { assembler: self.engine.tool(Program::SpirvAs)?, environment }
+                }
             };
             Ok(validator.check(self.module, input)?)
         })

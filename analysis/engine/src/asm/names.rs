@@ -17,27 +17,38 @@ impl<'a> Asm<'a> {
 
     pub fn type_definition(&self, offset: u32) -> Option<Span> {
         let definition = self.module.definition(self.id_at(offset)?)?;
-        Some(definition.ty().or(definition.pointee()).unwrap_or(definition)).filter(|ty| ty.is_type()).map(Inst::head)
+        Some(definition.ty().or(definition.pointee()).unwrap_or(definition))
+            .filter(|ty| ty.is_type())
+            .map(Inst::head)
     }
 
     pub fn occurrences(&self, offset: u32) -> Vec<Occurrence> {
         let Some(id) = self.id_at(offset) else { return Vec::new() };
         let in_instruction = |each: Inst<'a>| {
             let words = each.words().iter().filter(move |word| word.id() == Some(id));
-            words.map(move |word| Occurrence { span: each.span_of(word), is_definition: each.result() == Some(word) })
+            words.map(move |word| Occurrence {
+                span: each.span_of(word),
+                is_definition: each.result() == Some(word),
+            })
         };
         self.module.mentions(id).flat_map(in_instruction).collect()
     }
 
     pub fn rename(&self, offset: u32, name: &str) -> Result<Vec<Edit>, RenameError> {
-        let (old, bare) = (self.id_at(offset).ok_or(RenameError::NoName)?, name.trim().trim_start_matches('%'));
+        let (old, bare) =
+            (self.id_at(offset).ok_or(RenameError::NoName)?, name.trim().trim_start_matches('%'));
         let name = format!("%{bare}");
-        if bare.is_empty() || !bare.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
+        if bare.is_empty() || !bare.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        {
             return Err(RenameError::Unfit("an id is made of ASCII letters, digits and `_`"));
         }
         if Key::of(&name) != old && self.module.definition(Key::of(&name)).is_some() {
             return Err(RenameError::Taken(name));
         }
-        Ok(self.occurrences(offset).into_iter().map(|each| Edit::replace(each.span, &name)).collect())
+        Ok(self
+            .occurrences(offset)
+            .into_iter()
+            .map(|each| Edit::replace(each.span, &name))
+            .collect())
     }
 }

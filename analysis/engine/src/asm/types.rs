@@ -15,8 +15,8 @@ impl Asm<'_> {
     }
 
     pub(super) fn value_type(&self, value: Inst) -> Option<ValueType> {
-        let ty =
-            if value.is(Op::Function) { value.input(1) } else { value.ty() }.filter(|_| value.result().is_some())?;
+        let ty = if value.is(Op::Function) { value.input(1) } else { value.ty() }
+            .filter(|_| value.result().is_some())?;
         let pointee = value.points_to();
         let inferred = pointee.filter(|_| ty.pointee().is_none()).map(|(pointee, source)| {
             let what = if source.chain().is_some() {
@@ -29,7 +29,9 @@ impl Asm<'_> {
             format!("{what} `{}` gives it the pointee `{}`", source.name(), pointee.spelled())
         });
         Some(ValueType {
-            function: value.function().map(|function| function.name().trim_start_matches('%').to_owned()),
+            function: value
+                .function()
+                .map(|function| function.name().trim_start_matches('%').to_owned()),
             value: value.name().to_owned(),
             span: value.head(),
             ty: ty.spelled(),
@@ -40,7 +42,9 @@ impl Asm<'_> {
             casts: Vec::new(),
             selects: self.selects(value),
             constant: constant(value, &mut 0),
-            builtin: opencl_builtin(value).ok().map(|builtin| builtin.encode().unwrap_or(builtin.name)),
+            builtin: opencl_builtin(value)
+                .ok()
+                .map(|builtin| builtin.encode().unwrap_or(builtin.name)),
             decorations: self.decorations(value),
         })
     }
@@ -52,8 +56,13 @@ impl Asm<'_> {
             .flat_map(|id| self.checked().annotations(id))
             .filter(|each| each.opcode_text().contains("Decorate"));
         let describe = |decoration: Inst| {
-            let words: Vec<&str> = decoration.operands()[1..].iter().map(|word| decoration.text_of(word)).collect();
-            format!("{}{}", if decoration.opcode_text().contains("Member") { "member " } else { "" }, words.join(" "))
+            let words: Vec<&str> =
+                decoration.operands()[1..].iter().map(|word| decoration.text_of(word)).collect();
+            format!(
+                "{}{}",
+                if decoration.opcode_text().contains("Member") { "member " } else { "" },
+                words.join(" ")
+            )
         };
         decorations.map(describe).collect()
     }

@@ -1,4 +1,5 @@
-//! The built-in tier for IR: pointees and findings, worked out again only where an edit can have changed them.
+//! The built-in tier for IR: pointees and findings, worked out again only where an edit can have
+//! changed them.
 
 use std::sync::Arc;
 
@@ -45,14 +46,18 @@ impl Checked {
         let earlier = earlier.filter(|earlier| earlier.target.as_ref() == target);
         let (mut this, mut stale, is_local) = match earlier {
             Some(earlier) => earlier.carried_to(module),
-            None => (Self::empty(module, target), module.items().map(|(id, _)| id).collect(), false),
+            None => {
+                (Self::empty(module, target), module.items().map(|(id, _)| id).collect(), false)
+            }
         };
         let summaries_changed = this.deduce(&mut stale, is_local);
         let context = this.context();
         let check = |&id: &ItemId| {
-            Some((id, rules::check_item(context, id, this.pointees(id)))).filter(|(_, found)| !found.is_empty())
+            Some((id, rules::check_item(context, id, this.pointees(id))))
+                .filter(|(_, found)| !found.is_empty())
         };
-        let fresh: Vec<_> = stale.par_iter().with_min_len(ITEMS_PER_TASK).filter_map(check).collect();
+        let fresh: Vec<_> =
+            stale.par_iter().with_min_len(ITEMS_PER_TASK).filter_map(check).collect();
         if summaries_changed || !is_local || !this.of_module.is_empty() {
             this.of_module = rules::check_module(context);
         }
@@ -60,12 +65,17 @@ impl Checked {
         this.by_item.extend(fresh);
         this.by_item.sort_by_key(|&(id, _)| id);
         let all = this.by_item.iter().flat_map(|(_, findings)| findings).chain(&this.of_module);
-        Self { findings: rules::settle(module, all.cloned().collect()), items_checked: stale.len(), ..this }
+        Self {
+            findings: rules::settle(module, all.cloned().collect()),
+            items_checked: stale.len(),
+            ..this
+        }
     }
 
     fn empty(module: &Module, target: Option<&Target>) -> Self {
         let (signatures, by_item, of_module, findings, items_checked) = Default::default();
-        let (shared, facts) = (Arc::new(Shared::new(module, target)), vec![None; module.items().len()]);
+        let (shared, facts) =
+            (Arc::new(Shared::new(module, target)), vec![None; module.items().len()]);
         Self {
             module: module.clone(),
             target: target.cloned(),
@@ -93,15 +103,21 @@ impl Checked {
         self.facts[id.0 as usize].as_ref().map_or(&NONE, |facts| &facts.pointees)
     }
 
-    /// What still holds for `module`, the items that need checking in order, and whether only bodies have changed.
+    /// What still holds for `module`, the items that need checking in order, and whether only
+    /// bodies have changed.
     fn carried_to(&self, module: &Module) -> (Self, Vec<ItemId>, bool) {
         let change = Change::between(self.module.pieces(), module.pieces());
         let is_local = is_local(&change, &self.module, module);
-        let mut stale: Vec<ItemId> =
-            if is_local { change.added().map(ItemId).collect() } else { affected(&change, &self.module, module) };
+        let mut stale: Vec<ItemId> = if is_local {
+            change.added().map(ItemId).collect()
+        } else {
+            affected(&change, &self.module, module)
+        };
         let mut by_item = Vec::new();
-        for (id, findings) in
-            self.by_item.iter().filter_map(|(id, findings)| Some((ItemId(change.follow(id.0)?), findings)))
+        for (id, findings) in self
+            .by_item
+            .iter()
+            .filter_map(|(id, findings)| Some((ItemId(change.follow(id.0)?), findings)))
         {
             // A fix or a suggestion can depend on a name that the item does not mention.
             match change.follow_findings(findings).filter(|_| is_local) {
@@ -111,13 +127,21 @@ impl Checked {
         }
         stale.sort_unstable();
         stale.dedup();
-        let shared = if is_local { self.shared.clone() } else { Arc::new(Shared::new(module, self.target.as_ref())) };
+        let shared = if is_local {
+            self.shared.clone()
+        } else {
+            Arc::new(Shared::new(module, self.target.as_ref()))
+        };
         let facts = if is_local {
             self.facts.clone()
         } else {
-            module.items().map(|(id, _)| self.facts[change.origin(id.0)? as usize].clone()).collect()
+            module
+                .items()
+                .map(|(id, _)| self.facts[change.origin(id.0)? as usize].clone())
+                .collect()
         };
-        let (target, signatures, of_module) = (self.target.clone(), self.signatures.clone(), self.of_module.clone());
+        let (target, signatures, of_module) =
+            (self.target.clone(), self.signatures.clone(), self.of_module.clone());
         let carried = Self {
             module: module.clone(),
             target,
@@ -132,29 +156,39 @@ impl Checked {
         (carried, stale, is_local)
     }
 
-    /// Deduces the `stale` functions, and adds those whose callers or callees now tell them something else. Tells
-    /// whether any summary has changed.
+    /// Deduces the `stale` functions, and adds those whose callers or callees now tell them
+    /// something else. Tells whether any summary has changed.
     fn deduce(&mut self, stale: &mut Vec<ItemId>, is_local: bool) -> bool {
         let none = Signatures::default();
         let scope = Context { signatures: &none, ..self.context() }.scope();
         let alone = |&id: &ItemId| {
             let function = self.module[id].function().filter(|function| function.body.is_some())?;
             let pointees = deduce::deduce(scope, None, function);
-            Some((id, Arc::new(Facts { summary: Summary::new(scope, function, &pointees), pointees })))
+            Some((
+                id,
+                Arc::new(Facts { summary: Summary::new(scope, function, &pointees), pointees }),
+            ))
         };
-        let fresh: Vec<_> = stale.par_iter().with_min_len(ITEMS_PER_TASK).filter_map(alone).collect();
+        let fresh: Vec<_> =
+            stale.par_iter().with_min_len(ITEMS_PER_TASK).filter_map(alone).collect();
         let mut summaries_changed = false;
         for (id, facts) in fresh {
             let slot = &mut self.facts[id.0 as usize];
             summaries_changed |= slot.as_ref().is_none_or(|old| old.summary != facts.summary);
             *slot = Some(facts);
         }
-        let mut linked: Vec<ItemId> =
-            stale.iter().copied().filter(|&id| self.meets(id, |name| self.signatures.contains_key(name))).collect();
+        let mut linked: Vec<ItemId> = stale
+            .iter()
+            .copied()
+            .filter(|&id| self.meets(id, |name| self.signatures.contains_key(name)))
+            .collect();
         if summaries_changed || !is_local {
             let changed = self.link();
             linked.extend(
-                self.module.definitions().map(|(id, _)| id).filter(|&id| self.meets(id, |name| changed.contains(name))),
+                self.module
+                    .definitions()
+                    .map(|(id, _)| id)
+                    .filter(|&id| self.meets(id, |name| changed.contains(name))),
             );
             stale.extend(&linked);
             for list in [&mut linked, stale] {
@@ -173,7 +207,12 @@ impl Checked {
                 },
             ))
         };
-        for (id, facts) in linked.into_par_iter().with_min_len(ITEMS_PER_TASK).filter_map(again).collect::<Vec<_>>() {
+        for (id, facts) in linked
+            .into_par_iter()
+            .with_min_len(ITEMS_PER_TASK)
+            .filter_map(again)
+            .collect::<Vec<_>>()
+        {
             self.facts[id.0 as usize] = Some(Arc::new(facts));
         }
         summaries_changed
@@ -182,15 +221,24 @@ impl Checked {
     /// Whether the function, or one that it calls, has a name that is `wanted`.
     fn meets(&self, id: ItemId, wanted: impl Fn(&Name) -> bool) -> bool {
         let facts = self.facts[id.0 as usize].as_ref();
-        facts.is_some_and(|facts| self.module[id].name().into_iter().chain(facts.summary.callees()).any(wanted))
+        facts.is_some_and(|facts| {
+            self.module[id].name().into_iter().chain(facts.summary.callees()).any(wanted)
+        })
     }
 
     /// Links the summaries, and gives the functions whose signatures have changed.
     fn link(&mut self) -> FxHashSet<Name> {
-        let summary = |(id, _)| Some((self.module[id].name()?, &self.facts[id.0 as usize].as_ref()?.summary));
-        let summaries: Vec<(&Name, &Summary)> = self.module.definitions().filter_map(summary).collect();
+        let summary =
+            |(id, _)| Some((self.module[id].name()?, &self.facts[id.0 as usize].as_ref()?.summary));
+        let summaries: Vec<(&Name, &Summary)> =
+            self.module.definitions().filter_map(summary).collect();
         let (old, new): (_, FxHashMap<_, _>) = (&self.signatures, deduce::link(&summaries));
-        let changed = old.keys().chain(new.keys()).filter(|name| old.get(name) != new.get(name)).cloned().collect();
+        let changed = old
+            .keys()
+            .chain(new.keys())
+            .filter(|name| old.get(name) != new.get(name))
+            .cloned()
+            .collect();
         self.signatures = Arc::new(new);
         changed
     }

@@ -2,7 +2,8 @@
 
 use spirv_lens_base::{AddressSpace, Edit, Span};
 use spirv_lens_llvm::{
-    Definition, Function, ItemId, Name, Namespace, Opcode, TokenKind, Type, is_type_keyword, tokenize,
+    Definition, Function, ItemId, Name, Namespace, Opcode, TokenKind, Type, is_type_keyword,
+    tokenize,
 };
 
 use super::Ir;
@@ -22,14 +23,18 @@ fn words_of(opcode: Opcode) -> (&'static str, &'static str) {
     match opcode {
         ICmp => ("eq ne ugt uge ult ule sgt sge slt sle", ""),
         FCmp => ("oeq one ogt oge olt ole ord ueq une ugt uge ult ule uno", ""),
-        AtomicRmw => ("xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin", ORDERINGS),
+        AtomicRmw => {
+            ("xchg add sub and nand or xor max min umax umin fadd fsub fmax fmin", ORDERINGS)
+        }
         CmpXchg => ("weak volatile", ORDERINGS),
         Fence => (ORDERINGS, ""),
         Load | Store => ("volatile atomic", "align"),
         Alloca => ("", "align addrspace"),
         GetElementPtr => ("inbounds nuw", ""),
         Add | Sub | Mul | Shl => ("nsw nuw", ""),
-        FAdd | FSub | FMul | FDiv | FRem | FNeg => ("fast nnan ninf nsz arcp contract afn reassoc", ""),
+        FAdd | FSub | FMul | FDiv | FRem | FNeg => {
+            ("fast nnan ninf nsz arcp contract afn reassoc", "")
+        }
         Call => ("spir_func", ""),
         _ if opcode.is_cast() => ("", "to"),
         _ => ("", ""),
@@ -43,15 +48,24 @@ fn words(list: &'static str, kind: Kind) -> impl Iterator<Item = Completion> {
 impl Ir<'_> {
     pub fn completions(&self, offset: u32) -> Completions {
         let text = self.document().text();
-        let line = text.slice(Span::new(text.line_span(text.line(offset)).start.min(offset), offset));
-        let stem = line.trim_end_matches(|last: char| last.is_ascii_alphanumeric() || "-._$".contains(last));
-        let (before, typed) = line.split_at(stem.strip_suffix(['%', '@', '!', '#']).unwrap_or(stem).len());
-        Completions::new(Span::new(offset - typed.len() as u32, offset), typed, self.candidates(offset, before, typed))
+        let line =
+            text.slice(Span::new(text.line_span(text.line(offset)).start.min(offset), offset));
+        let stem = line
+            .trim_end_matches(|last: char| last.is_ascii_alphanumeric() || "-._$".contains(last));
+        let (before, typed) =
+            line.split_at(stem.strip_suffix(['%', '@', '!', '#']).unwrap_or(stem).len());
+        Completions::new(
+            Span::new(offset - typed.len() as u32, offset),
+            typed,
+            self.candidates(offset, before, typed),
+        )
     }
 
     fn candidates(&self, offset: u32, before: &str, typed: &str) -> Vec<Completion> {
         let tokens: Vec<_> = tokenize(before).collect();
-        let word = |from_end: usize| tokens.len().checked_sub(from_end).map_or("", |index| &before[tokens[index].span]);
+        let word = |from_end: usize| {
+            tokens.len().checked_sub(from_end).map_or("", |index| &before[tokens[index].span])
+        };
         let id = self.item_around(offset).unwrap_or_else(|| self.module.item_at(offset));
         let within = offset.saturating_sub(self.module.start(id));
         let function = self.module[id]
@@ -59,7 +73,9 @@ impl Ir<'_> {
             .filter(|function| function.body.as_ref().is_some_and(|body| body.span.start < within));
         let opcode = tokens.iter().find_map(|token| Opcode::from_keyword(&before[token.span]));
         let values = || {
-            function.map(|function| self.values(function, within, opcode, expected_type(before))).unwrap_or_default()
+            function
+                .map(|function| self.values(function, within, opcode, expected_type(before)))
+                .unwrap_or_default()
         };
         let types = || words(TYPES, Kind::Type).chain(self.symbols(Namespace::Type, typed));
         match typed.chars().next() {
@@ -74,12 +90,15 @@ impl Ir<'_> {
             Some('@') => self
                 .symbols(Namespace::Global, typed)
                 .chain(self.undeclared(id).filter(|_| {
-                    opcode == Some(Opcode::Call) || tokens.first().is_some_and(|first| &before[first.span] == "declare")
+                    opcode == Some(Opcode::Call)
+                        || tokens.first().is_some_and(|first| &before[first.span] == "declare")
                 }))
                 .collect(),
             Some('!') => self.symbols(Namespace::Metadata, typed).collect(),
             Some('#') => self.symbols(Namespace::Attributes, typed).collect(),
-            Some('%') if opcode == Some(Opcode::Phi) && word(1) == "," => function.map(labels).unwrap_or_default(),
+            Some('%') if opcode == Some(Opcode::Phi) && word(1) == "," => {
+                function.map(labels).unwrap_or_default()
+            }
             Some('%') => values().into_iter().chain(self.symbols(Namespace::Type, typed)).collect(),
             _ => match (opcode, function) {
                 (None, Some(_)) => Opcode::ALL
@@ -90,12 +109,16 @@ impl Ir<'_> {
                     })
                     .collect(),
                 (None, None) if tokens.is_empty() => words(ENTITIES, Kind::Keyword).collect(),
-                (None, None) => {
-                    words(OF_ENTITIES, Kind::Keyword).chain(types()).chain(words(CONSTANTS, Kind::Constant)).collect()
-                }
-                (Some(opcode @ (Opcode::ICmp | Opcode::FCmp | Opcode::AtomicRmw | Opcode::Fence)), _)
-                    if word(1) == opcode.keyword() =>
-                {
+                (None, None) => words(OF_ENTITIES, Kind::Keyword)
+                    .chain(types())
+                    .chain(words(CONSTANTS, Kind::Constant))
+                    .collect(),
+                (
+                    Some(
+                        opcode @ (Opcode::ICmp | Opcode::FCmp | Opcode::AtomicRmw | Opcode::Fence),
+                    ),
+                    _,
+                ) if word(1) == opcode.keyword() => {
                     words(words_of(opcode).0, Kind::Enumerant).collect()
                 }
                 (Some(opcode), _) if word(1) == opcode.keyword() => {
@@ -103,19 +126,28 @@ impl Ir<'_> {
                 }
                 (Some(_), _) if expected_type(before).is_some() => {
                     let space = words("addrspace", Kind::Keyword).filter(|_| word(1) == "ptr");
-                    values().into_iter().chain(space).chain(words(CONSTANTS, Kind::Constant)).collect()
+                    values()
+                        .into_iter()
+                        .chain(space)
+                        .chain(words(CONSTANTS, Kind::Constant))
+                        .collect()
                 }
                 (Some(opcode), _)
-                    if word(1) == "," && (opcode.is_binary() || matches!(opcode, Opcode::ICmp | Opcode::FCmp)) =>
+                    if word(1) == ","
+                        && (opcode.is_binary()
+                            || matches!(opcode, Opcode::ICmp | Opcode::FCmp)) =>
                 {
                     values()
                 }
-                (Some(opcode), _) => types().chain(words(words_of(opcode).1, Kind::Keyword)).collect(),
+                (Some(opcode), _) => {
+                    types().chain(words(words_of(opcode).1, Kind::Keyword)).collect()
+                }
             },
         }
     }
 
-    /// The values that may be used here: those of the `wanted` type first, and of those the nearest.
+    /// The values that may be used here: those of the `wanted` type first, and of those the
+    /// nearest.
     fn values(
         &self,
         function: &Function,
@@ -124,14 +156,18 @@ impl Ir<'_> {
         wanted: Option<Type>,
     ) -> Vec<Completion> {
         let Some(body) = &function.body else { return Vec::new() };
-        let here =
-            body.blocks.partition_point(|block| function.local(block.label).span.start <= offset).saturating_sub(1);
+        let here = body
+            .blocks
+            .partition_point(|block| function.local(block.label).span.start <= offset)
+            .saturating_sub(1);
         let dominators = function.cfg().dominators();
-        let is_in_scope = |local: &spirv_lens_llvm::LocalId| match function.local(*local).definition {
+        let is_in_scope = |local: &spirv_lens_llvm::LocalId| match function.local(*local).definition
+        {
             Definition::Parameter(_) => true,
             Definition::Instruction(_) if opcode == Some(Opcode::Phi) => true,
             Definition::Instruction(index) => {
-                match body.blocks.partition_point(|block| block.instructions.end <= index as usize) {
+                match body.blocks.partition_point(|block| block.instructions.end <= index as usize)
+                {
                     block if block == here => {
                         body.instructions[index as usize].span.end < offset
                             && function.instruction_at(offset) != Some(index as usize)
@@ -151,44 +187,67 @@ impl Ir<'_> {
         });
         locals
             .into_iter()
-            .map(|(ty, local)| Completion::new(format!("%{}", local.name), Kind::Value, ty.to_string()))
+            .map(|(ty, local)| {
+                Completion::new(format!("%{}", local.name), Kind::Value, ty.to_string())
+            })
             .collect()
     }
 
     fn symbols(&self, namespace: Namespace, typed: &str) -> impl Iterator<Item = Completion> {
         let names = self.module.items().filter_map(move |(id, item)| {
-            Some((id, item.symbol.as_ref().filter(|symbol| symbol.namespace == namespace)?.to_string()))
+            Some((
+                id,
+                item.symbol.as_ref().filter(|symbol| symbol.namespace == namespace)?.to_string(),
+            ))
         });
-        let matching = names.filter(move |(_, name)| Completion::matches(name, typed)).take(Completions::MOST * 4);
-        matching
-            .filter_map(|(id, name)| self.kind_and_detail(id).map(|(kind, detail)| Completion::new(name, kind, detail)))
+        let matching = names
+            .filter(move |(_, name)| Completion::matches(name, typed))
+            .take(Completions::MOST * 4);
+        matching.filter_map(|(id, name)| {
+            self.kind_and_detail(id).map(|(kind, detail)| Completion::new(name, kind, detail))
+        })
     }
 
-    /// The builtins and intrinsics that the module does not have yet. Their declarations go before `item`.
+    /// The builtins and intrinsics that the module does not have yet. Their declarations go before
+    /// `item`.
     fn undeclared(&self, item: ItemId) -> impl Iterator<Item = Completion> {
-        let (start, line_break) =
-            (self.module.absolute(item, self.module[item].span).start, self.document().text().line_break());
+        let (start, line_break) = (
+            self.module.absolute(item, self.module[item].span).start,
+            self.document().text().line_break(),
+        );
         let is_32_bit = self.target().is_ok_and(|target| target.triple.pointer_bits() == 32);
-        callables().filter(|known| self.module.find_global(&Name::text(known.symbol())).is_none()).map(move |known| {
-            let declaration = known
-                .declaration
-                .map(|text| if is_32_bit { text.replace("spir_func i64", "spir_func i32") } else { text.to_owned() });
-            Completion {
-                sentence: Some(known.sentence),
-                declaration: declaration
-                    .as_ref()
-                    .filter(|_| self.module[item].is_definition())
-                    .map(|text| Edit::insert(start, format!("{text}{line_break}{line_break}"))),
-                ..Completion::new(format!("@{}", known.symbol()), Kind::Function, declaration.unwrap_or_default())
-            }
-        })
+        callables()
+            .filter(|known| self.module.find_global(&Name::text(known.symbol())).is_none())
+            .map(move |known| {
+                let declaration = known.declaration.map(|text| {
+                    if is_32_bit {
+                        text.replace("spir_func i64", "spir_func i32")
+                    } else {
+                        text.to_owned()
+                    }
+                });
+                Completion {
+                    sentence: Some(known.sentence),
+                    declaration: declaration
+                        .as_ref()
+                        .filter(|_| self.module[item].is_definition())
+                        .map(|text| Edit::insert(start, format!("{text}{line_break}{line_break}"))),
+                    ..Completion::new(
+                        format!("@{}", known.symbol()),
+                        Kind::Function,
+                        declaration.unwrap_or_default(),
+                    )
+                }
+            })
     }
 }
 
 fn labels(function: &Function) -> Vec<Completion> {
     let blocks = function.body.iter().flat_map(|body| &body.blocks);
     blocks
-        .map(|block| Completion::new(format!("%{}", function.local(block.label).name), Kind::Block, "label"))
+        .map(|block| {
+            Completion::new(format!("%{}", function.local(block.label).name), Kind::Block, "label")
+        })
         .collect()
 }
 
@@ -207,11 +266,13 @@ fn expected_type(before: &str) -> Option<Type> {
     let before = before.trim_end();
     let starts: Vec<_> = tokenize(before)
         .filter(|token| {
-            token.kind != TokenKind::Local && (token.kind != TokenKind::Word || is_type_keyword(&before[token.span]))
+            token.kind != TokenKind::Local
+                && (token.kind != TokenKind::Word || is_type_keyword(&before[token.span]))
         })
         .collect();
     let parse = |start: u32| {
-        Type::parse_prefix(&before[start as usize..]).filter(|&(_, length)| (start + length) as usize == before.len())
+        Type::parse_prefix(&before[start as usize..])
+            .filter(|&(_, length)| (start + length) as usize == before.len())
     };
     starts.iter().rev().take(16).find_map(|token| parse(token.span.start)).map(|(ty, _)| ty)
 }

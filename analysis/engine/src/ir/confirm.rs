@@ -24,12 +24,13 @@ pub(super) struct Confirmed {
 pub(super) struct Confirmations(Mutex<Vec<Arc<Confirmed>>>);
 
 impl Analysis {
-    /// Has the backend deduce and map a small module, or the function at `offset` of a large one. Tells whether there
-    /// is anything new.
+    /// Has the backend deduce and map a small module, or the function at `offset` of a large one.
+    /// Tells whether there is anything new.
     pub fn confirm(&self, offset: u32, cancel: &Cancel) -> Result<bool, Error> {
         let Ok(ir) = self.ir_at(offset) else { return Ok(false) };
         let function = ir.function(Place::Offset(offset))?.filter(|_| ir.is_large());
-        if ir.confirmed(ir.module.item_at(offset)).is_some() || ir.is_large() && function.is_none() {
+        if ir.confirmed(ir.module.item_at(offset)).is_some() || ir.is_large() && function.is_none()
+        {
             return Ok(false);
         }
         let (diff, deduced) = match function {
@@ -45,8 +46,13 @@ impl Analysis {
         Ok(true)
     }
 
-    /// In a large module, the diagnostics with those that a slice shows in the function at `offset`, if it shows any.
-    pub fn preview_diagnostics(&self, offset: u32, cancel: &Cancel) -> Result<Option<Vec<Diagnostic>>, Error> {
+    /// In a large module, the diagnostics with those that a slice shows in the function at
+    /// `offset`, if it shows any.
+    pub fn preview_diagnostics(
+        &self,
+        offset: u32,
+        cancel: &Cancel,
+    ) -> Result<Option<Vec<Diagnostic>>, Error> {
         let Some(ir) = self.ir_at(offset).ok().filter(Ir::is_large) else { return Ok(None) };
         let Some(function) = ir.function(Place::Offset(offset))? else { return Ok(None) };
         let faults = ir.backend(cancel)?.preview_faults(ir.module, function)?;
@@ -56,7 +62,8 @@ impl Analysis {
 
 impl Ir<'_> {
     fn is_large(&self) -> bool {
-        instruction_count(self.module, self.module.definitions().map(|(id, _)| id)) > INSTRUCTIONS_PER_SLICE
+        instruction_count(self.module, self.module.definitions().map(|(id, _)| id))
+            > INSTRUCTIONS_PER_SLICE
     }
 
     pub(super) fn confirmed(&self, item: ItemId) -> Option<Arc<Confirmed>> {

@@ -67,7 +67,9 @@ pub enum SectionKind {
 impl SectionKind {
     pub fn title(&self) -> String {
         match self {
-            Self::Module => "module, each instruction beside the first line that needs it".to_owned(),
+            Self::Module => {
+                "module, each instruction beside the first line that needs it".to_owned()
+            }
             Self::Function(name) => format!("@{name}"),
             Self::Generated(name) => format!("{name}, written by the backend"),
         }
@@ -92,7 +94,8 @@ pub enum Place<'a> {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct DiffRequest<'a> {
-    /// Only this function, and the module-level instructions that it uses. An offset outside functions means all.
+    /// Only this function, and the module-level instructions that it uses. An offset outside
+    /// functions means all.
     pub function: Option<Place<'a>>,
     /// Compile only a slice around the function, unless the whole module is compiled already.
     pub may_preview: bool,
@@ -104,7 +107,9 @@ impl Analysis {
     pub fn diff(&self, request: DiffRequest, cancel: &Cancel) -> Result<Diff, Error> {
         let ir = self.ir_for(request.function)?;
         let only = request.function.map(|place| ir.function(place)).transpose()?.flatten();
-        if let Some(function) = only.filter(|_| request.may_preview && ir.state.verdict.peek().is_none()) {
+        if let Some(function) =
+            only.filter(|_| request.may_preview && ir.state.verdict.peek().is_none())
+        {
             let preview = ir.preview(function, cancel)?;
             if !preview.rows.is_empty() {
                 return Ok(Diff { diagnostics: self.known_diagnostics(), ..preview });
@@ -116,8 +121,9 @@ impl Analysis {
 
     /// The shell command that compiles the file as we do.
     pub fn command(&self) -> Result<String, Error> {
-        let quoted =
-            |path: &std::path::Path| shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned();
+        let quoted = |path: &std::path::Path| {
+            shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+        };
         let file = self.document().path.as_deref().map_or("-".to_owned(), quoted);
         Ok(self.ir_at(0)?.backend(&Cancel::default())?.command(&file, |tool| quoted(&tool.path)))
     }
@@ -146,29 +152,44 @@ impl Ir<'_> {
                 let mut ids = [Name::text(name), Name::parse(name.trim_matches('"'))]
                     .into_iter()
                     .filter_map(|name| module.find_global(&name));
-                ids.find(is_definition).map(Some).ok_or_else(|| Error::NoSuchFunction(name.to_owned()))
+                ids.find(is_definition)
+                    .map(Some)
+                    .ok_or_else(|| Error::NoSuchFunction(name.to_owned()))
             }
         }
     }
 
     /// Without diagnostics.
-    pub(crate) fn diff(&self, only: Option<ItemId>, may_be_partial: bool, cancel: &Cancel) -> Result<Diff, Error> {
+    pub(crate) fn diff(
+        &self,
+        only: Option<ItemId>,
+        may_be_partial: bool,
+        cancel: &Cancel,
+    ) -> Result<Diff, Error> {
         let (backend, original) = (self.backend(cancel)?, Derived::original(self.module));
         let compile = || Ok::<_, Error>(self.verdict(cancel, |_| {})?.output.clone());
-        let of_all = if only.is_none() { backend.source_map_while(self.module, compile)? } else { None };
+        let of_all =
+            if only.is_none() { backend.source_map_while(self.module, compile)? } else { None };
         let verdict = self.verdict(cancel, |_| {})?;
-        let (compiled, output, extent) =
-            match (&verdict.output, verdict.remainder.as_ref().zip(verdict.remainder_output.as_ref())) {
-                (Some(output), _) => (&original, output, Extent::Whole),
-                (None, Some((remainder, output))) if may_be_partial => (remainder, output, Extent::Remainder),
-                _ => return Ok(empty(&backend)),
-            };
+        let (compiled, output, extent) = match (
+            &verdict.output,
+            verdict.remainder.as_ref().zip(verdict.remainder_output.as_ref()),
+        ) {
+            (Some(output), _) => (&original, output, Extent::Whole),
+            (None, Some((remainder, output))) if may_be_partial => {
+                (remainder, output, Extent::Remainder)
+            }
+            _ => return Ok(empty(&backend)),
+        };
         let functions: Vec<ItemId> = match only {
             Some(id) if extent == Extent::Whole => vec![id],
-            Some(id) => Vec::from_iter(self.module[id].name().and_then(|name| compiled.module.find_global(name))),
+            Some(id) => Vec::from_iter(
+                self.module[id].name().and_then(|name| compiled.module.find_global(name)),
+            ),
             None => compiled.module.definitions().map(|(id, _)| id).collect(),
         };
-        let map = of_all.map_or_else(|| backend.source_map(&compiled.module, output, &functions), Ok)?;
+        let map =
+            of_all.map_or_else(|| backend.source_map(&compiled.module, output, &functions), Ok)?;
         Ok(Layout { ir: *self, compiled, output, map: &map }
             .fill(Diff { extent, ..empty(&backend) }, only.map(|_| &functions[..])))
     }
@@ -178,13 +199,22 @@ impl Ir<'_> {
         let backend = self.backend(cancel)?;
         let diff = Diff { extent: Extent::Slice, ..empty(&backend) };
         let Some((output, map)) = backend.preview(self.module, function)? else { return Ok(diff) };
-        Ok(Layout { ir: *self, compiled: &Derived::original(self.module), output: &output, map: &map }
-            .fill(diff, Some(&[function])))
+        Ok(Layout {
+            ir: *self,
+            compiled: &Derived::original(self.module),
+            output: &output,
+            map: &map,
+        }
+        .fill(diff, Some(&[function])))
     }
 }
 
 fn empty(backend: &Backend) -> Diff {
-    let invocation = [backend.compiler.plain_name()].into_iter().chain(backend.flags()).collect::<Vec<_>>().join(" ");
+    let invocation = [backend.compiler.plain_name()]
+        .into_iter()
+        .chain(backend.flags())
+        .collect::<Vec<_>>()
+        .join(" ");
     Diff { backend: backend.compiler.to_string(), invocation, ..Diff::default() }
 }
 
@@ -196,8 +226,11 @@ impl Diff {
     /// The rows that define the ids that `row` uses, in the order of its operands.
     pub fn used_by(&self, row: usize) -> Vec<usize> {
         let position = |id| self.output.as_ref()?.position(id);
-        let positions = self.instruction(row).into_iter().flat_map(Instruction::uses).filter_map(position);
-        positions.filter_map(|index| self.rows.binary_search_by_key(&index, |row| row.index).ok()).collect()
+        let positions =
+            self.instruction(row).into_iter().flat_map(Instruction::uses).filter_map(position);
+        positions
+            .filter_map(|index| self.rows.binary_search_by_key(&index, |row| row.index).ok())
+            .collect()
     }
 
     /// What the part of the module that a row outside the functions is in holds.
@@ -227,11 +260,15 @@ impl Diff {
             _ => return None,
         };
         let needs_it = |each: &Instruction| {
-            each.requirements()
-                .into_iter()
-                .any(|needs| needs.capabilities.iter().chain(&needs.extensions).any(|&needed| needed == name))
+            each.requirements().into_iter().any(|needs| {
+                needs.capabilities.iter().chain(&needs.extensions).any(|&needed| needed == name)
+            })
         };
-        Some((0..self.rows.len()).filter(|&other| self.instruction(other).is_some_and(needs_it)).collect())
+        Some(
+            (0..self.rows.len())
+                .filter(|&other| self.instruction(other).is_some_and(needs_it))
+                .collect(),
+        )
     }
 
     /// What hover says of the row's opcode.
@@ -243,9 +280,15 @@ impl Diff {
     /// For each row, whether `earlier` has no such row. Ids that are only renumbered do not count.
     pub fn changes_since(&self, earlier: &Self) -> Vec<bool> {
         let mut is_new = vec![true; self.rows.len()];
-        let keys =
-            |diff: &Self| diff.rows.iter().map(|row| crate::lines::without_numbers(&row.readable)).collect::<Vec<_>>();
-        crate::lines::common_lines(&keys(earlier), &keys(self)).into_iter().for_each(|(_, row)| is_new[row] = false);
+        let keys = |diff: &Self| {
+            diff.rows
+                .iter()
+                .map(|row| crate::lines::without_numbers(&row.readable))
+                .collect::<Vec<_>>()
+        };
+        crate::lines::common_lines(&keys(earlier), &keys(self))
+            .into_iter()
+            .for_each(|(_, row)| is_new[row] = false);
         is_new
     }
 }

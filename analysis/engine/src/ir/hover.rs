@@ -1,8 +1,8 @@
 use spirv_lens_backend::Pointer;
 use spirv_lens_base::{AddressSpace, Source, Span, abbreviate, counted};
 use spirv_lens_llvm::{
-    Builtin, DataLayout, Definition, Function, ItemId, ItemKind, LocalId, Name, Opcode, Operand, Symbol, Token,
-    TokenKind, Type,
+    Builtin, DataLayout, Definition, Function, ItemId, ItemKind, LocalId, Name, Opcode, Operand,
+    Symbol, Token, TokenKind, Type,
 };
 
 use super::Ir;
@@ -16,7 +16,9 @@ const MOST_ROWS: usize = 12;
 impl Ir<'_> {
     pub fn hover(&self, offset: u32) -> Option<Hover> {
         let (hover, span) = match self.name_at(offset) {
-            Some((Named::Local(id, local), span)) => (self.local_hover(id, self.module[id].function()?, local)?, span),
+            Some((Named::Local(id, local), span)) => {
+                (self.local_hover(id, self.module[id].function()?, local)?, span)
+            }
             Some((Named::Symbol(symbol), span)) => (self.symbol_hover(symbol)?, span),
             None => {
                 let (id, token) = self.token_at(offset)?;
@@ -28,13 +30,17 @@ impl Ir<'_> {
 
     fn local_hover(&self, id: ItemId, function: &Function, local: LocalId) -> Option<Hover> {
         let (named, ty) = (function.local(local), self.module.local_type(function, local));
-        let mut hover =
-            Hover { signature: abbreviate(&format!("{ty} %{}", named.name), LONGEST_TEXT), ..Hover::default() };
+        let mut hover = Hover {
+            signature: abbreviate(&format!("{ty} %{}", named.name), LONGEST_TEXT),
+            ..Hover::default()
+        };
         match named.definition {
             Definition::Missing => return None,
-            Definition::Parameter(index) => {
-                hover.facts.push(format!("Parameter {} of `{}`.", index + 1, self.module[id].symbol.as_ref()?))
-            }
+            Definition::Parameter(index) => hover.facts.push(format!(
+                "Parameter {} of `{}`.",
+                index + 1,
+                self.module[id].symbol.as_ref()?
+            )),
             Definition::Instruction(index) => {
                 hover.spirv = self.became(id, function.instructions()[index as usize].span)
             }
@@ -46,46 +52,68 @@ impl Ir<'_> {
 
     /// The SPIR-V for the line that `span` of the item starts on, if the backend has been asked.
     fn became(&self, id: ItemId, span: Span) -> Vec<String> {
-        let (Some(confirmed), line) = (self.confirmed(id), self.line(id, span)) else { return Vec::new() };
+        let (Some(confirmed), line) = (self.confirmed(id), self.line(id, span)) else {
+            return Vec::new();
+        };
         let is_global = self.module[id].function().is_none();
-        let rows = confirmed
-            .diff
-            .rows
-            .iter()
-            .filter(|row| row.line == Some(line) && (row.origin == Origin::Module) == is_global);
+        let rows =
+            confirmed.diff.rows.iter().filter(|row| {
+                row.line == Some(line) && (row.origin == Origin::Module) == is_global
+            });
         rows.take(MOST_ROWS).map(|row| row.readable.clone()).collect()
     }
 
     fn pointer_facts(&self, pointer: Pointer) -> Vec<String> {
         let Some(found) = self.known_pointer_type(pointer) else { return Vec::new() };
-        let class = found.storage_class.map(|class| format!(" in storage class {class}")).unwrap_or_default();
-        let because = found.evidence.map(|evidence| format!(", because {evidence}")).unwrap_or_default();
-        let confirmed =
-            if found.source == Source::Llc { "The backend confirms it." } else { "The backend has not confirmed it." };
+        let class = found
+            .storage_class
+            .map(|class| format!(" in storage class {class}"))
+            .unwrap_or_default();
+        let because =
+            found.evidence.map(|evidence| format!(", because {evidence}")).unwrap_or_default();
+        let confirmed = if found.source == Source::Llc {
+            "The backend confirms it."
+        } else {
+            "The backend has not confirmed it."
+        };
         let line = |span: Span| self.document().text().line(span.start);
         let casts = found.casts.iter().take(MOST_ROWS).map(|(span, ty)| {
-            format!("Line {} uses it as a pointer to `{ty}`, which costs an `OpBitcast`.", line(*span))
+            format!(
+                "Line {} uses it as a pointer to `{ty}`, which costs an `OpBitcast`.",
+                line(*span)
+            )
         });
         let pointee = format!(
             "Points to `{}`{class}{because}. {confirmed}",
             abbreviate(&found.pointee.unwrap_or_default(), LONGEST_TEXT)
         );
-        [pointee].into_iter().chain(found.selects.map(|selects| format!("Selects: {selects}."))).chain(casts).collect()
+        [pointee]
+            .into_iter()
+            .chain(found.selects.map(|selects| format!("Selects: {selects}.")))
+            .chain(casts)
+            .collect()
     }
 
     fn symbol_hover(&self, symbol: &Symbol) -> Option<Hover> {
         let id = self.module.definition_of(symbol)?;
-        let (item, text) = (&self.module[id], |id: ItemId| abbreviate(self.heading(id), LONGEST_TEXT));
+        let (item, text) =
+            (&self.module[id], |id: ItemId| abbreviate(self.heading(id), LONGEST_TEXT));
         let mut hover = Hover { signature: text(id), ..Hover::default() };
         match &item.kind {
-            ItemKind::Function(function) => hover.facts = self.function_facts(&symbol.name, function),
+            ItemKind::Function(function) => {
+                hover.facts = self.function_facts(&symbol.name, function)
+            }
             ItemKind::Global(_) => {
-                (hover.facts, hover.spirv) =
-                    (self.pointer_facts(Pointer { item: id, local: None }), self.became(id, item.span))
+                (hover.facts, hover.spirv) = (
+                    self.pointer_facts(Pointer { item: id, local: None }),
+                    self.became(id, item.span),
+                )
             }
             ItemKind::Type(_) => {
-                (hover.facts, hover.spirv) =
-                    (self.layout_facts(&Type::named(symbol.name.clone())), self.became(id, item.span))
+                (hover.facts, hover.spirv) = (
+                    self.layout_facts(&Type::named(symbol.name.clone())),
+                    self.became(id, item.span),
+                )
             }
             ItemKind::Metadata(_) | ItemKind::NamedMetadata => {
                 let inner = item
@@ -93,7 +121,9 @@ impl Ir<'_> {
                     .iter()
                     .filter_map(|each| self.module.definition_of(each))
                     .filter(|&inner| inner != id);
-                hover.signature.extend(inner.take(MOST_ROWS).map(|inner| format!("\n{}", text(inner))));
+                hover
+                    .signature
+                    .extend(inner.take(MOST_ROWS).map(|inner| format!("\n{}", text(inner))));
             }
             _ => {}
         }
@@ -104,24 +134,30 @@ impl Ir<'_> {
     pub(super) fn heading(&self, id: ItemId) -> &str {
         let item = &self.module[id];
         let body = item.function().and_then(|function| function.body.as_ref());
-        item.text[Span::new(item.span.start, body.map_or(item.span.end, |body| body.span.start))].trim_end()
+        item.text[Span::new(item.span.start, body.map_or(item.span.end, |body| body.span.start))]
+            .trim_end()
     }
 
     pub(super) fn function_facts(&self, name: &Name, function: &Function) -> Vec<String> {
-        let builtin = name.as_text().and_then(Builtin::decode).filter(|builtin| builtin.parameters.is_some());
+        let builtin =
+            name.as_text().and_then(Builtin::decode).filter(|builtin| builtin.parameters.is_some());
         let known = name.as_text().and_then(callable).filter(|_| function.body.is_none());
         let facts = builtin
             .map(|builtin| format!("The name stands for `{builtin}`."))
             .into_iter()
             .chain(known.map(|known| known.sentence.to_owned()));
-        facts.chain(self.module.is_entry_point(function).then(|| "An entry point.".to_owned())).collect()
+        facts
+            .chain(self.module.is_entry_point(function).then(|| "An entry point.".to_owned()))
+            .collect()
     }
 
     fn layout_facts(&self, ty: &Type) -> Vec<String> {
-        let layout = self
-            .target()
-            .map_or_else(|_| self.module.data_layout(), |target| DataLayout::spirv(target.triple.pointer_bits()));
-        let Some((size, align)) = layout.size(self.module, ty).zip(layout.align(self.module, ty)) else {
+        let layout = self.target().map_or_else(
+            |_| self.module.data_layout(),
+            |target| DataLayout::spirv(target.triple.pointer_bits()),
+        );
+        let Some((size, align)) = layout.size(self.module, ty).zip(layout.align(self.module, ty))
+        else {
             return Vec::new();
         };
         let mut facts = vec![format!("{}, aligned to {align}.", counted(size as usize, "byte"))];
@@ -133,16 +169,21 @@ impl Ir<'_> {
                 .zip(&structure.members)
                 .take(MOST_ROWS * 2);
             let members: Vec<String> = members
-                .map(|(offset, member)| format!("`{}` at {offset}", abbreviate(&member.to_string(), 60)))
+                .map(|(offset, member)| {
+                    format!("`{}` at {offset}", abbreviate(&member.to_string(), 60))
+                })
                 .collect();
-            facts.extend((!members.is_empty()).then(|| format!("Members: {}.", members.join(", "))));
+            facts
+                .extend((!members.is_empty()).then(|| format!("Members: {}.", members.join(", "))));
         }
         facts
     }
 
     fn word_hover(&self, id: ItemId, token: Token) -> Option<Hover> {
         let item = &self.module[id];
-        if let Some(opcode) = Opcode::from_keyword(&item.text[token.span]).filter(|_| token.kind == TokenKind::Word) {
+        if let Some(opcode) =
+            Opcode::from_keyword(&item.text[token.span]).filter(|_| token.kind == TokenKind::Word)
+        {
             return Some(self.opcode_hover(id, token.span, opcode));
         }
         let line: Vec<Token> = line_tokens(item, token.span.start).collect();
@@ -159,13 +200,24 @@ impl Ir<'_> {
                     .collect(),
                 None => vec!["The backend has no storage class for it.".to_owned()],
             };
-            return Some(Hover { signature: format!("addrspace({})", space.0), facts, ..Hover::default() });
+            return Some(Hover {
+                signature: format!("addrspace({})", space.0),
+                facts,
+                ..Hover::default()
+            });
         }
-        // The innermost vector, array or struct that has the token in it, or else the type that the token is.
-        let starts = line.iter().rev().filter(|each| each.span.start <= token.span.start).take(MOST_ROWS * 2);
+        // The innermost vector, array or struct that has the token in it, or else the type that the
+        // token is.
+        let starts = line
+            .iter()
+            .rev()
+            .filter(|each| each.span.start <= token.span.start)
+            .take(MOST_ROWS * 2);
         let types = starts.filter_map(|start| {
-            Type::parse_prefix(&item.text[start.span.start as usize..line.last()?.span.end as usize])
-                .filter(|(_, length)| start.span.start + length >= token.span.end)
+            Type::parse_prefix(
+                &item.text[start.span.start as usize..line.last()?.span.end as usize],
+            )
+            .filter(|(_, length)| start.span.start + length >= token.span.end)
         });
         let (ty, _) = types
             .filter(|(ty, _)| !matches!(ty, Type::Function(_) | Type::Named(_)))
@@ -179,15 +231,18 @@ impl Ir<'_> {
 
     fn opcode_hover(&self, id: ItemId, word: Span, opcode: Opcode) -> Hover {
         let (item, mut hover) = (&self.module[id], ir_opcode_hover(opcode, word));
-        let instruction =
-            item.function().and_then(|function| Some(&function.instructions()[function.instruction_at(word.start)?]));
+        let instruction = item.function().and_then(|function| {
+            Some(&function.instructions()[function.instruction_at(word.start)?])
+        });
         let mut expression: Option<&Operand> = None;
         let roots = instruction
             .iter()
             .flat_map(|each| &each.operation.operands)
             .chain(item.global().and_then(|global| global.initializer.as_ref()));
         roots.for_each(|root| {
-            root.walk(&mut |operand| expression = expression.or((operand.span.start == word.start).then_some(operand)))
+            root.walk(&mut |operand| {
+                expression = expression.or((operand.span.start == word.start).then_some(operand))
+            })
         });
         let result = instruction.and_then(|each| each.result).map(Operand::of_local);
         let selects = expression

@@ -10,12 +10,17 @@ const LONGEST: usize = 40;
 impl Ir<'_> {
     pub fn inlays(&self, lines: Span) -> Vec<Inlay> {
         let mut inlays = Vec::new();
-        for id in self.items_in(lines).filter(|&id| self.module[id].is_definition() && self.target().is_ok()) {
+        for id in self
+            .items_in(lines)
+            .filter(|&id| self.module[id].is_definition() && self.target().is_ok())
+        {
             let is_shown = |span: Span| self.module.absolute(id, span).meets(lines);
             let mut add = |offset: u32, text: String, is_type: bool| {
                 inlays.push(Inlay { offset: self.module.start(id) + offset, text, is_type })
             };
-            self.module[id].function().inspect(|function| self.inlays_of(id, function, &is_shown, &mut add));
+            self.module[id]
+                .function()
+                .inspect(|function| self.inlays_of(id, function, &is_shown, &mut add));
         }
         inlays
     }
@@ -28,19 +33,23 @@ impl Ir<'_> {
         add: &mut dyn FnMut(u32, String, bool),
     ) {
         let pointee = |local: LocalId| {
-            Some(abbreviate(&self.known_pointee(Pointer { item: id, local: Some(local) })?.0.to_string(), LONGEST))
+            Some(abbreviate(
+                &self.known_pointee(Pointer { item: id, local: Some(local) })?.0.to_string(),
+                LONGEST,
+            ))
         };
-        let parameters = function
-            .parameters
-            .iter()
-            .filter(|each| is_shown(each.span) && self.module[id].text[each.span].starts_with("ptr"));
-        for (parameter, pointee) in parameters.filter_map(|each| Some((each, pointee(each.local)?))) {
+        let parameters = function.parameters.iter().filter(|each| {
+            is_shown(each.span) && self.module[id].text[each.span].starts_with("ptr")
+        });
+        for (parameter, pointee) in parameters.filter_map(|each| Some((each, pointee(each.local)?)))
+        {
             add(parameter.span.start + "ptr".len() as u32, format!("<{pointee}>"), true);
         }
         for instruction in function.instructions().iter().filter(|each| is_shown(each.span)) {
             // An `alloca` says what it points to.
             let named = instruction.result.filter(|&result| {
-                instruction.operation.opcode != Opcode::Alloca && !function.local(result).span.is_empty()
+                instruction.operation.opcode != Opcode::Alloca
+                    && !function.local(result).span.is_empty()
             });
             if let Some((result, pointee)) = named.zip(named.and_then(pointee)) {
                 add(function.local(result).span.end, format!(": ptr<{pointee}>"), true);
@@ -48,16 +57,21 @@ impl Ir<'_> {
             let own = instruction.result.map(Operand::of_local);
             let mut pointers = Vec::from_iter(own.as_ref().map(|own| (own, instruction.span.end)));
             instruction.operation.walk(&mut |operand| {
-                pointers.extend(matches!(operand.value, Value::Expression(_)).then_some((operand, operand.span.end)))
+                pointers.extend(
+                    matches!(operand.value, Value::Expression(_))
+                        .then_some((operand, operand.span.end)),
+                )
             });
-            for (path, end) in
-                pointers.into_iter().filter_map(|(pointer, end)| Some((self.selected_member(id, pointer)?, end)))
+            for (path, end) in pointers
+                .into_iter()
+                .filter_map(|(pointer, end)| Some((self.selected_member(id, pointer)?, end)))
             {
                 add(end, format!(" {}", abbreviate(&path, LONGEST)), false);
             }
         }
         for each in &self.checked().pointees(id).disagreements {
-            let operand = &function.instructions()[each.instruction as usize].operation.operands[each.operand as usize];
+            let operand = &function.instructions()[each.instruction as usize].operation.operands
+                [each.operand as usize];
             if is_shown(operand.span) {
                 add(
                     operand.span.end,

@@ -21,9 +21,12 @@ pub(super) struct Layout<'a> {
 impl Layout<'_> {
     pub fn fill(&self, mut diff: Diff, only: Option<&[ItemId]>) -> Diff {
         let mut functions = self.output.functions();
-        let header = 0..functions.first().map_or(self.output.instructions.len(), |first| first.start);
+        let header =
+            0..functions.first().map_or(self.output.instructions.len(), |first| first.start);
         functions.retain(|range| {
-            only.is_none_or(|only| self.map.links[range.start].is_some_and(|link| only.contains(&link.item)))
+            only.is_none_or(|only| {
+                self.map.links[range.start].is_some_and(|link| only.contains(&link.item))
+            })
         });
         let used = only.map(|_| self.used_by(&functions, &header));
         let names = self.map.names(&self.compiled.module, self.output);
@@ -36,25 +39,38 @@ impl Layout<'_> {
                     text: instruction.text(|id| id),
                     readable: instruction.text(|id| names.get(id)),
                     line: link.map(|link| self.line(link)),
-                    origin: link
-                        .map_or(if index < header.end { Origin::Module } else { Origin::Inferred }, |link| link.origin),
+                    origin: link.map_or(
+                        if index < header.end { Origin::Module } else { Origin::Inferred },
+                        |link| link.origin,
+                    ),
                 }
             }));
             first..diff.rows.len()
         };
-        let header_rows =
-            add_rows(&mut header.clone().filter(|index| used.as_ref().is_none_or(|used| used.contains(index))));
-        let function_rows: Vec<Range<usize>> = functions.iter().map(|range| add_rows(&mut range.clone())).collect();
+        let header_rows = add_rows(
+            &mut header
+                .clone()
+                .filter(|index| used.as_ref().is_none_or(|used| used.contains(index))),
+        );
+        let function_rows: Vec<Range<usize>> =
+            functions.iter().map(|range| add_rows(&mut range.clone())).collect();
 
-        let pairs =
-            header_rows.map(|row| Pair { line: diff.rows[row].line, rows: vec![row], is_dropped: false }).collect();
+        let pairs = header_rows
+            .map(|row| Pair { line: diff.rows[row].line, rows: vec![row], is_dropped: false })
+            .collect();
         let mut sections = vec![Section { kind: SectionKind::Module, pairs }];
         for (range, rows) in functions.into_iter().zip(function_rows) {
-            let name = self.output.instructions[range.start].result.map(|id| names.get(id)).unwrap_or_default();
+            let name = self.output.instructions[range.start]
+                .result
+                .map(|id| names.get(id))
+                .unwrap_or_default();
             sections.push(match self.map.links[range.start] {
                 Some(Link { item, site: Site::Item, origin: Origin::Exact }) => {
                     let name = self.compiled.module[item].name().map_or(name, Name::to_string);
-                    Section { kind: SectionKind::Function(name), pairs: self.beside(item, rows, &diff.rows) }
+                    Section {
+                        kind: SectionKind::Function(name),
+                        pairs: self.beside(item, rows, &diff.rows),
+                    }
                 }
                 _ => {
                     let line = diff.rows[rows.start].line;
@@ -70,47 +86,67 @@ impl Layout<'_> {
     }
 
     fn line(&self, link: Link) -> u32 {
-        self.ir.document().text().line(self.compiled.to_source(link.span(&self.compiled.module)).start)
+        self.ir
+            .document()
+            .text()
+            .line(self.compiled.to_source(link.span(&self.compiled.module)).start)
     }
 
-    /// Every line of a function with its rows. A row that is for a line elsewhere stays after the row before it.
+    /// Every line of a function with its rows. A row that is for a line elsewhere stays after the
+    /// row before it.
     fn beside(&self, function: ItemId, range: Range<usize>, rows: &[Row]) -> Vec<Pair> {
         let (text, module) = (self.ir.document().text(), self.ir.module);
         let id = module.item_at(
             self.compiled
-                .to_source(self.compiled.module.absolute(function, self.compiled.module[function].head()))
+                .to_source(
+                    self.compiled.module.absolute(function, self.compiled.module[function].head()),
+                )
                 .start,
         );
-        let lines = self.ir.line(id, module[id].span)..=text.line(module.absolute(id, module[id].span).end);
-        let mut pairs: Vec<Pair> =
-            lines.clone().map(|line| Pair { line: Some(line), rows: Vec::new(), is_dropped: false }).collect();
+        let lines =
+            self.ir.line(id, module[id].span)..=text.line(module.absolute(id, module[id].span).end);
+        let mut pairs: Vec<Pair> = lines
+            .clone()
+            .map(|line| Pair { line: Some(line), rows: Vec::new(), is_dropped: false })
+            .collect();
         let mut line = *lines.start();
         for row in range {
             line = rows[row].line.filter(|line| lines.contains(line)).unwrap_or(line);
             pairs[(line - lines.start()) as usize].rows.push(row);
         }
-        for instruction in module[id].function().iter().flat_map(|function| function.instructions()) {
+        for instruction in module[id].function().iter().flat_map(|function| function.instructions())
+        {
             let pair = &mut pairs[(self.ir.line(id, instruction.span) - lines.start()) as usize];
             pair.is_dropped = pair.rows.is_empty();
         }
         pairs
     }
 
-    /// The module-level instructions that `functions` use, directly or not, with their decorations and capabilities.
+    /// The module-level instructions that `functions` use, directly or not, with their decorations
+    /// and capabilities.
     fn used_by(&self, functions: &[Range<usize>], header: &Range<usize>) -> FxHashSet<usize> {
         let instructions = &self.output.instructions;
         let mut pending: Vec<usize> = functions.iter().cloned().flatten().collect();
         let mut used: FxHashSet<usize> = pending.iter().copied().collect();
         while let Some(index) = pending.pop() {
             let definitions = instructions[index].uses().filter_map(|id| self.output.position(id));
-            pending.extend(definitions.filter(|position| header.contains(position) && used.insert(*position)));
+            pending.extend(
+                definitions.filter(|position| header.contains(position) && used.insert(*position)),
+            );
         }
-        let needed: FxHashSet<&str> = (used.iter().flat_map(|&index| instructions[index].requirements()))
-            .flat_map(|requirement| requirement.capabilities.iter().chain(&requirement.extensions).copied())
-            .collect();
+        let needed: FxHashSet<&str> =
+            (used.iter().flat_map(|&index| instructions[index].requirements()))
+                .flat_map(|requirement| {
+                    requirement.capabilities.iter().chain(&requirement.extensions).copied()
+                })
+                .collect();
         let belongs = |index: &usize| match &instructions[*index] {
-            each if each.is(Op::Capability) => each.enumerant(0).is_some_and(|name| needed.contains(name)),
-            each if each.is(Op::Extension) => each.string(0).is_some_and(|name| needed.contains(name)),
+            each if each.is(Op::Capability) => {
+                each.enumerant(0).is_some_and(|name| needed.contains(name))
+            }
+            each if each.is(Op::Extension) => {
+                each.string(0).is_some_and(|name| needed.contains(name))
+            }
             each => {
                 let target = each.uses().next().and_then(|id| self.output.position(id));
                 each.result.is_none() && target.is_some_and(|target| used.contains(&target))

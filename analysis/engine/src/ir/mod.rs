@@ -82,36 +82,54 @@ impl<'a> Ir<'a> {
         self.checked().items_checked
     }
 
-    /// The findings of the rules, merged with the backend's `faults` so far if it has begun to give any.
+    /// The findings of the rules, merged with the backend's `faults` so far if it has begun to give
+    /// any.
     pub fn provisional(&self, faults: Option<&[Fault]>) -> Vec<Finding> {
-        let findings = merge::merge(self.checked().findings.clone(), faults.unwrap_or_default(), |_| Standing::Open);
+        let findings =
+            merge::merge(self.checked().findings.clone(), faults.unwrap_or_default(), |_| {
+                Standing::Open
+            });
         self.with_syntax_errors(findings, faults)
     }
 
-    pub fn findings(&self, cancel: &Cancel, mut progress: impl FnMut(Vec<Finding>)) -> Result<Vec<Finding>, Error> {
+    pub fn findings(
+        &self,
+        cancel: &Cancel,
+        mut progress: impl FnMut(Vec<Finding>),
+    ) -> Result<Vec<Finding>, Error> {
         let backend = self.backend(cancel)?;
         let verdict = self.verdict(cancel, |faults| progress(self.provisional(Some(faults))))?;
         let (checked, device) = (self.checked(), self.config.capabilities());
         let mut output = None;
         if let Some(binary) = &verdict.output {
-            let functions = rules::functions_to_map(checked.context(), &checked.findings, binary, device);
+            let functions =
+                rules::functions_to_map(checked.context(), &checked.findings, binary, device);
             let links = if functions.is_empty() {
                 vec![None; binary.instructions.len()]
             } else {
                 backend.source_map(self.module, binary, &functions)?.links
             };
             let sources = links.into_iter().map(|link| Some(link?.span(self.module))).collect();
-            output = Some(Output::new(checked.context(), binary, sources, backend.compiler.to_string(), device));
+            output = Some(Output::new(
+                checked.context(),
+                binary,
+                sources,
+                backend.compiler.to_string(),
+                device,
+            ));
         }
-        let is_validated = backend.validator.is_some() && !verdict.faults.iter().any(Fault::is_tolerated);
+        let is_validated =
+            backend.validator.is_some() && !verdict.faults.iter().any(Fault::is_tolerated);
         let has_parsed = verdict.has_parsed();
         let standing = |finding: &mut Finding| {
-            let is_accepted =
-                finding.places().all(|span| verdict.accepts(span)) || has_parsed && finding.is_about_syntax;
+            let is_accepted = finding.places().all(|span| verdict.accepts(span))
+                || has_parsed && finding.is_about_syntax;
             match (is_accepted || finding.claim == Claim::Advice, &output) {
                 (false, _) => Standing::Open,
                 _ if finding.claim == Claim::Invalid && !is_validated => Standing::Open,
-                (_, Some(output)) => rules::judge(output, finding).map_or(Standing::Accepted, Standing::Judged),
+                (_, Some(output)) => {
+                    rules::judge(output, finding).map_or(Standing::Accepted, Standing::Judged)
+                }
                 (_, None) if rules::needs_output(finding) => Standing::Open,
                 (_, None) => Standing::Accepted,
             }
@@ -124,29 +142,46 @@ impl<'a> Ir<'a> {
             };
             !findings.iter().any(is_same)
         };
-        let from_output: Vec<Finding> = output.iter().flat_map(rules::check_output).filter(is_new).collect();
-        findings.extend(from_output.into_iter().chain(verdict.unfinished.clone().map(Finding::from)));
+        let from_output: Vec<Finding> =
+            output.iter().flat_map(rules::check_output).filter(is_new).collect();
+        findings
+            .extend(from_output.into_iter().chain(verdict.unfinished.clone().map(Finding::from)));
         Ok(self.with_syntax_errors(findings, Some(&verdict.faults)))
     }
 
-    /// The backend is the authority: a syntax error of ours stands only where llc has stopped reading.
-    fn with_syntax_errors(&self, mut findings: Vec<Finding>, faults: Option<&[Fault]>) -> Vec<Finding> {
+    /// The backend is the authority: a syntax error of ours stands only where llc has stopped
+    /// reading.
+    fn with_syntax_errors(
+        &self,
+        mut findings: Vec<Finding>,
+        faults: Option<&[Fault]>,
+    ) -> Vec<Finding> {
         let text = self.document().text();
         let found = faults.unwrap_or_default().iter().map(|fault| &fault.diagnostic);
-        let unparsed: Vec<u32> =
-            found.filter(|each| each.code == "syntax/parse").map(|each| text.line(each.span.start)).collect();
-        let stands =
-            |line: u32| faults.is_none() || !unparsed.contains(&line) && unparsed.iter().any(|&first| first < line);
+        let unparsed: Vec<u32> = found
+            .filter(|each| each.code == "syntax/parse")
+            .map(|each| text.line(each.span.start))
+            .collect();
+        let stands = |line: u32| {
+            faults.is_none()
+                || !unparsed.contains(&line) && unparsed.iter().any(|&first| first < line)
+        };
         let ours = self.module.errors().filter(|error| stands(text.line(error.span.start)));
-        findings.extend(ours.map(|error| Diagnostic::error("syntax/parse", error.span, error.message).into()));
+        findings.extend(
+            ours.map(|error| Diagnostic::error("syntax/parse", error.span, error.message).into()),
+        );
         findings
     }
 
     pub fn backend(&self, cancel: &Cancel) -> Result<Backend, Error> {
         let (target, compiler) = (self.target()?.clone(), self.engine.compiler()?.clone());
-        // llc has no limit on nesting but its stack, and that crash would be taken for a bug in the backend.
+        // llc has no limit on nesting but its stack, and that crash would be taken for a bug in the
+        // backend.
         if let Some(error) = self.module.errors().find(|error| error.is_limit) {
-            return Err(Error::PastLimit { line: self.document().text().line(error.span.start), cause: error.message });
+            return Err(Error::PastLimit {
+                line: self.document().text().line(error.span.start),
+                cause: error.message,
+            });
         }
         Ok(Backend {
             compiler,
@@ -156,7 +191,11 @@ impl<'a> Ir<'a> {
         })
     }
 
-    pub fn verdict(&self, cancel: &Cancel, progress: impl FnMut(&[Fault])) -> Result<Arc<Verdict>, Error> {
+    pub fn verdict(
+        &self,
+        cancel: &Cancel,
+        progress: impl FnMut(&[Fault]),
+    ) -> Result<Arc<Verdict>, Error> {
         self.state.verdict.get_or(|| Ok(self.backend(cancel)?.check(self.module, progress)?))
     }
 
@@ -166,9 +205,9 @@ impl<'a> Ir<'a> {
             let backend = self.backend(cancel)?;
             match backend.deduced_types(self.module)? {
                 Some(deduced) => Ok(deduced),
-                None => {
-                    Ok(backend.deduced_types_around(self.module, &*self.verdict(cancel, |_| {})?)?.unwrap_or_default())
-                }
+                None => Ok(backend
+                    .deduced_types_around(self.module, &*self.verdict(cancel, |_| {})?)?
+                    .unwrap_or_default()),
             }
         })
     }

@@ -1,7 +1,10 @@
-//! What each name stands for, and where else it is written. This goes by tokens, so a half-typed line counts too.
+//! What each name stands for, and where else it is written. This goes by tokens, so a half-typed
+//! line counts too.
 
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{Definition, Item, ItemId, LocalId, Name, Namespace, Symbol, Token, TokenKind, Type, tokenize};
+use spirv_lens_llvm::{
+    Definition, Item, ItemId, LocalId, Name, Namespace, Symbol, Token, TokenKind, Type, tokenize,
+};
 
 use super::Ir;
 use crate::Occurrence;
@@ -19,14 +22,21 @@ pub(super) fn line_tokens(item: &Item, offset: u32) -> impl Iterator<Item = Toke
     tokenize(line).map(move |token| Token { span: token.span.shifted(start as u32), ..token })
 }
 
-/// The name of a `%name` or a `name:`, with the span that [`spirv_lens_llvm::Local::span`] would have.
+/// The name of a `%name` or a `name:`, with the span that [`spirv_lens_llvm::Local::span`] would
+/// have.
 fn local_name(item: &Item, token: Token) -> Option<(Name, Span)> {
-    let is_type = || item.references_in(token.span).iter().chain(&item.symbol).any(|symbol| symbol.span == token.span);
+    let is_type = || {
+        item.references_in(token.span)
+            .iter()
+            .chain(&item.symbol)
+            .any(|symbol| symbol.span == token.span)
+    };
     match token.kind {
-        TokenKind::Local if !is_type() => Some((Name::parse(&item.text[token.span][1..]), token.span)),
-        TokenKind::Label => {
-            Some(Span::new(token.span.start, token.span.end - 1)).map(|span| (Name::parse(&item.text[span]), span))
+        TokenKind::Local if !is_type() => {
+            Some((Name::parse(&item.text[token.span][1..]), token.span))
         }
+        TokenKind::Label => Some(Span::new(token.span.start, token.span.end - 1))
+            .map(|span| (Name::parse(&item.text[span]), span)),
         _ => None,
     }
 }
@@ -34,9 +44,11 @@ fn local_name(item: &Item, token: Token) -> Option<(Name, Span)> {
 impl<'a> Ir<'a> {
     /// The item whose own text touches `offset`.
     pub(super) fn item_around(&self, offset: u32) -> Option<ItemId> {
-        let candidates = [offset, offset.saturating_sub(1)].map(|offset| self.module.item_at(offset));
+        let candidates =
+            [offset, offset.saturating_sub(1)].map(|offset| self.module.item_at(offset));
         candidates.into_iter().find(|&id| {
-            !self.module[id].span.is_empty() && self.module.absolute(id, self.module[id].span).touches(offset)
+            !self.module[id].span.is_empty()
+                && self.module.absolute(id, self.module[id].span).touches(offset)
         })
     }
 
@@ -54,8 +66,11 @@ impl<'a> Ir<'a> {
     pub(super) fn name_at(&self, offset: u32) -> Option<(Named<'a>, Span)> {
         let (id, token) = self.token_at(offset)?;
         let item = &self.module[id];
-        if let Some(symbol) =
-            item.symbol.iter().chain(item.references_in(token.span)).find(|symbol| symbol.span == token.span)
+        if let Some(symbol) = item
+            .symbol
+            .iter()
+            .chain(item.references_in(token.span))
+            .find(|symbol| symbol.span == token.span)
         {
             return Some((Named::Symbol(symbol), self.module.absolute(id, token.span)));
         }
@@ -71,21 +86,25 @@ impl<'a> Ir<'a> {
     /// For the block in `blockaddress(@f, %block)`, that function.
     fn block_owner(&self, id: ItemId, token: Token) -> Option<ItemId> {
         let item = &self.module[id];
-        let before = &item.references[..item.references.partition_point(|each| each.span.end <= token.span.start)];
-        let function =
-            before.last().filter(|last| item.text[Span::new(last.span.end, token.span.start)].trim() == ",")?;
+        let before = &item.references
+            [..item.references.partition_point(|each| each.span.end <= token.span.start)];
+        let function = before
+            .last()
+            .filter(|last| item.text[Span::new(last.span.end, token.span.start)].trim() == ",")?;
         let opening = item.text[..function.span.start as usize].trim_end().strip_suffix('(')?;
         self.module.definition_of(function).filter(|_| opening.trim_end().ends_with("blockaddress"))
     }
 
     pub fn definition(&self, offset: u32) -> Option<Span> {
         match self.name_at(offset)?.0 {
-            Named::Symbol(symbol) => {
-                self.module.definition_of(symbol).map(|id| self.module.absolute(id, self.module[id].head()))
-            }
+            Named::Symbol(symbol) => self
+                .module
+                .definition_of(symbol)
+                .map(|id| self.module.absolute(id, self.module[id].head())),
             Named::Local(id, local) => {
                 let local = self.module[id].function()?.local(local);
-                (local.definition != Definition::Missing).then(|| self.module.absolute(id, local.span))
+                (local.definition != Definition::Missing)
+                    .then(|| self.module.absolute(id, local.span))
             }
         }
     }
@@ -100,7 +119,9 @@ impl<'a> Ir<'a> {
                     .cloned()
                     .collect()
             }
-            Named::Symbol(symbol) if symbol.namespace == Namespace::Type => return self.definition(offset),
+            Named::Symbol(symbol) if symbol.namespace == Namespace::Type => {
+                return self.definition(offset);
+            }
             Named::Symbol(symbol) => {
                 let item = &self.module[self.module.definition_of(symbol)?];
                 item.global()
@@ -111,8 +132,11 @@ impl<'a> Ir<'a> {
                     .collect()
             }
         };
-        let named = |ty: &Type| if let Type::Named(name) = ty { self.module.find(Namespace::Type, name) } else { None };
-        let id = self.module.types_within(types.iter().rev().collect()).into_iter().find_map(named)?;
+        let named = |ty: &Type| {
+            if let Type::Named(name) = ty { self.module.find(Namespace::Type, name) } else { None }
+        };
+        let id =
+            self.module.types_within(types.iter().rev().collect()).into_iter().find_map(named)?;
         Some(self.module.absolute(id, self.module[id].head()))
     }
 
@@ -120,7 +144,8 @@ impl<'a> Ir<'a> {
         match self.name_at(offset) {
             Some((Named::Symbol(symbol), _)) => self.occurrences_of(symbol),
             Some((Named::Local(id, local), _)) => {
-                let Some(local) = self.module[id].function().map(|function| function.local(local)) else {
+                let Some(local) = self.module[id].function().map(|function| function.local(local))
+                else {
                     return Vec::new();
                 };
                 let defined = (local.definition != Definition::Missing && !local.span.is_empty())
@@ -129,8 +154,9 @@ impl<'a> Ir<'a> {
                     .local_uses(id)
                     .filter(|(name, span)| *name == local.name && Some(*span) != defined)
                     .map(|(_, span)| Occurrence { span, is_definition: false });
-                let mut all: Vec<Occurrence> =
-                    uses.chain(defined.map(|span| Occurrence { span, is_definition: true })).collect();
+                let mut all: Vec<Occurrence> = uses
+                    .chain(defined.map(|span| Occurrence { span, is_definition: true }))
+                    .collect();
                 all.sort();
                 all
             }
@@ -140,11 +166,13 @@ impl<'a> Ir<'a> {
 
     pub(super) fn occurrences_of(&self, symbol: &Symbol) -> Vec<Occurrence> {
         let in_item = |(id, item): (ItemId, &'a std::sync::Arc<Item>)| {
-            let all =
-                item.symbol.iter().map(|each| (each, true)).chain(item.references.iter().map(|each| (each, false)));
-            all.filter(|(each, _)| each.is_same_name(symbol)).map(move |(each, is_definition)| Occurrence {
-                span: self.module.absolute(id, each.span),
-                is_definition,
+            let all = item
+                .symbol
+                .iter()
+                .map(|each| (each, true))
+                .chain(item.references.iter().map(|each| (each, false)));
+            all.filter(|(each, _)| each.is_same_name(symbol)).map(move |(each, is_definition)| {
+                Occurrence { span: self.module.absolute(id, each.span), is_definition }
             })
         };
         let mut all: Vec<Occurrence> = self.module.items().flat_map(in_item).collect();
@@ -160,13 +188,16 @@ impl<'a> Ir<'a> {
                 || own.is_some_and(|own| item.references.iter().any(|each| each.is_same_name(own)))
                     && item.text.contains("blockaddress")
         };
-        self.module.items().filter(move |(id, item)| may_name_it(*id, item)).flat_map(move |(id, item)| {
-            let tokens = tokenize(&item.text).filter(move |&token| {
-                token.kind == TokenKind::Local && self.block_owner(id, token).unwrap_or(id) == function
-            });
-            tokens
-                .filter_map(|token| local_name(item, token))
-                .map(move |(name, span)| (name, self.module.absolute(id, span)))
-        })
+        self.module.items().filter(move |(id, item)| may_name_it(*id, item)).flat_map(
+            move |(id, item)| {
+                let tokens = tokenize(&item.text).filter(move |&token| {
+                    token.kind == TokenKind::Local
+                        && self.block_owner(id, token).unwrap_or(id) == function
+                });
+                tokens
+                    .filter_map(|token| local_name(item, token))
+                    .map(move |(name, span)| (name, self.module.absolute(id, span)))
+            },
+        )
     }
 }

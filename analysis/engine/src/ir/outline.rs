@@ -23,9 +23,18 @@ impl Ir<'_> {
 
     pub(super) fn entry(&self, id: ItemId) -> Option<Entry> {
         let (item, (kind, detail)) = (&self.module[id], self.kind_and_detail(id)?);
-        let (span, name_span) = (self.module.absolute(id, item.span), self.module.absolute(id, item.head()));
-        let children = item.function().map(|function| self.blocks(id, function)).unwrap_or_default();
-        Some(Entry { name: item.symbol.as_ref()?.to_string(), kind, detail, span, name_span, children })
+        let (span, name_span) =
+            (self.module.absolute(id, item.span), self.module.absolute(id, item.head()));
+        let children =
+            item.function().map(|function| self.blocks(id, function)).unwrap_or_default();
+        Some(Entry {
+            name: item.symbol.as_ref()?.to_string(),
+            kind,
+            detail,
+            span,
+            name_span,
+            children,
+        })
     }
 
     pub(super) fn kind_and_detail(&self, id: ItemId) -> Option<(Kind, String)> {
@@ -38,10 +47,14 @@ impl Ir<'_> {
         };
         Some(match &item.kind {
             ItemKind::Function(function) => {
-                let parameters: Vec<String> = function.parameters.iter().map(|each| each.ty.to_string()).collect();
+                let parameters: Vec<String> =
+                    function.parameters.iter().map(|each| each.ty.to_string()).collect();
                 (
                     Kind::Function,
-                    abbreviate(&format!("{} ({})", function.result, parameters.join(", ")), LONGEST_DETAIL),
+                    abbreviate(
+                        &format!("{} ({})", function.result, parameters.join(", ")),
+                        LONGEST_DETAIL,
+                    ),
                 )
             }
             ItemKind::Global(global) => (
@@ -60,9 +73,14 @@ impl Ir<'_> {
         let entry = |block: &spirv_lens_llvm::Block| {
             let (label, instructions) =
                 (function.local(block.label), &function.instructions()[block.instructions.clone()]);
-            let span = Span::new(label.span.start, instructions.last().map_or(label.span, |last| last.full_span()).end);
-            let (name, detail) =
-                (format!("%{}", label.name), spirv_lens_base::counted(instructions.len(), "instruction"));
+            let span = Span::new(
+                label.span.start,
+                instructions.last().map_or(label.span, |last| last.full_span()).end,
+            );
+            let (name, detail) = (
+                format!("%{}", label.name),
+                spirv_lens_base::counted(instructions.len(), "instruction"),
+            );
             Entry {
                 name,
                 kind: Kind::Block,
@@ -81,8 +99,11 @@ impl Ir<'_> {
 
     pub fn calls_in(&self, offset: u32) -> Vec<Span> {
         let Some(id) = self.item_around(offset) else { return Vec::new() };
-        let operations =
-            self.module[id].function().into_iter().flat_map(Function::instructions).map(|each| &each.operation);
+        let operations = self.module[id]
+            .function()
+            .into_iter()
+            .flat_map(Function::instructions)
+            .map(|each| &each.operation);
         operations
             .filter(|each| each.callee().is_some())
             .map(|call| self.module.absolute(id, call.operands[0].span))
@@ -90,7 +111,9 @@ impl Ir<'_> {
     }
 
     pub fn graph(&self, offset: u32) -> Option<Graph> {
-        let function = self.module[self.item_around(offset)?].function().filter(|function| function.body.is_some())?;
+        let function = self.module[self.item_around(offset)?]
+            .function()
+            .filter(|function| function.body.is_some())?;
         self.function_at(offset).map(|entry| Graph {
             function: entry.name,
             blocks: entry.children,
@@ -106,7 +129,9 @@ impl Ir<'_> {
                 .filter(|_| !item.is_definition())
                 .map(|symbol| (symbol.namespace, item.function().is_some()))
         };
-        runs(self.module.items().map(|(id, item)| (kind(item), self.module.absolute(id, item.span))))
+        runs(
+            self.module.items().map(|(id, item)| (kind(item), self.module.absolute(id, item.span))),
+        )
     }
 
     pub fn enclosing(&self, offset: u32) -> Vec<Span> {
@@ -116,10 +141,14 @@ impl Ir<'_> {
         spans.extend(self.token_at(offset).map(|(_, token)| token.span));
         for token in line_tokens(item, within) {
             match token.kind {
-                TokenKind::OpenParen | TokenKind::OpenBracket | TokenKind::OpenBrace | TokenKind::OpenAngle => {
-                    open.push(token.span.start)
-                }
-                TokenKind::CloseParen | TokenKind::CloseBracket | TokenKind::CloseBrace | TokenKind::CloseAngle => {
+                TokenKind::OpenParen
+                | TokenKind::OpenBracket
+                | TokenKind::OpenBrace
+                | TokenKind::OpenAngle => open.push(token.span.start),
+                TokenKind::CloseParen
+                | TokenKind::CloseBracket
+                | TokenKind::CloseBrace
+                | TokenKind::CloseAngle => {
                     spans.extend(open.pop().map(|start| Span::new(start, token.span.end)))
                 }
                 _ => {}
@@ -127,7 +156,9 @@ impl Ir<'_> {
         }
         if let Some(function) = item.function() {
             spans.extend(function.parameters.iter().map(|parameter| parameter.span));
-            if let Some(instruction) = function.instruction_at(within).map(|index| &function.instructions()[index]) {
+            if let Some(instruction) =
+                function.instruction_at(within).map(|index| &function.instructions()[index])
+            {
                 instruction.operation.walk(&mut |operand| spans.push(operand.full_span()));
                 spans.push(instruction.full_span());
             }
@@ -144,7 +175,10 @@ impl Ir<'_> {
         let mut all = Vec::new();
         for id in self.items_in(lines) {
             let (item, start) = (&self.module[id], self.module.start(id));
-            let shown = Span::new(lines.start.saturating_sub(start), (lines.end - start).min(item.text.len() as u32));
+            let shown = Span::new(
+                lines.start.saturating_sub(start),
+                (lines.end - start).min(item.text.len() as u32),
+            );
             let special = |local: &spirv_lens_llvm::Local| match local.definition {
                 Definition::Parameter(_) => Some(Highlight::Parameter),
                 Definition::Block(_) => Some(Highlight::Label),
@@ -158,15 +192,27 @@ impl Ir<'_> {
                 .collect();
             for (span, highlight) in highlight_ir(&item.text[shown]) {
                 let span = span.shifted(shown.start);
-                let symbol = || item.symbol.iter().chain(item.references_in(span)).find(|symbol| symbol.span == span);
+                let symbol = || {
+                    item.symbol
+                        .iter()
+                        .chain(item.references_in(span))
+                        .find(|symbol| symbol.span == span)
+                };
                 let refined = match highlight {
-                    Highlight::Local if symbol().is_some_and(|symbol| symbol.namespace == Namespace::Type) => {
+                    Highlight::Local
+                        if symbol().is_some_and(|symbol| symbol.namespace == Namespace::Type) =>
+                    {
                         Highlight::Type
                     }
-                    Highlight::Local => locals.get(&Name::parse(&item.text[span][1..])).copied().unwrap_or(highlight),
+                    Highlight::Local => locals
+                        .get(&Name::parse(&item.text[span][1..]))
+                        .copied()
+                        .unwrap_or(highlight),
                     Highlight::Global
                         if symbol()
-                            .and_then(|symbol| self.module[self.module.definition_of(symbol)?].function())
+                            .and_then(|symbol| {
+                                self.module[self.module.definition_of(symbol)?].function()
+                            })
                             .is_some() =>
                     {
                         Highlight::Function

@@ -27,7 +27,8 @@ pub struct Reduction {
 }
 
 impl Analysis {
-    /// Reduces the first error, or the one on `line`. `progress` sees the number of lines that are left.
+    /// Reduces the first error, or the one on `line`. `progress` sees the number of lines that are
+    /// left.
     pub fn reduce(
         &self,
         line: Option<u32>,
@@ -39,7 +40,9 @@ impl Analysis {
         let (backend, verdict) = (ir.backend(cancel)?, ir.verdict(cancel, |_| {})?);
         let is_wanted = |each: &Diagnostic| {
             each.severity == Severity::Error
-                && line.is_none_or(|line| (text.line(each.span.start)..=text.line(each.span.end)).contains(&line))
+                && line.is_none_or(|line| {
+                    (text.line(each.span.start)..=text.line(each.span.end)).contains(&line)
+                })
         };
         let mut errors: Vec<(Diagnostic, Option<usize>)> = ir
             .diagnostics(cancel, |_| {})?
@@ -65,13 +68,20 @@ impl Analysis {
         let fault = fault.map(|index| &verdict.faults[index]);
         let mut best = Candidate { module: ir.module.clone(), anchor: None };
         let judge = ir.judge(&backend, &diagnostic, fault, cancel);
-        let is_module_wide = ir.module.triple().is_some_and(|(id, _)| ir.module.item_at(diagnostic.span.start) == id)
+        let is_module_wide = ir
+            .module
+            .triple()
+            .is_some_and(|(id, _)| ir.module.item_at(diagnostic.span.start) == id)
             || diagnostic.span.end == 0;
-        let ended =
-            backend::reduce(ir.module, Some(diagnostic.span).filter(|_| !is_module_wide), &judge, &mut |smaller| {
+        let ended = backend::reduce(
+            ir.module,
+            Some(diagnostic.span).filter(|_| !is_module_wide),
+            &judge,
+            &mut |smaller| {
                 progress(smaller.tidy().lines().count());
                 best = smaller.clone();
-            });
+            },
+        );
         drop(judge);
         let is_unfinished = matches!(ended, Err(backend::Error::Cancelled));
         ended.or_else(|error| if is_unfinished { Ok(()) } else { Err(error) })?;
@@ -86,16 +96,27 @@ impl Analysis {
                 .join(" ")
             )
         });
-        let command =
-            |file: &str| backend.command(file, backend::Tool::plain_name) + validation.as_deref().unwrap_or_default();
-        let text = format!("; RUN: {}\n; {}\n\n{}", command("%s"), summary(&backend, &diagnostic, fault), best.tidy());
+        let command = |file: &str| {
+            backend.command(file, backend::Tool::plain_name)
+                + validation.as_deref().unwrap_or_default()
+        };
+        let text = format!(
+            "; RUN: {}\n; {}\n\n{}",
+            command("%s"),
+            summary(&backend, &diagnostic, fault),
+            best.tidy()
+        );
         let stops = best
             .module
             .definitions()
             .filter(|_| fault.is_some())
             .filter_map(|(id, _)| backend.dumps(&best.module, id).ok()?.stop);
         let pass = stops.filter_map(|stop| stop.title).next();
-        let tools = [&backend.compiler].into_iter().chain(&backend.validator).map(ToString::to_string).collect();
+        let tools = [&backend.compiler]
+            .into_iter()
+            .chain(&backend.validator)
+            .map(ToString::to_string)
+            .collect();
         Ok(Reduction {
             text,
             diagnostic,
@@ -109,7 +130,8 @@ impl Analysis {
 }
 
 impl Ir<'_> {
-    /// A candidate has to fail as the file does, and a rule that has explained the fault has to find it in the same place.
+    /// A candidate has to fail as the file does, and a rule that has explained the fault has to
+    /// find it in the same place.
     fn judge(
         &self,
         backend: &Backend,
@@ -147,19 +169,25 @@ impl Ir<'_> {
             let is_it = |found: &Diagnostic| {
                 found.code == diagnostic.code
                     && candidate.anchor.is_none_or(|anchor| {
-                        (text.line(found.span.start)..=text.line(found.span.end)).contains(&text.line(anchor.start))
+                        (text.line(found.span.start)..=text.line(found.span.end))
+                            .contains(&text.line(anchor.start))
                     })
             };
             let Some(same_failure) = &same_failure else {
                 return match analysis.diagnostics(cancel, |_| {}) {
                     Ok(found) => Ok(found.iter().any(|each| is_it(each) && each.silent)
-                        && found.iter().all(|each| each.silent || each.severity != Severity::Error)),
+                        && found
+                            .iter()
+                            .all(|each| each.silent || each.severity != Severity::Error)),
                     Err(Error::Backend(error)) => Err(error),
                     Err(_) => Ok(false),
                 };
             };
             Ok(predicted.is_none_or(|severity| {
-                analysis.built_in_diagnostics().iter().any(|each| is_it(each) && each.severity <= severity)
+                analysis
+                    .built_in_diagnostics()
+                    .iter()
+                    .any(|each| is_it(each) && each.severity <= severity)
             }) && same_failure(candidate)?)
         }
     }
@@ -168,7 +196,12 @@ impl Ir<'_> {
 /// One line. It must not be taken for a command of lit or FileCheck.
 fn summary(backend: &Backend, diagnostic: &Diagnostic, fault: Option<&Fault>) -> String {
     let words = fault.map_or_else(
-        || format!("{} accepts this, and its output is wrong: {}", backend.compiler, diagnostic.message),
+        || {
+            format!(
+                "{} accepts this, and its output is wrong: {}",
+                backend.compiler, diagnostic.message
+            )
+        },
         |fault| fault.words.clone(),
     );
     spirv_lens_base::abbreviate(&words.replace(char::is_control, " ").replace("RUN:", "RUN"), 200)

@@ -3,7 +3,9 @@
 use spirv_lens_backend::Pointer;
 use spirv_lens_base::{Cancel, Source, Span, abbreviate};
 use spirv_lens_llvm::deduce::{Pointee, Reason};
-use spirv_lens_llvm::{Definition, Function, ItemId, LocalId, Metadata, Name, Opcode, Operand, Operation, Type, Value};
+use spirv_lens_llvm::{
+    Definition, Function, ItemId, LocalId, Metadata, Name, Opcode, Operand, Operation, Type, Value,
+};
 use spirv_lens_rules::ir::describe_builtin_read;
 
 use super::Ir;
@@ -20,13 +22,15 @@ impl Ir<'_> {
             let locals = self.checked().pointees(item).iter().map(|&(local, _)| Some(local));
             [None].into_iter().chain(locals).map(move |local| Pointer { item, local })
         });
-        let mut types: Vec<ValueType> =
-            pointers.filter_map(|pointer| self.pointer_type(pointer, deduced.pointees.get(&pointer))).collect();
+        let mut types: Vec<ValueType> = pointers
+            .filter_map(|pointer| self.pointer_type(pointer, deduced.pointees.get(&pointer)))
+            .collect();
         types.sort_unstable_by_key(|each| each.span);
         Ok(types)
     }
 
-    /// The pointee as far as is known without asking the backend now, and whether the backend has given it.
+    /// The pointee as far as is known without asking the backend now, and whether the backend has
+    /// given it.
     pub(super) fn known_pointee(&self, pointer: Pointer) -> Option<(Type, bool)> {
         let ours = match pointer.local {
             Some(local) => self.checked().pointees(pointer.item).get(local)?.ty.untyped(),
@@ -68,13 +72,17 @@ impl Ir<'_> {
                     span: symbol.span,
                     start: 0,
                 };
-                let selects =
-                    describe_builtin_read(&self.checked().context(), None, &itself).filter(|_| global.ty.is_number());
+                let selects = describe_builtin_read(&self.checked().context(), None, &itself)
+                    .filter(|_| global.ty.is_number());
                 let evidence = Some("that is the variable's type".to_owned());
                 (
                     global.ty.clone(),
                     global.address_space,
-                    ValueType { evidence, selects, ..blank(symbol.to_string(), self.module.absolute(id, symbol.span)) },
+                    ValueType {
+                        evidence,
+                        selects,
+                        ..blank(symbol.to_string(), self.module.absolute(id, symbol.span))
+                    },
                 )
             }
         };
@@ -91,23 +99,36 @@ impl Ir<'_> {
         })
     }
 
-    fn describe_local(&self, id: ItemId, function: &Function, local: LocalId, pointee: &Pointee) -> ValueType {
+    fn describe_local(
+        &self,
+        id: ItemId,
+        function: &Function,
+        local: LocalId,
+        pointee: &Pointee,
+    ) -> ValueType {
         let named = function.local(local);
         let span = match named.definition {
-            Definition::Parameter(index) if named.span.is_empty() => function.parameters[index as usize].span,
+            Definition::Parameter(index) if named.span.is_empty() => {
+                function.parameters[index as usize].span
+            }
             _ => named.span,
         };
         let all = &self.checked().pointees(id).disagreements;
         let place = |index: u32| &function.instructions()[index as usize];
-        let own = all
-            .iter()
-            .filter(|each| place(each.instruction).operation.operands[each.operand as usize].local() == Some(local));
+        let own = all.iter().filter(|each| {
+            place(each.instruction).operation.operands[each.operand as usize].local() == Some(local)
+        });
 
         ValueType {
             function: self.module[id].name().map(Name::bare),
             evidence: Some(self.evidence(id, function, local, pointee)),
             casts: own
-                .map(|each| (self.module.absolute(id, place(each.instruction).span), each.wanted.to_string()))
+                .map(|each| {
+                    (
+                        self.module.absolute(id, place(each.instruction).span),
+                        each.wanted.to_string(),
+                    )
+                })
                 .collect(),
             selects: self.selects(id, &Operand::of_local(local)),
             ..blank(format!("%{}", named.name), self.module.absolute(id, span))
@@ -118,14 +139,23 @@ impl Ir<'_> {
     pub(super) fn selects(&self, id: ItemId, pointer: &Operand) -> Option<String> {
         let (context, function) = (self.checked().context(), self.module[id].function());
         describe_builtin_read(&context, function, pointer).or_else(|| {
-            let gep = pointer.operation(function).filter(|gep| gep.opcode == Opcode::GetElementPtr)?;
+            let gep =
+                pointer.operation(function).filter(|gep| gep.opcode == Opcode::GetElementPtr)?;
             let offset = context.layout().offset(gep)?;
-            let scaled =
-                offset.scaled.iter().map(|(index, stride)| format!("{stride} × {}", &self.module[id].text[index.span]));
-            let constant = (offset.constant != 0 || offset.scaled.is_empty()).then(|| offset.constant.to_string());
-            let bytes = format!("byte offset {}", constant.into_iter().chain(scaled).collect::<Vec<_>>().join(" + "));
+            let scaled = offset
+                .scaled
+                .iter()
+                .map(|(index, stride)| format!("{stride} × {}", &self.module[id].text[index.span]));
+            let constant = (offset.constant != 0 || offset.scaled.is_empty())
+                .then(|| offset.constant.to_string());
+            let bytes = format!(
+                "byte offset {}",
+                constant.into_iter().chain(scaled).collect::<Vec<_>>().join(" + ")
+            );
             Some(match self.member_of(id, gep) {
-                Some((container, path)) => format!("`{path}` of `{}`, at {bytes}", short(&container)),
+                Some((container, path)) => {
+                    format!("`{path}` of `{}`, at {bytes}", short(&container))
+                }
                 None => bytes,
             })
         })
@@ -146,22 +176,33 @@ impl Ir<'_> {
         let (context, function) = (self.checked().context(), self.module[id].function());
         let (container, path) = match gep.byte_offset() {
             Some(index) => {
-                let base = self.checked().pointees(id).of(context.scope(), function, &gep.operands[0])?;
+                let base =
+                    self.checked().pointees(id).of(context.scope(), function, &gep.operands[0])?;
                 let path = context.layout().path_to(&base, index.integer()?).ok()?;
                 (base, path)
             }
-            None => (gep.element_type()?.clone(), self.module.path_of(gep.element_type()?, gep.operands.get(2..)?)?),
+            None => (
+                gep.element_type()?.clone(),
+                self.module.path_of(gep.element_type()?, gep.operands.get(2..)?)?,
+            ),
         };
         (!path.is_empty()).then(|| (container, context.spell(function, &path)))
     }
 
-    fn evidence(&self, id: ItemId, function: &Function, local: LocalId, pointee: &Pointee) -> String {
+    fn evidence(
+        &self,
+        id: ItemId,
+        function: &Function,
+        local: LocalId,
+        pointee: &Pointee,
+    ) -> String {
         let (item, ty) = (&self.module[id], short(&pointee.ty.untyped()));
         let at = |index: usize| {
             let instruction = &function.instructions()[index];
             (self.line(id, instruction.span), &instruction.operation)
         };
-        let operand = |operation: &Operation| abbreviate(&item.text[operation.operands[0].span], 60);
+        let operand =
+            |operation: &Operation| abbreviate(&item.text[operation.operands[0].span], 60);
         let parameter = function.parameters.iter().position(|parameter| parameter.local == local);
         match (&pointee.reason, function.defining_instruction(local)) {
             (Reason::Use(index), _) => {
@@ -171,28 +212,51 @@ impl Ir<'_> {
                     Opcode::Store => format!("line {line} stores `{ty}` through it"),
                     Opcode::GetElementPtr => format!("line {line} indexes it as `{ty}`"),
                     Opcode::Call => {
-                        format!("line {line} passes it to `{}`, which takes a pointer to `{ty}`", operand(user))
+                        format!(
+                            "line {line} passes it to `{}`, which takes a pointer to `{ty}`",
+                            operand(user)
+                        )
                     }
-                    Opcode::AtomicRmw | Opcode::CmpXchg => format!("line {line} updates `{ty}` through it"),
-                    other => format!("the `{}` on line {line} ties it to a pointer to `{ty}`", other.keyword()),
+                    Opcode::AtomicRmw | Opcode::CmpXchg => {
+                        format!("line {line} updates `{ty}` through it")
+                    }
+                    other => format!(
+                        "the `{}` on line {line} ties it to a pointer to `{ty}`",
+                        other.keyword()
+                    ),
                 }
             }
             (Reason::Definition, Some(index)) => {
                 let (line, source) = at(index);
                 match source.opcode {
                     Opcode::Alloca => format!("line {line} allocates `{ty}`"),
-                    Opcode::GetElementPtr => format!("the `getelementptr` on line {line} selects `{ty}`"),
-                    Opcode::Load => {
-                        format!("line {line} loads it from `{}`, which holds such a pointer", operand(source))
+                    Opcode::GetElementPtr => {
+                        format!("the `getelementptr` on line {line} selects `{ty}`")
                     }
-                    Opcode::Call => format!("the call to `{}` on line {line} gives such a pointer", operand(source)),
-                    other => format!("the `{}` on line {line} makes it from such a pointer", other.keyword()),
+                    Opcode::Load => {
+                        format!(
+                            "line {line} loads it from `{}`, which holds such a pointer",
+                            operand(source)
+                        )
+                    }
+                    Opcode::Call => format!(
+                        "the call to `{}` on line {line} gives such a pointer",
+                        operand(source)
+                    ),
+                    other => format!(
+                        "the `{}` on line {line} makes it from such a pointer",
+                        other.keyword()
+                    ),
                 }
             }
             (Reason::Caller(caller), _) => format!("`@{caller}` passes such a pointer"),
             (Reason::Attribute, _) => {
-                let attribute = parameter.and_then(|index| function.parameters[index].pointee.as_ref());
-                format!("its attribute `{}` says so", attribute.map_or("", |attribute| &attribute.keyword))
+                let attribute =
+                    parameter.and_then(|index| function.parameters[index].pointee.as_ref());
+                format!(
+                    "its attribute `{}` says so",
+                    attribute.map_or("", |attribute| &attribute.keyword)
+                )
             }
             _ => match parameter.and_then(|index| self.declared_in_metadata(function, index)) {
                 Some(declared) => format!(
@@ -203,10 +267,16 @@ impl Ir<'_> {
         }
     }
 
-    fn declared_in_metadata<'a>(&'a self, function: &'a Function, parameter: usize) -> Option<&'a str> {
+    fn declared_in_metadata<'a>(
+        &'a self,
+        function: &'a Function,
+        parameter: usize,
+    ) -> Option<&'a str> {
         let attachment = function.attachments.iter().find(|each| each.name == "kernel_arg_type")?;
         match self.module.resolve_metadata(&attachment.node) {
-            Metadata::Tuple(types) if let Metadata::Text(text) = types.get(parameter)? => Some(text),
+            Metadata::Tuple(types) if let Metadata::Text(text) = types.get(parameter)? => {
+                Some(text)
+            }
             _ => None,
         }
     }

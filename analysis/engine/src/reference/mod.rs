@@ -1,8 +1,11 @@
-//! What there is to say of opcodes, passes, intrinsics and builtins. The sentences are in the tables beside this file.
+//! What there is to say of opcodes, passes, intrinsics and builtins. The sentences are in the
+//! tables beside this file.
 
 mod opcodes;
 
-pub(crate) use self::opcodes::{describe_needs, ir_opcode_hover, opcode_hover, opcode_sentence, signature};
+pub(crate) use self::opcodes::{
+    describe_needs, ir_opcode_hover, opcode_hover, opcode_sentence, signature,
+};
 
 /// A function that the backend knows by its name.
 #[derive(Clone, Copy)]
@@ -20,7 +23,9 @@ fn rows(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str
 
 /// The sentence of the row that lists `name`.
 fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
-    rows(table).find(|(names, _)| names.split(' ').any(|known| known == name)).map(|(_, sentence)| sentence)
+    rows(table)
+        .find(|(names, _)| names.split(' ').any(|known| known == name))
+        .map(|(_, sentence)| sentence)
 }
 
 /// By the name that `-print-after` takes.
@@ -34,8 +39,9 @@ pub(crate) fn storage_class_sentence(name: &str) -> Option<&'static str> {
 
 pub(crate) fn callables() -> impl Iterator<Item = Callable> {
     rows(include_str!("callables.tsv")).filter_map(|(name, rest)| {
-        let (sentence, declaration) =
-            rest.split_once('\t').map_or((rest, None), |(sentence, declaration)| (sentence, Some(declaration)));
+        let (sentence, declaration) = rest
+            .split_once('\t')
+            .map_or((rest, None), |(sentence, declaration)| (sentence, Some(declaration)));
         (!name.is_empty()).then_some(Callable { name, declaration, sentence })
     })
 }

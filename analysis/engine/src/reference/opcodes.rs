@@ -16,8 +16,11 @@ pub(crate) fn opcode_sentence(name: &str) -> Option<&'static str> {
 
 pub(crate) fn opcode_hover(opcode: &Opcode, span: Span) -> Hover {
     let name = format!("Op{}", opcode.name);
-    let facts =
-        opcode_sentence(&name).map(str::to_owned).into_iter().chain(describe_needs(&opcode.needs, false)).collect();
+    let facts = opcode_sentence(&name)
+        .map(str::to_owned)
+        .into_iter()
+        .chain(describe_needs(&opcode.needs, false))
+        .collect();
     Hover {
         span,
         signature: signature(opcode).0,
@@ -29,7 +32,11 @@ pub(crate) fn opcode_hover(opcode: &Opcode, span: Span) -> Hover {
 
 pub(crate) fn ir_opcode_hover(opcode: llvm::Opcode, span: Span) -> Hover {
     let keyword = opcode.keyword();
-    let anchor = format!("{}{}-instruction", keyword.replace('_', "-"), if opcode.is_cast() { "-to" } else { "" });
+    let anchor = format!(
+        "{}{}-instruction",
+        keyword.replace('_', "-"),
+        if opcode.is_cast() { "-to" } else { "" }
+    );
     let link = Some(("Language reference", format!("{LANGUAGE_REFERENCE}#{anchor}")));
     Hover {
         span,
@@ -42,13 +49,15 @@ pub(crate) fn ir_opcode_hover(opcode: llvm::Opcode, span: Span) -> Hover {
 
 /// The opcode with its operands, and where in that text each is, from the result's type on.
 pub(crate) fn signature(opcode: &Opcode) -> (String, Vec<Span>) {
-    let mut text = format!("{}Op{}", if opcode.has_result() { "%result = " } else { "" }, opcode.name);
+    let mut text =
+        format!("{}Op{}", if opcode.has_result() { "%result = " } else { "" }, opcode.name);
     let mut add = |slot: &Slot| {
         let start = text.len() + 1;
         text = format!("{text} {}", slot_label(slot));
         Span::from(start..text.len())
     };
-    let spans = opcode.operands.iter().filter(|slot| slot.kind != Kind::Result).map(&mut add).collect();
+    let spans =
+        opcode.operands.iter().filter(|slot| slot.kind != Kind::Result).map(&mut add).collect();
     (text, spans)
 }
 
@@ -60,7 +69,9 @@ fn slot_label(slot: &Slot) -> String {
     };
     let name = name.replace(' ', "");
     let word = match slot.kind {
-        Kind::ResultType | Kind::Id | Kind::IdOf(_) | Kind::IdAndId | Kind::IdAndInteger => format!("%{name}"),
+        Kind::ResultType | Kind::Id | Kind::IdOf(_) | Kind::IdAndId | Kind::IdAndInteger => {
+            format!("%{name}")
+        }
         Kind::String => format!("\"{name}\""),
         _ => name,
     };
@@ -77,9 +88,14 @@ pub(crate) fn describe_needs(needs: &Needs, is_capability: bool) -> Vec<String> 
         true => format!("Implies {}.", needs.capabilities.join(" and ")),
         false => format!("Needs the capability {}.", needs.capabilities.join(" or ")),
     });
-    let version = needs.since.filter(|&since| since > SpirvVersion(1, 0)).map(|since| format!("SPIR-V {since}"));
-    let ways: Vec<String> =
-        version.into_iter().chain(needs.extensions.iter().map(|name| format!("`{name}`"))).collect();
+    let version = needs
+        .since
+        .filter(|&since| since > SpirvVersion(1, 0))
+        .map(|since| format!("SPIR-V {since}"));
+    let ways: Vec<String> = version
+        .into_iter()
+        .chain(needs.extensions.iter().map(|name| format!("`{name}`")))
+        .collect();
     let core = (!ways.is_empty()).then(|| format!("Needs {}.", ways.join(" or ")));
     capabilities
         .into_iter()

@@ -1,8 +1,10 @@
-//! What each pointer points to, deduced as the backend's pass "emit intrinsics" does it, with the evidence.
+//! What each pointer points to, deduced as the backend's pass "emit intrinsics" does it, with the
+//! evidence.
 //!
-//! SPIR-V pointers are typed and LLVM's are not. The backend gives a pointer the type of its definition, or else of its
-//! first use, and casts it for each use that disagrees. Across calls it takes three steps here, so that each can be
-//! cached: [`deduce`] each function alone, [`link`] their [`Summary`]s, and [`deduce`] again with those [`Signatures`].
+//! SPIR-V pointers are typed and LLVM's are not. The backend gives a pointer the type of its
+//! definition, or else of its first use, and casts it for each use that disagrees. Across calls it
+//! takes three steps here, so that each can be cached: [`deduce`] each function alone, [`link`]
+//! their [`Summary`]s, and [`deduce`] again with those [`Signatures`].
 
 mod calls;
 mod definitions;
@@ -66,7 +68,10 @@ impl Pointees {
     pub const NONE: Self = Self { known: Vec::new(), disagreements: Vec::new() };
 
     pub fn get(&self, local: LocalId) -> Option<&Pointee> {
-        self.known.binary_search_by_key(&local, |&(id, _)| id).ok().map(|index| &self.known[index].1)
+        self.known
+            .binary_search_by_key(&local, |&(id, _)| id)
+            .ok()
+            .map(|index| &self.known[index].1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &(LocalId, Pointee)> {
@@ -75,7 +80,9 @@ impl Pointees {
 
     /// What a local, a global or a constant expression points to, unless that is only the default.
     pub fn of(&self, scope: Scope, function: Option<&Function>, pointer: &Operand) -> Option<Type> {
-        let local = |local: LocalId| Some(self.get(local).filter(|known| known.reason != Reason::Nothing)?.ty.clone());
+        let local = |local: LocalId| {
+            Some(self.get(local).filter(|known| known.reason != Reason::Nothing)?.ty.clone())
+        };
         match pointer.value {
             Value::Local(id) => function.and_then(|_| local(id)),
             _ => definitions::of_constant(scope, pointer),
@@ -109,9 +116,9 @@ impl Type {
     /// The type as the IR has it: a typed pointer is a plain `ptr`.
     pub fn untyped(&self) -> Self {
         match self {
-            Self::Target(target) if target.name == TYPED_POINTER => {
-                Self::Pointer(spirv_lens_base::AddressSpace(target.integers.first().copied().unwrap_or(0)))
-            }
+            Self::Target(target) if target.name == TYPED_POINTER => Self::Pointer(
+                spirv_lens_base::AddressSpace(target.integers.first().copied().unwrap_or(0)),
+            ),
             other => other.clone(),
         }
     }

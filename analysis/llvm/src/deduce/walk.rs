@@ -1,4 +1,5 @@
-//! Deduction inside one function: forwards from definitions and first uses, then backwards into what is still open.
+//! Deduction inside one function: forwards from definitions and first uses, then backwards into
+//! what is still open.
 
 use std::sync::Arc;
 
@@ -7,17 +8,29 @@ use crate::{Function, FunctionType, LocalId, Name, Opcode, Operand, Operation, T
 
 /// The pointees in the function `name`.
 pub fn deduce(scope: Scope, name: Option<&Name>, function: &Function) -> Pointees {
-    let mut walk = Walk { scope, function, known: vec![None; function.locals.len()], disagreements: Vec::new() };
+    let mut walk = Walk {
+        scope,
+        function,
+        known: vec![None; function.locals.len()],
+        disagreements: Vec::new(),
+    };
     let signature = name.and_then(|name| scope.signatures.get(name));
     for (index, parameter) in function.parameters.iter().enumerate() {
-        let attribute =
-            parameter.pointee.as_ref().map(|each| Pointee { ty: each.ty.clone(), reason: Reason::Attribute });
+        let attribute = parameter
+            .pointee
+            .as_ref()
+            .map(|each| Pointee { ty: each.ty.clone(), reason: Reason::Attribute });
         let from_caller = || signature?.parameters.get(index)?.early.clone();
         walk.known[parameter.local.0 as usize] = attribute.or_else(from_caller);
     }
-    let operations = || (0..).zip(function.instructions()).map(|(index, each)| (index, each.result, &each.operation));
-    let takes_pointer =
-        |operation: &Operation| operation.arguments().iter().any(|each| each.ty.address_space().is_some());
+    let operations = || {
+        (0..)
+            .zip(function.instructions())
+            .map(|(index, each)| (index, each.result, &each.operation))
+    };
+    let takes_pointer = |operation: &Operation| {
+        operation.arguments().iter().any(|each| each.ty.address_space().is_some())
+    };
     let calls: Vec<_> = (operations().filter(|(_, _, operation)| takes_pointer(operation)))
         .map(|(index, _, call)| (index, call, calls::expected(scope, name, call)))
         .collect();
@@ -36,10 +49,14 @@ pub fn deduce(scope: Scope, name: Option<&Name>, function: &Function) -> Pointee
         walk.backward(index as u32, result);
     }
     // What was typed late can type what is computed from it.
-    for (_, result, operation) in operations().filter(|(_, _, operation)| operation.ty.address_space().is_some()) {
+    for (_, result, operation) in
+        operations().filter(|(_, _, operation)| operation.ty.address_space().is_some())
+    {
         walk.define(result, operation);
     }
-    for (own, linked) in function.parameters.iter().zip(signature.iter().flat_map(|signature| &signature.parameters)) {
+    for (own, linked) in
+        function.parameters.iter().zip(signature.iter().flat_map(|signature| &signature.parameters))
+    {
         let known = &mut walk.known[own.local.0 as usize];
         *known = known.take().or(linked.late.clone());
     }
@@ -65,7 +82,8 @@ impl Walk<'_> {
         Some(self.known[result?.0 as usize].as_ref()?.ty.clone())
     }
 
-    /// An asynchronous copy comes before every other use, and even overrules how a pointer is computed, unless that gives its size.
+    /// An asynchronous copy comes before every other use, and even overrules how a pointer is
+    /// computed, unless that gives its size.
     fn apply_copy(&mut self, index: u32, call: &Operation, expected: &[(usize, Type)]) {
         let name = call.callee().and_then(Name::as_text).unwrap_or_default();
         if !name.contains("async_work_group") && !name.contains("GroupAsyncCopy") {
@@ -73,9 +91,12 @@ impl Walk<'_> {
         }
         for (argument, ty) in expected {
             let pointer = &call.arguments()[*argument];
-            let is_sized = |source: &Operation| matches!(source.opcode, Opcode::GetElementPtr | Opcode::Alloca);
-            if let Some(local) =
-                pointer.local().filter(|_| !pointer.operation(Some(self.function)).is_some_and(is_sized))
+            let is_sized = |source: &Operation| {
+                matches!(source.opcode, Opcode::GetElementPtr | Opcode::Alloca)
+            };
+            if let Some(local) = pointer
+                .local()
+                .filter(|_| !pointer.operation(Some(self.function)).is_some_and(is_sized))
             {
                 self.known[local.0 as usize]
                     .get_or_insert_with(|| Pointee { ty: ty.clone(), reason: Reason::Use(index) });
@@ -85,10 +106,12 @@ impl Walk<'_> {
 
     fn define(&mut self, result: Option<LocalId>, operation: &Operation) {
         if let Some(result) = result.filter(|result| self.known[result.0 as usize].is_none()) {
-            // An instruction that has no pointee yet has `i8` for now, and a cast of it keeps that for good.
+            // An instruction that has no pointee yet has `i8` for now, and a cast of it keeps that
+            // for good.
             let is_cast = matches!(operation.opcode, Opcode::AddrSpaceCast | Opcode::BitCast);
-            let for_now =
-                |operand: &Operand| (is_cast && operand.operation(Some(self.function)).is_some()).then_some(Type::I8);
+            let for_now = |operand: &Operand| {
+                (is_cast && operand.operation(Some(self.function)).is_some()).then_some(Type::I8)
+            };
             let ty = definitions::of_result(self.scope, operation, &|operand| {
                 self.pointee(operand).or_else(|| for_now(operand))
             });
@@ -98,9 +121,12 @@ impl Walk<'_> {
 
     /// The instruction uses its operand as a pointer to `wanted`.
     fn expect(&mut self, instruction: u32, operand: usize, wanted: Type) {
-        let pointer = &self.function.instructions()[instruction as usize].operation.operands[operand];
-        let is_vaguer = |known: &Type| wanted.nested_pointee().is_some() && *known == wanted.untyped();
-        // The result of a call keeps the type that the callee's signature gives it, which is `i8` if nothing else.
+        let pointer =
+            &self.function.instructions()[instruction as usize].operation.operands[operand];
+        let is_vaguer =
+            |known: &Type| wanted.nested_pointee().is_some() && *known == wanted.untyped();
+        // The result of a call keeps the type that the callee's signature gives it, which is `i8`
+        // if nothing else.
         let is_call = || {
             pointer
                 .operation(Some(self.function))
@@ -108,7 +134,8 @@ impl Walk<'_> {
         };
         match (self.pointee(pointer).or_else(|| is_call().then_some(Type::I8)), pointer.local()) {
             (known, Some(local)) if known.as_ref().is_none_or(is_vaguer) => {
-                self.known[local.0 as usize] = Some(Pointee { ty: wanted, reason: Reason::Use(instruction) });
+                self.known[local.0 as usize] =
+                    Some(Pointee { ty: wanted, reason: Reason::Use(instruction) });
             }
             (Some(known), _) if known.untyped() != wanted.untyped() => {
                 self.disagreements.push(Disagreement {
@@ -127,13 +154,17 @@ impl Walk<'_> {
         }
         let operands = &operation.operands;
         match (operation.opcode, operation.element_type()) {
-            (Opcode::Load, _) => self.expect(index, 0, Type::typed_pointer(&operation.ty, self.of_result(result))),
+            (Opcode::Load, _) => {
+                self.expect(index, 0, Type::typed_pointer(&operation.ty, self.of_result(result)))
+            }
             (Opcode::Store, _) => {
-                let stored = operands[0].ty.address_space().and_then(|_| self.pointee(&operands[0]));
+                let stored =
+                    operands[0].ty.address_space().and_then(|_| self.pointee(&operands[0]));
                 self.expect(index, 1, Type::typed_pointer(&operands[0].ty, stored));
             }
             (Opcode::Call, _) if operands[0].local().is_some() => {
-                let parameters = operation.arguments().iter().map(|argument| argument.ty.clone()).collect();
+                let parameters =
+                    operation.arguments().iter().map(|argument| argument.ty.clone()).collect();
                 self.expect(
                     index,
                     0,
@@ -149,7 +180,9 @@ impl Walk<'_> {
                 let starts_at_zero = operands.get(1).is_none_or(|first| first.integer() == Some(0));
                 match source {
                     // Under logical addressing the backend rewrites these, and casts nothing.
-                    _ if self.scope.is_logical && !starts_at_zero && self.pointee(&operands[0]).is_some() => {}
+                    _ if self.scope.is_logical
+                        && !starts_at_zero
+                        && self.pointee(&operands[0]).is_some() => {}
                     Type::Array(array) if array.length == 0 && starts_at_zero => {
                         self.expect(index, 0, array.element.clone())
                     }
@@ -167,7 +200,9 @@ impl Walk<'_> {
             return self.expect(index, 1, ty.clone());
         }
         let wanted = match instruction.operation.opcode {
-            Opcode::AtomicRmw | Opcode::CmpXchg => return self.expect(index, 0, operands[1].ty.clone()),
+            Opcode::AtomicRmw | Opcode::CmpXchg => {
+                return self.expect(index, 0, operands[1].ty.clone());
+            }
             Opcode::Phi | Opcode::Select | Opcode::AddrSpaceCast | Opcode::BitCast => {
                 self.of_result(instruction.result)
             }
@@ -178,7 +213,9 @@ impl Walk<'_> {
             _ => None,
         };
         let Some(wanted) = wanted else { return };
-        for operand in (0..operands.len()).filter(|&operand| operands[operand].ty.address_space().is_some()) {
+        for operand in
+            (0..operands.len()).filter(|&operand| operands[operand].ty.address_space().is_some())
+        {
             self.expect(index, operand, wanted.clone());
         }
     }
@@ -187,7 +224,9 @@ impl Walk<'_> {
         let (module, function) = (self.scope.layout.module, self.function);
         let pointer = |(id, known): (LocalId, Option<Pointee>)| {
             module.local_type(function, id).address_space()?;
-            let allocated = || function.instructions()[function.defining_instruction(id)?].operation.element_type();
+            let allocated = || {
+                function.instructions()[function.defining_instruction(id)?].operation.element_type()
+            };
             let default = || match allocated().filter(|ty| ty.address_space().is_some()) {
                 Some(ty) => Pointee { ty: ty.clone(), reason: Reason::Definition },
                 None => Pointee { ty: Type::I8, reason: Reason::Nothing },

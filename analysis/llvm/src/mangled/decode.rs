@@ -2,16 +2,23 @@ use spirv_lens_base::AddressSpace;
 
 use super::{Builtin, CType, Qualifiers, SCALARS};
 
-/// No builtin comes near this, and it bounds the depth and the size of what substitutions can build.
+/// No builtin comes near this, and it bounds the depth and the size of what substitutions can
+/// build.
 const LONGEST_PARAMETER_LIST: usize = 400;
 
 impl Builtin {
     /// The same for a member of a class or a namespace too.
     pub fn decode_any(symbol: &str) -> Option<Self> {
-        let Some(rest) = symbol.strip_prefix("_ZN").filter(|rest| rest.len() <= LONGEST_PARAMETER_LIST) else {
+        let Some(rest) =
+            symbol.strip_prefix("_ZN").filter(|rest| rest.len() <= LONGEST_PARAMETER_LIST)
+        else {
             return Self::decode(symbol);
         };
-        let mut decoder = Decoder { rest: rest.trim_start_matches(['V', 'K']), seen: Vec::new(), template: Vec::new() };
+        let mut decoder = Decoder {
+            rest: rest.trim_start_matches(['V', 'K']),
+            seen: Vec::new(),
+            template: Vec::new(),
+        };
 
         let name = decoder.nested_name()?.to_string();
         // The function's own name is no candidate for substitution.
@@ -41,7 +48,8 @@ impl Builtin {
     }
 }
 
-/// The `_Rfloat4` of a `__spirv_` name, with all that follows it, and the type if it is a scalar or a vector.
+/// The `_Rfloat4` of a `__spirv_` name, with all that follows it, and the type if it is a scalar or
+/// a vector.
 pub(super) fn result_suffix(name: &str) -> Option<(&str, Option<CType>)> {
     let stem = name.strip_prefix("__spirv_")?;
     let suffix = &stem[stem.find("_R")?..];
@@ -68,7 +76,8 @@ impl<'a> Decoder<'a> {
     }
 
     fn number(&mut self) -> Option<u64> {
-        let (digits, rest) = self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_digit).count());
+        let (digits, rest) =
+            self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_digit).count());
         self.rest = rest;
         digits.parse().ok()
     }
@@ -84,7 +93,11 @@ impl<'a> Decoder<'a> {
     fn index(&mut self) -> Option<usize> {
         let (digits, rest) = self.rest.split_once('_')?;
         self.rest = rest;
-        if digits.is_empty() { Some(0) } else { usize::from_str_radix(digits, 36).ok()?.checked_add(1) }
+        if digits.is_empty() {
+            Some(0)
+        } else {
+            usize::from_str_radix(digits, 36).ok()?.checked_add(1)
+        }
     }
 
     fn signature(&mut self) -> Option<(Vec<CType>, Option<CType>)> {
@@ -153,9 +166,11 @@ impl<'a> Decoder<'a> {
             return Some(CType::Scalar(scalar));
         }
         let ty = if self.eat("P") {
-            self.qualified().map(|(qualifiers, pointee)| CType::Pointer(qualifiers, Box::new(pointee)))?
+            self.qualified()
+                .map(|(qualifiers, pointee)| CType::Pointer(qualifiers, Box::new(pointee)))?
         } else if self.eat("R") {
-            self.qualified().map(|(qualifiers, pointee)| CType::Reference(qualifiers, Box::new(pointee)))?
+            self.qualified()
+                .map(|(qualifiers, pointee)| CType::Reference(qualifiers, Box::new(pointee)))?
         } else if self.eat("Dv") {
             let length = self.number().filter(|_| self.eat("_"))?;
             CType::Vector(length, Box::new(self.ty()?))
@@ -173,14 +188,19 @@ impl<'a> Decoder<'a> {
     }
 
     fn nested_name(&mut self) -> Option<CType> {
-        let mut path = if self.rest.starts_with('S') { self.ty()?.to_string() } else { String::new() };
+        let mut path =
+            if self.rest.starts_with('S') { self.ty()?.to_string() } else { String::new() };
         while !self.eat("E") {
             if self.eat("I") {
                 self.template_arguments()?;
-            } else if ["C1", "C2", "D0", "D1", "D2", "cl", "ix", "aS"].iter().any(|special| self.eat(special)) {
+            } else if ["C1", "C2", "D0", "D1", "D2", "cl", "ix", "aS"]
+                .iter()
+                .any(|special| self.eat(special))
+            {
                 path += "::operator";
             } else {
-                path = [path.as_str(), if path.is_empty() { "" } else { "::" }, self.identifier()?].concat();
+                path = [path.as_str(), if path.is_empty() { "" } else { "::" }, self.identifier()?]
+                    .concat();
             }
             self.remember(CType::Named(path.clone()));
         }

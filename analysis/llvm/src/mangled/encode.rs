@@ -4,8 +4,14 @@ impl Builtin {
     /// The mangled name, with no suffix for the result. `None` if the parameters are not known.
     pub fn encode(&self) -> Option<String> {
         let mut encoder = Encoder::default();
-        let parameters: String = self.parameters.as_ref()?.iter().map(|each| encoder.ty(each)).collect();
-        Some(format!("_Z{}{}{}", self.name.len(), self.name, if parameters.is_empty() { "v" } else { &parameters }))
+        let parameters: String =
+            self.parameters.as_ref()?.iter().map(|each| encoder.ty(each)).collect();
+        Some(format!(
+            "_Z{}{}{}",
+            self.name.len(),
+            self.name,
+            if parameters.is_empty() { "v" } else { &parameters }
+        ))
     }
 }
 
@@ -33,14 +39,28 @@ impl<'a> Encoder<'a> {
         let text = match ty {
             _ if qualifiers != Qualifiers::default() => {
                 let space = format!("AS{}", qualifiers.space.0);
-                let space = if qualifiers.space.0 == 0 { String::new() } else { format!("U{}{space}", space.len()) };
+                let space = if qualifiers.space.0 == 0 {
+                    String::new()
+                } else {
+                    format!("U{}{space}", space.len())
+                };
                 let letter = |is_set: bool, letter: &'static str| if is_set { letter } else { "" };
-                [&space, letter(qualifiers.is_volatile, "V"), letter(qualifiers.is_const, "K"), &self.ty(ty)].concat()
+                [
+                    &space,
+                    letter(qualifiers.is_volatile, "V"),
+                    letter(qualifiers.is_const, "K"),
+                    &self.ty(ty),
+                ]
+                .concat()
             }
             CType::Scalar(scalar) => return scalar.code.to_owned(),
             CType::Vector(length, element) => format!("Dv{length}_{}", self.ty(element)),
-            CType::Pointer(qualifiers, pointee) => format!("P{}", self.qualified(*qualifiers, pointee)),
-            CType::Reference(qualifiers, pointee) => format!("R{}", self.qualified(*qualifiers, pointee)),
+            CType::Pointer(qualifiers, pointee) => {
+                format!("P{}", self.qualified(*qualifiers, pointee))
+            }
+            CType::Reference(qualifiers, pointee) => {
+                format!("R{}", self.qualified(*qualifiers, pointee))
+            }
             CType::Atomic(inner) => format!("U7_Atomic{}", self.ty(inner)),
             CType::Named(name) => format!("{}{name}", name.len()),
         };

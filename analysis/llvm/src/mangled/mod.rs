@@ -14,7 +14,8 @@ use crate::{FloatKind, Type};
 pub struct Builtin {
     /// With any suffix that is part of the identifier, as in `__spirv_ConvertFToU_Ruint2_rtz`.
     pub name: String,
-    /// `None` if the name is not mangled, or its parameters use a part of C++ that builtins have no need of.
+    /// `None` if the name is not mangled, or its parameters use a part of C++ that builtins have no
+    /// need of.
     pub parameters: Option<Vec<CType>>,
     /// What an `_R<type>` suffix or a template's signature says.
     pub result: Option<CType>,
@@ -78,14 +79,19 @@ static SCALARS: [Scalar; 22] = scalars![
 ];
 
 impl Builtin {
-    /// The name without what the backend strips to look a builtin up: `__spirv_ocl_` and an `_R<type>` suffix.
+    /// The name without what the backend strips to look a builtin up: `__spirv_ocl_` and an
+    /// `_R<type>` suffix.
     pub fn stem(&self) -> &str {
         let name = self.name.strip_prefix("__spirv_ocl_").unwrap_or(&self.name);
-        decode::result_suffix(&self.name).map_or(name, |(suffix, _)| name.strip_suffix(suffix).unwrap_or(name))
+        decode::result_suffix(&self.name)
+            .map_or(name, |(suffix, _)| name.strip_suffix(suffix).unwrap_or(name))
     }
 
     pub fn is_variadic(&self) -> bool {
-        self.parameters.iter().flatten().any(|each| matches!(each, CType::Scalar(scalar) if scalar.code == "z"))
+        self.parameters
+            .iter()
+            .flatten()
+            .any(|each| matches!(each, CType::Scalar(scalar) if scalar.code == "z"))
     }
 }
 
@@ -98,7 +104,9 @@ impl CType {
     /// The C type of a scalar or a vector. Integers are signed.
     pub fn of(ty: &Type) -> Option<Self> {
         match ty {
-            Type::Vector(vector) => Some(Self::Vector(vector.length, Box::new(Self::of(&vector.element)?))),
+            Type::Vector(vector) => {
+                Some(Self::Vector(vector.length, Box::new(Self::of(&vector.element)?)))
+            }
             Type::Unknown => None,
             _ => SCALARS.iter().find(|scalar| scalar.ty == *ty).map(Self::Scalar),
         }
@@ -107,9 +115,13 @@ impl CType {
     /// `None` for `void`, and for a name, which does not tell how the type is lowered.
     pub fn lowered(&self) -> Option<Type> {
         match self {
-            Self::Scalar(scalar) => Some(scalar.ty.clone()).filter(|ty| !matches!(ty, Type::Void | Type::Unknown)),
+            Self::Scalar(scalar) => {
+                Some(scalar.ty.clone()).filter(|ty| !matches!(ty, Type::Void | Type::Unknown))
+            }
             Self::Vector(length, element) => Some(Type::vector(*length, element.lowered()?)),
-            Self::Pointer(qualifiers, _) | Self::Reference(qualifiers, _) => Some(Type::Pointer(qualifiers.space)),
+            Self::Pointer(qualifiers, _) | Self::Reference(qualifiers, _) => {
+                Some(Type::Pointer(qualifiers.space))
+            }
             Self::Atomic(inner) => inner.lowered(),
             Self::Named(_) => None,
         }
@@ -128,7 +140,9 @@ impl fmt::Display for Builtin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.result.iter().try_for_each(|result| write!(f, "{result} "))?;
         f.write_str(&self.name)?;
-        let list = |parameters: &Vec<CType>| parameters.iter().map(CType::to_string).collect::<Vec<_>>().join(", ");
+        let list = |parameters: &Vec<CType>| {
+            parameters.iter().map(CType::to_string).collect::<Vec<_>>().join(", ")
+        };
         self.parameters.iter().try_for_each(|parameters| write!(f, "({})", list(parameters)))
     }
 }
@@ -150,7 +164,8 @@ impl fmt::Display for Qualifiers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.is_const { "const " } else { "" })?;
         f.write_str(if self.is_volatile { "volatile " } else { "" })?;
-        match ["", "__global ", "__constant ", "__local ", "__generic "].get(self.space.0 as usize) {
+        match ["", "__global ", "__constant ", "__local ", "__generic "].get(self.space.0 as usize)
+        {
             Some(keyword) => f.write_str(keyword),
             None => write!(f, "addrspace({}) ", self.space.0),
         }
@@ -198,17 +213,30 @@ mod tests {
 
     #[test]
     fn templates_and_nested_names() {
-        assert_eq!(signature("_Z20__spirv_SpecConstantIfET_iS0_"), "float __spirv_SpecConstant(int, float)");
-        assert_eq!(signature("_Z1fN5__spv5Scope4FlagES1_"), "f(__spv::Scope::Flag, __spv::Scope::Flag)");
+        assert_eq!(
+            signature("_Z20__spirv_SpecConstantIfET_iS0_"),
+            "float __spirv_SpecConstant(int, float)"
+        );
+        assert_eq!(
+            signature("_Z1fN5__spv5Scope4FlagES1_"),
+            "f(__spv::Scope::Flag, __spv::Scope::Flag)"
+        );
     }
 
     #[test]
     fn what_is_not_understood_leaves_the_name() {
-        for symbol in
-            ["_Z3fooS_", "_Z3fooDv", "_Z3foo99999999999999999999x", "_Z3fooé", &format!("_Z3foo{}", "P".repeat(9999))]
-        {
+        for symbol in [
+            "_Z3fooS_",
+            "_Z3fooDv",
+            "_Z3foo99999999999999999999x",
+            "_Z3fooé",
+            &format!("_Z3foo{}", "P".repeat(9999)),
+        ] {
             assert_eq!(signature(symbol), "foo");
         }
-        assert_eq!([Builtin::decode("main"), Builtin::decode("_Z9short"), Builtin::decode("_Z1é")], [None, None, None]);
+        assert_eq!(
+            [Builtin::decode("main"), Builtin::decode("_Z9short"), Builtin::decode("_Z1é")],
+            [None, None, None]
+        );
     }
 }

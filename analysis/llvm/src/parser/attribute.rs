@@ -1,6 +1,7 @@
 //! The runs of keywords around a signature: linkage, calling conventions and attributes.
 //!
-//! Each LLVM release adds some, so a word that is not known is taken for one wherever it can be nothing else.
+//! Each LLVM release adds some, so a word that is not known is taken for one wherever it can be
+//! nothing else.
 
 use super::types::is_type_keyword;
 use super::{Parsed, Parser};
@@ -10,21 +11,29 @@ impl Parser<'_> {
     /// The keywords and attributes before a return type.
     pub(super) fn leading_attributes(&mut self, mut keep: impl FnMut(Attribute)) -> Parsed<()> {
         // A word right before the name is a misspelled type.
-        let misspelled = |parser: &Self| parser.at(TokenKind::Word) && parser.peek().kind == TokenKind::Global;
+        let misspelled =
+            |parser: &Self| parser.at(TokenKind::Word) && parser.peek().kind == TokenKind::Global;
         while self.at_attribute() && !misspelled(self) {
             keep(self.attribute()?);
         }
         Ok(())
     }
 
-    /// The attributes between a parameter's type and its name or value. Gives the one that names a pointee.
+    /// The attributes between a parameter's type and its name or value. Gives the one that names a
+    /// pointee.
     pub(super) fn parameter_attributes(&mut self) -> Parsed<Option<PointeeAttribute>> {
         let mut pointee = None;
         while self.at_attribute() && !self.at_value_keyword() {
             let keyword = self.word();
-            if matches!(keyword, "byval" | "byref" | "sret" | "elementtype" | "inalloca" | "preallocated") {
+            if matches!(
+                keyword,
+                "byval" | "byref" | "sret" | "elementtype" | "inalloca" | "preallocated"
+            ) {
                 self.bump();
-                pointee = Some(PointeeAttribute { keyword: keyword.into(), ty: self.parenthesized(Self::ty)? });
+                pointee = Some(PointeeAttribute {
+                    keyword: keyword.into(),
+                    ty: self.parenthesized(Self::ty)?,
+                });
             } else {
                 self.attribute()?;
             }
@@ -32,7 +41,8 @@ impl Parser<'_> {
         Ok(pointee)
     }
 
-    /// Whether an attribute of a function or a call comes next. On a new line it is more likely a misspelled statement.
+    /// Whether an attribute of a function or a call comes next. On a new line it is more likely a
+    /// misspelled statement.
     pub(super) fn at_trailing_attribute(&self) -> bool {
         match self.token.kind {
             TokenKind::AttributeGroup | TokenKind::String => true,
@@ -45,7 +55,8 @@ impl Parser<'_> {
         }
     }
 
-    /// A statement has operands or types in it; a line that continues a list of attributes has only keywords.
+    /// A statement has operands or types in it; a line that continues a list of attributes has only
+    /// keywords.
     fn rest_of_line_is_attributes(&self) -> bool {
         let mut ahead = self.lexer.clone();
         let mut end = self.token.span.end;
@@ -84,7 +95,8 @@ impl Parser<'_> {
             },
             TokenKind::String => {
                 let key = self.string()?;
-                let value = if self.eat(TokenKind::Equals) { self.string()? } else { Default::default() };
+                let value =
+                    if self.eat(TokenKind::Equals) { self.string()? } else { Default::default() };
                 Ok(Attribute::Text(key, value))
             }
             _ => {

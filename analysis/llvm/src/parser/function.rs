@@ -4,8 +4,8 @@ use spirv_lens_base::Span;
 
 use super::{Parsed, Parser};
 use crate::{
-    Attachment, Block, Body, DebugRecord, Definition, Detail, Function, Instruction, Name, Namespace, Opcode, Operand,
-    Operation, Parameter, Symbol, TokenKind, Type, Value, tokenize,
+    Attachment, Block, Body, DebugRecord, Definition, Detail, Function, Instruction, Name,
+    Namespace, Opcode, Operand, Operation, Parameter, Symbol, TokenKind, Type, Value, tokenize,
 };
 
 impl Parser<'_> {
@@ -49,7 +49,8 @@ impl Parser<'_> {
     /// Whether the current token is a `{` that ends its line.
     fn at_body(&self) -> bool {
         self.at(TokenKind::OpenBrace)
-            && self.text[self.token.span.end as usize..self.peek().span.start as usize].contains('\n')
+            && self.text[self.token.span.end as usize..self.peek().span.start as usize]
+                .contains('\n')
     }
 
     fn header(&mut self, function: &mut Function, is_definition: bool) -> Parsed<()> {
@@ -100,7 +101,8 @@ impl Parser<'_> {
         let pointee = self.parameter_attributes()?;
         let named = self.at(TokenKind::Local) && !self.at_assignment();
         let (name, span) = if named { self.local_name() } else { (None, Span::at(self.end)) };
-        let local = self.locals.define(name, span, Definition::Parameter(function.parameters.len() as u32));
+        let local =
+            self.locals.define(name, span, Definition::Parameter(function.parameters.len() as u32));
         function.parameters.push(Parameter { ty, local, pointee, span: self.span_from(start) });
         Ok(())
     }
@@ -123,7 +125,10 @@ impl Parser<'_> {
                     self.check_terminator(&body);
                     let close = self.bump();
                     if body.blocks.is_empty() {
-                        self.report(close.span, "a function's body needs at least one instruction, such as `ret void`");
+                        self.report(
+                            close.span,
+                            "a function's body needs at least one instruction, such as `ret void`",
+                        );
                     }
                     break;
                 }
@@ -143,13 +148,19 @@ impl Parser<'_> {
 
     fn open_block(&mut self, body: &mut Body, name: Option<Name>, span: Span) {
         let label = self.locals.define(name, span, Definition::Block(body.blocks.len() as u32));
-        body.blocks.push(Block { label, instructions: body.instructions.len()..body.instructions.len() });
+        body.blocks
+            .push(Block { label, instructions: body.instructions.len()..body.instructions.len() });
     }
 
     fn check_terminator(&mut self, body: &Body) {
         let Some(block) = body.blocks.last() else { return };
         let span = match body.instructions[block.instructions.clone()].last() {
-            Some(last) if last.operation.opcode.is_terminator() || last.operation.opcode == Opcode::Invalid => return,
+            Some(last)
+                if last.operation.opcode.is_terminator()
+                    || last.operation.opcode == Opcode::Invalid =>
+            {
+                return;
+            }
             Some(last) => last.span,
             None => Span::at(self.end),
         };
@@ -174,7 +185,9 @@ impl Parser<'_> {
             let operands = self.expect(TokenKind::OpenParen, "`(`");
             let operands = operands.and_then(|_| self.list(TokenKind::CloseParen, Self::metadata));
             let operands = operands.inspect_err(|_| self.recover(start)).unwrap_or_default();
-            return body.debug_records.push(DebugRecord { operands: operands.into(), span: self.span_from(start) });
+            return body
+                .debug_records
+                .push(DebugRecord { operands: operands.into(), span: self.span_from(start) });
         }
         let instruction = self.instruction(body.instructions.len() as u32);
         body.instructions.push(instruction);
@@ -185,17 +198,29 @@ impl Parser<'_> {
 
     fn instruction(&mut self, index: u32) -> Instruction {
         let start = self.token.span.start;
-        let (name, name_span) = if self.at(TokenKind::Local) { self.local_name() } else { (None, Span::at(start)) };
-        let (operation, span, attachments) = self.instruction_after_name(start, name.is_some()).unwrap_or_else(|_| {
-            self.recover(start);
-            (self.invalid_operation(self.span_from(name_span.end)), self.span_from(start), Vec::new())
-        });
-        let has_result = name.is_some() || operation.opcode != Opcode::Invalid && operation.ty != Type::Void;
-        let result = has_result.then(|| self.locals.define(name, name_span, Definition::Instruction(index)));
+        let (name, name_span) =
+            if self.at(TokenKind::Local) { self.local_name() } else { (None, Span::at(start)) };
+        let (operation, span, attachments) =
+            self.instruction_after_name(start, name.is_some()).unwrap_or_else(|_| {
+                self.recover(start);
+                (
+                    self.invalid_operation(self.span_from(name_span.end)),
+                    self.span_from(start),
+                    Vec::new(),
+                )
+            });
+        let has_result =
+            name.is_some() || operation.opcode != Opcode::Invalid && operation.ty != Type::Void;
+        let result =
+            has_result.then(|| self.locals.define(name, name_span, Definition::Instruction(index)));
         Instruction { operation, result, span, attachments: attachments.into() }
     }
 
-    fn instruction_after_name(&mut self, start: u32, is_named: bool) -> Parsed<(Operation, Span, Vec<Attachment>)> {
+    fn instruction_after_name(
+        &mut self,
+        start: u32,
+        is_named: bool,
+    ) -> Parsed<(Operation, Span, Vec<Attachment>)> {
         if is_named {
             self.expect(TokenKind::Equals, "`=`")?;
         }
@@ -204,7 +229,10 @@ impl Parser<'_> {
         if is_named && operation.ty == Type::Void {
             self.report(
                 span,
-                format!("this `{}` gives no value, so it cannot have a name", operation.opcode.keyword()),
+                format!(
+                    "this `{}` gives no value, so it cannot have a name",
+                    operation.opcode.keyword()
+                ),
             );
         }
         let mut attachments = Vec::new();
@@ -226,11 +254,13 @@ impl Parser<'_> {
         }
     }
 
-    /// Skips the rest of the statement that began at `start`, and leaves a `}` that ends a function of one line.
+    /// Skips the rest of the statement that began at `start`, and leaves a `}` that ends a function
+    /// of one line.
     fn recover(&mut self, start: u32) {
         let mut open = 0;
         let count = |open: &mut i32, kind: TokenKind| {
-            *open += i32::from(kind == TokenKind::OpenBrace) - i32::from(kind == TokenKind::CloseBrace);
+            *open +=
+                i32::from(kind == TokenKind::OpenBrace) - i32::from(kind == TokenKind::CloseBrace);
         };
         tokenize(&self.text[self.span_from(start)]).for_each(|token| count(&mut open, token.kind));
         while self.end <= start || !self.at_statement() {
@@ -248,15 +278,20 @@ impl Parser<'_> {
         ahead.at(TokenKind::End) || ahead.at_item()
     }
 
-    /// Stands for an instruction that did not parse. A newer LLVM may accept it, so what it depends on is kept: each
-    /// `%name` in it is taken both for a value and for a type.
+    /// Stands for an instruction that did not parse. A newer LLVM may accept it, so what it depends
+    /// on is kept: each `%name` in it is taken both for a value and for a type.
     fn invalid_operation(&mut self, span: Span) -> Operation {
         let mut operands = Vec::new();
         for token in tokenize(&self.text[span]).filter(|token| token.kind == TokenKind::Local) {
             let span = token.span.shifted(span.start);
             let name = Name::parse(&self.text[span][1..]);
-            if let Err(position) = self.references.binary_search_by_key(&span, |reference| reference.span) {
-                self.references.insert(position, Symbol { namespace: Namespace::Type, name: name.clone(), span });
+            if let Err(position) =
+                self.references.binary_search_by_key(&span, |reference| reference.span)
+            {
+                self.references.insert(
+                    position,
+                    Symbol { namespace: Namespace::Type, name: name.clone(), span },
+                );
             }
             let value = Value::Local(self.locals.mention(name, span));
             operands.push(Operand { ty: Type::Unknown, value, span, start: span.start });

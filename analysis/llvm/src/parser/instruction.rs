@@ -4,7 +4,12 @@ use super::{Parsed, Parser};
 use crate::{Call, Detail, Flags, Memory, Opcode, Operand, Operation, Ordering, TokenKind, Type};
 
 impl Operation {
-    pub(super) fn new(opcode: Opcode, ty: Type, operands: impl Into<Box<[Operand]>>, detail: Detail) -> Self {
+    pub(super) fn new(
+        opcode: Opcode,
+        ty: Type,
+        operands: impl Into<Box<[Operand]>>,
+        detail: Detail,
+    ) -> Self {
         Self { opcode, flags: Flags::empty(), ty, operands: operands.into(), detail }
     }
 }
@@ -16,7 +21,11 @@ impl Parser<'_> {
             self.bump();
         }
         let Some(opcode) = Opcode::from_keyword(self.word()) else {
-            return if is_named { self.expected("an instruction") } else { self.unexpected("an instruction") };
+            return if is_named {
+                self.expected("an instruction")
+            } else {
+                self.unexpected("an instruction")
+            };
         };
         self.bump();
         let flags = self.flags();
@@ -32,19 +41,29 @@ impl Parser<'_> {
             Opcode::Alloca => self.alloca(),
             Opcode::Phi => self.phi(),
             Opcode::ExtractValue | Opcode::InsertValue => self.aggregate_operation(opcode),
-            Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector => self.vector_operation(opcode),
+            Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector => {
+                self.vector_operation(opcode)
+            }
             Opcode::FNeg | Opcode::Freeze | Opcode::Select => {
                 let operands = self.operands(if opcode == Opcode::Select { 3 } else { 1 })?;
-                Ok(Operation::new(opcode, operands[operands.len() - 1].ty.clone(), operands, Detail::None))
+                Ok(Operation::new(
+                    opcode,
+                    operands[operands.len() - 1].ty.clone(),
+                    operands,
+                    Detail::None,
+                ))
             }
             Opcode::VAArg => {
                 let list = self.operand()?;
                 self.comma()?;
                 Ok(Operation::new(opcode, self.ty()?, [list], Detail::None))
             }
-            Opcode::Ret | Opcode::Br | Opcode::Switch | Opcode::IndirectBr | Opcode::Resume | Opcode::Unreachable => {
-                self.branch(opcode)
-            }
+            Opcode::Ret
+            | Opcode::Br
+            | Opcode::Switch
+            | Opcode::IndirectBr
+            | Opcode::Resume
+            | Opcode::Unreachable => self.branch(opcode),
             _ => self.exception_handling(opcode),
         }?;
         Ok(Operation { flags, ..operation })
@@ -72,7 +91,9 @@ impl Parser<'_> {
 
     /// Takes a comma, unless it leads to the instruction's attachments.
     fn more_operands(&mut self) -> bool {
-        self.at(TokenKind::Comma) && self.peek().kind != TokenKind::MetadataName && self.eat(TokenKind::Comma)
+        self.at(TokenKind::Comma)
+            && self.peek().kind != TokenKind::MetadataName
+            && self.eat(TokenKind::Comma)
     }
 
     fn binary(&mut self, opcode: Opcode) -> Parsed<Operation> {
@@ -90,8 +111,8 @@ impl Parser<'_> {
             )
         } else {
             let predicates = &[
-                "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno",
-                "true", "false",
+                "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule",
+                "une", "uno", "true", "false",
             ];
             (predicates, "a predicate, such as `oeq` or `olt`")
         };
@@ -119,7 +140,11 @@ impl Parser<'_> {
         }
         // One vector among the operands makes the result a vector of pointers.
         let pointer = operands[0].ty.scalar();
-        let widest = operands.iter().map(|operand| &operand.ty).find(|ty| ty.scalar() != *ty).unwrap_or(pointer);
+        let widest = operands
+            .iter()
+            .map(|operand| &operand.ty)
+            .find(|ty| ty.scalar() != *ty)
+            .unwrap_or(pointer);
         let ty = widest.with_scalar(pointer.clone());
         Ok(Operation::new(Opcode::GetElementPtr, ty, operands, Detail::Element(element)))
     }
@@ -144,7 +169,12 @@ impl Parser<'_> {
         }
         let path: &[u32] = if opcode == Opcode::ExtractValue { &indices } else { &[] };
         let ty = path.iter().try_fold(&operands[0].ty, |ty, &index| ty.member(index.into()));
-        Ok(Operation::new(opcode, ty.cloned().unwrap_or(Type::Unknown), operands, Detail::Indices(indices.into())))
+        Ok(Operation::new(
+            opcode,
+            ty.cloned().unwrap_or(Type::Unknown),
+            operands,
+            Detail::Indices(indices.into()),
+        ))
     }
 
     fn alloca(&mut self) -> Parsed<Operation> {
@@ -159,7 +189,12 @@ impl Parser<'_> {
                 operands.push(self.operand()?);
             }
         }
-        Ok(Operation::new(Opcode::Alloca, Type::Pointer(space), operands, Detail::Element(allocated)))
+        Ok(Operation::new(
+            Opcode::Alloca,
+            Type::Pointer(space),
+            operands,
+            Detail::Element(allocated),
+        ))
     }
 
     fn memory_access(&mut self, opcode: Opcode, flags: Flags) -> Parsed<Operation> {
@@ -179,7 +214,8 @@ impl Parser<'_> {
                 if super::types::is_type_keyword(self.word()) {
                     return self.expected("an operation, such as `add`");
                 }
-                memory.operation = Some(self.expect(TokenKind::Word, "an operation, such as `add`")?.span);
+                memory.operation =
+                    Some(self.expect(TokenKind::Word, "an operation, such as `add`")?.span);
                 let operands = self.operands(2)?;
                 (operands[1].ty.clone(), operands)
             }
@@ -242,7 +278,11 @@ impl Parser<'_> {
             let start = parser.token.span.start;
             let ty = parser.ty()?;
             if ty != Type::Metadata {
-                pointees.extend(parser.parameter_attributes()?.map(|pointee| (operands.len() as u32 - 1, pointee)));
+                pointees.extend(
+                    parser
+                        .parameter_attributes()?
+                        .map(|pointee| (operands.len() as u32 - 1, pointee)),
+                );
             }
             operands.push(Operand { start, ..parser.value(ty)? });
             Ok(())

@@ -21,13 +21,14 @@ pub(crate) fn parse_items(text: &str) -> impl Iterator<Item = Arc<Item>> {
     })
 }
 
-/// The same items. A large text is cut where functions seem to end, and parsed in one piece from the first cut that
-/// turns out not to be such a place.
+/// The same items. A large text is cut where functions seem to end, and parsed in one piece from
+/// the first cut that turns out not to be such a place.
 pub(crate) fn parse_in_parallel(text: &str) -> Vec<Arc<Item>> {
     const PIECE_BYTES: usize = 128 << 10;
     let next_cut = |&start: &usize| {
         let from = start + PIECE_BYTES;
-        let mut braces = memchr::memmem::find_iter(text.as_bytes().get(from..)?, "\n}").map(|at| from + at + 2);
+        let mut braces =
+            memchr::memmem::find_iter(text.as_bytes().get(from..)?, "\n}").map(|at| from + at + 2);
         braces.find(|&end| text[end..].starts_with(['\n', '\r']))
     };
     let cuts: Vec<usize> = std::iter::successors(Some(0), next_cut).chain([text.len()]).collect();
@@ -38,7 +39,9 @@ pub(crate) fn parse_in_parallel(text: &str) -> Vec<Arc<Item>> {
         if cut[1] < text.len() {
             let ends_function = piece.pop().is_some_and(|end| end.text.is_empty())
                 && piece.last().is_some_and(|last| last.is_definition());
-            if !ends_function || piece.iter().any(|item| !item.errors.is_empty() || item.text.contains("/*")) {
+            if !ends_function
+                || piece.iter().any(|item| !item.errors.is_empty() || item.text.contains("/*"))
+            {
                 items.extend(parse_items(&text[cut[0]..]));
                 break;
             }
@@ -90,7 +93,8 @@ impl Parser<'_> {
             TokenKind::Comdat => {
                 self.defined_name(Namespace::Comdat)?;
                 self.expect_word("comdat")?;
-                self.expect(TokenKind::Word, "a selection kind, such as `any`").map(|_| ItemKind::Comdat)
+                self.expect(TokenKind::Word, "a selection kind, such as `any`")
+                    .map(|_| ItemKind::Comdat)
             }
             TokenKind::SummaryId => self.directive(),
             _ => self.keyword_item(),
@@ -99,7 +103,9 @@ impl Parser<'_> {
 
     fn keyword_item(&mut self) -> Parsed<ItemKind> {
         match self.word() {
-            "define" | "declare" => self.function().map(|function| ItemKind::Function(Box::new(function))),
+            "define" | "declare" => {
+                self.function().map(|function| ItemKind::Function(Box::new(function)))
+            }
             "uselistorder" | "uselistorder_bb" => self.directive(),
             "attributes" => self.attribute_group(),
             "target" => {
@@ -183,8 +189,16 @@ impl Parser<'_> {
         let ty = self.ty()?;
         let type_span = self.span_from(start);
         let (initializer, section, attachments) = Default::default();
-        let mut global =
-            Global { ty, type_span, address_space, is_constant, attributes, initializer, section, attachments };
+        let mut global = Global {
+            ty,
+            type_span,
+            address_space,
+            is_constant,
+            attributes,
+            initializer,
+            section,
+            attachments,
+        };
         if !global.has_keyword("external") && !global.has_keyword("extern_weak") {
             global.initializer = Some(self.value(global.ty.clone())?);
         }
@@ -213,14 +227,19 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// An attribute of a function or a global. A bare `comdat` refers to the comdat of the item's own name.
+    /// An attribute of a function or a global. A bare `comdat` refers to the comdat of the item's
+    /// own name.
     pub(super) fn property(&mut self) -> Parsed<Attribute> {
         if self.word() == "comdat"
             && self.peek().kind != TokenKind::OpenParen
             && let Some(symbol) = &self.symbol
         {
             let span = Span::at(self.token.span.start);
-            self.references.push(Symbol { namespace: Namespace::Comdat, name: symbol.name.clone(), span });
+            self.references.push(Symbol {
+                namespace: Namespace::Comdat,
+                name: symbol.name.clone(),
+                span,
+            });
         }
         self.attribute()
     }
@@ -235,7 +254,12 @@ impl Parser<'_> {
             self.bump();
             let operation = self.constant_expression(keyword)?;
             let ty = operation.ty.clone();
-            Operand { ty, value: Value::Expression(Box::new(operation)), span: self.span_from(start), start }
+            Operand {
+                ty,
+                value: Value::Expression(Box::new(operation)),
+                span: self.span_from(start),
+                start,
+            }
         } else {
             self.operand()?
         };

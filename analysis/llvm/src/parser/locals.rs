@@ -23,7 +23,8 @@ impl Locals {
         })
     }
 
-    /// Defines `name`, or the next number. A second definition of a name gets a local that no use refers to.
+    /// Defines `name`, or the next number. A second definition of a name gets a local that no use
+    /// refers to.
     pub fn define(&mut self, name: Option<Name>, span: Span, definition: Definition) -> LocalId {
         let name = name.unwrap_or(Name::Number(self.next_number));
         let expected = self.next_number;

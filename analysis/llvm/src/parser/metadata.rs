@@ -4,16 +4,22 @@ use crate::{Attachment, Metadata, Name, Namespace, TokenKind};
 impl Parser<'_> {
     pub(super) fn metadata(&mut self) -> Parsed<Metadata> {
         self.nested(|parser| match parser.token.kind {
-            TokenKind::MetadataId | TokenKind::MetadataName if parser.at_assignment() => parser.expected("metadata"),
+            TokenKind::MetadataId | TokenKind::MetadataName if parser.at_assignment() => {
+                parser.expected("metadata")
+            }
             TokenKind::MetadataId => match parser.take_reference(Namespace::Metadata) {
                 Name::Number(number) => Ok(Metadata::Reference(number)),
-                Name::Text(_) => parser.fail(parser.span_from(parser.end - 1), "this number is out of range"),
+                Name::Text(_) => {
+                    parser.fail(parser.span_from(parser.end - 1), "this number is out of range")
+                }
             },
             TokenKind::MetadataName => {
                 let name = parser.bump();
                 if parser.slice(name) == "!DIArgList" {
                     parser.expect(TokenKind::OpenParen, "`(`")?;
-                    return Ok(Metadata::Tuple(parser.list(TokenKind::CloseParen, Self::metadata)?.into()));
+                    return Ok(Metadata::Tuple(
+                        parser.list(TokenKind::CloseParen, Self::metadata)?.into(),
+                    ));
                 }
                 parser.skip_parentheses()?;
                 Ok(Metadata::DebugInfo)
@@ -40,10 +46,18 @@ impl Parser<'_> {
             return self.expected("metadata");
         }
         let name = self.expect(TokenKind::MetadataName, "metadata, such as `!dbg`")?;
-        if !matches!(self.token.kind, TokenKind::MetadataId | TokenKind::MetadataName | TokenKind::Bang) {
+        if !matches!(
+            self.token.kind,
+            TokenKind::MetadataId | TokenKind::MetadataName | TokenKind::Bang
+        ) {
             return self.expected("a metadata node");
         }
         let node = self.metadata()?;
-        Ok(Attachment { name: self.slice(name)[1..].into(), node, span: self.span_from(name.span.start), after })
+        Ok(Attachment {
+            name: self.slice(name)[1..].into(),
+            node,
+            span: self.span_from(name.span.start),
+            after,
+        })
     }
 }

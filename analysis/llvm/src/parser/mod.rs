@@ -1,7 +1,9 @@
-//! A recursive-descent parser that reads one top-level item at a time. This file is its token cursor.
+//! A recursive-descent parser that reads one top-level item at a time. This file is its token
+//! cursor.
 //!
-//! LLVM IR does not care about line breaks, and neither does the parser while all is well. After an error it trusts
-//! them: it blames the line that stopped short, and starts again at the next line that begins a statement.
+//! LLVM IR does not care about line breaks, and neither does the parser while all is well. After an
+//! error it trusts them: it blames the line that stopped short, and starts again at the next line
+//! that begins a statement.
 
 mod attribute;
 mod function;
@@ -93,12 +95,16 @@ impl<'a> Parser<'a> {
     fn number<T: std::str::FromStr>(&mut self) -> Parsed<T> {
         let text = self.slice(self.token);
         let parsed = match text.strip_prefix("u0x") {
-            Some(digits) => u64::from_str_radix(digits, 16).ok().and_then(|number| number.to_string().parse().ok()),
+            Some(digits) => u64::from_str_radix(digits, 16)
+                .ok()
+                .and_then(|number| number.to_string().parse().ok()),
             None => text.parse().ok(),
         };
         match parsed {
             Some(number) if self.eat(TokenKind::Integer) => Ok(number),
-            None if self.at(TokenKind::Integer) => self.fail(self.token.span, "this number is out of range"),
+            None if self.at(TokenKind::Integer) => {
+                self.fail(self.token.span, "this number is out of range")
+            }
             _ => self.expected("a number"),
         }
     }
@@ -127,7 +133,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Elements with commas between, up to and with `close`.
-    fn list<T>(&mut self, close: TokenKind, mut element: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn list<T>(
+        &mut self,
+        close: TokenKind,
+        mut element: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut elements = Vec::new();
         while !self.eat(close) {
             if !elements.is_empty() && !self.eat(TokenKind::Comma) {
@@ -150,7 +160,8 @@ impl<'a> Parser<'a> {
         Ok(parsed)
     }
 
-    /// Runs `inner` one level deeper, within the limit that keeps every later walk off the end of the stack.
+    /// Runs `inner` one level deeper, within the limit that keeps every later walk off the end of
+    /// the stack.
     fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= MAX_NESTING {
             return self.too_deep();
@@ -192,7 +203,9 @@ impl<'a> Parser<'a> {
                 TokenKind::OpenParen => open += 1,
                 TokenKind::CloseParen => open -= 1,
                 TokenKind::End | TokenKind::Invalid => return self.expected("`)`"),
-                _ if self.at_item() || self.starts_line() && self.at_instruction() => return self.expected("`)`"),
+                _ if self.at_item() || self.starts_line() && self.at_instruction() => {
+                    return self.expected("`)`");
+                }
                 _ => {}
             }
             self.skip_token();
@@ -221,10 +234,13 @@ impl<'a> Parser<'a> {
             TokenKind::Local => {
                 let mut ahead = self.lexer.clone();
                 self.at_assignment()
-                    && [ahead.next_token(), ahead.next_token()].map(|token| self.slice(token))[1] == "type"
+                    && [ahead.next_token(), ahead.next_token()].map(|token| self.slice(token))[1]
+                        == "type"
             }
             TokenKind::Word => match self.word() {
-                "define" | "declare" | "attributes" | "source_filename" | "module" => self.starts_line(),
+                "define" | "declare" | "attributes" | "source_filename" | "module" => {
+                    self.starts_line()
+                }
                 "target" => self.starts_line() && self.peek().kind == TokenKind::Word,
                 _ => false,
             },
@@ -236,7 +252,8 @@ impl<'a> Parser<'a> {
         match self.token.kind {
             TokenKind::Local => self.at_assignment(),
             TokenKind::Word => {
-                Opcode::from_keyword(self.word()).is_some() || matches!(self.word(), "tail" | "musttail" | "notail")
+                Opcode::from_keyword(self.word()).is_some()
+                    || matches!(self.word(), "tail" | "musttail" | "notail")
             }
             kind => kind == TokenKind::DebugRecord,
         }
@@ -244,9 +261,11 @@ impl<'a> Parser<'a> {
 
     /// Whether the current token is where a function's body can be read on from.
     fn at_statement(&self) -> bool {
-        let ends_or_starts_block = matches!(self.token.kind, TokenKind::Label | TokenKind::CloseBrace);
+        let ends_or_starts_block =
+            matches!(self.token.kind, TokenKind::Label | TokenKind::CloseBrace);
         self.at(TokenKind::End)
-            || self.starts_line() && (ends_or_starts_block || self.at_instruction() || self.at_item())
+            || self.starts_line()
+                && (ends_or_starts_block || self.at_instruction() || self.at_item())
     }
 
     fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Parsed<T> {
@@ -260,7 +279,8 @@ impl<'a> Parser<'a> {
 
     fn expected<T>(&mut self, what: &str) -> Parsed<T> {
         if self.at_statement() {
-            return self.fail(Span::at(self.end), format!("expected {what} before the end of the line"));
+            return self
+                .fail(Span::at(self.end), format!("expected {what} before the end of the line"));
         }
         self.unexpected(what)
     }
@@ -270,7 +290,10 @@ impl<'a> Parser<'a> {
         let message = if self.at(TokenKind::Invalid) && found.contains('"') {
             "this string has no closing `\"`".to_owned()
         } else {
-            format!("expected {what}, found `{}`", abbreviate(found.lines().next().unwrap_or(found), 40))
+            format!(
+                "expected {what}, found `{}`",
+                abbreviate(found.lines().next().unwrap_or(found), 40)
+            )
         };
         self.fail(self.token.span, message)
     }

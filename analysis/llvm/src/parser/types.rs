@@ -39,7 +39,8 @@ impl Parser<'_> {
             return Ok(None);
         }
         let number = self.parenthesized(|parser| match parser.token.kind {
-            // "A", "G" and "P" stand for the layout's address spaces for allocas, globals and functions.
+            // "A", "G" and "P" stand for the layout's address spaces for allocas, globals and
+            // functions.
             TokenKind::String => Ok(u32::from(parser.string()? == "G")),
             _ => parser.number(),
         })?;
@@ -49,7 +50,9 @@ impl Parser<'_> {
     fn base_type(&mut self) -> Parsed<Type> {
         match self.token.kind {
             TokenKind::Word => self.keyword_type(),
-            TokenKind::Local if !self.at_assignment() => Ok(Type::named(self.take_reference(Namespace::Type))),
+            TokenKind::Local if !self.at_assignment() => {
+                Ok(Type::named(self.take_reference(Namespace::Type)))
+            }
             TokenKind::OpenBrace => self.nested(|parser| parser.struct_type(false)),
             TokenKind::OpenBracket => self.nested(|parser| {
                 parser.bump();
@@ -113,7 +116,8 @@ impl Parser<'_> {
     }
 
     fn target_type(&mut self) -> Parsed<Type> {
-        let mut target = TargetType { name: self.string()?, types: Vec::new(), integers: Vec::new() };
+        let mut target =
+            TargetType { name: self.string()?, types: Vec::new(), integers: Vec::new() };
         while self.eat(TokenKind::Comma) {
             if self.at(TokenKind::Integer) {
                 target.integers.push(self.number()?);

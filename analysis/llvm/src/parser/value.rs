@@ -14,7 +14,9 @@ impl Parser<'_> {
         let start = self.token.span.start;
         let value = match self.token.kind {
             _ if ty == Type::Metadata => Value::Metadata(Box::new(self.metadata()?)),
-            TokenKind::Local | TokenKind::Global if self.at_assignment() => return self.expected("a value"),
+            TokenKind::Local | TokenKind::Global if self.at_assignment() => {
+                return self.expected("a value");
+            }
             TokenKind::Local => {
                 let token = self.bump();
                 Value::Local(self.locals.mention(Name::parse(&self.slice(token)[1..]), token.span))
@@ -28,7 +30,9 @@ impl Parser<'_> {
                 self.bump();
                 Value::Literal
             }
-            TokenKind::OpenBrace | TokenKind::OpenBracket | TokenKind::OpenAngle => self.nested(Self::aggregate)?,
+            TokenKind::OpenBrace | TokenKind::OpenBracket | TokenKind::OpenAngle => {
+                self.nested(Self::aggregate)?
+            }
             TokenKind::Word => self.nested(Self::keyword_value)?,
             _ => return self.expected("a value"),
         };
@@ -73,7 +77,8 @@ impl Parser<'_> {
                 Ok(Value::Wrapped([function].into()))
             })?,
             "asm" => {
-                while matches!(self.word(), "sideeffect" | "alignstack" | "inteldialect" | "unwind") {
+                while matches!(self.word(), "sideeffect" | "alignstack" | "inteldialect" | "unwind")
+                {
                     self.bump();
                 }
                 self.string()?;
@@ -106,7 +111,9 @@ impl Parser<'_> {
 
     /// What follows the keyword of a constant expression.
     pub(super) fn constant_expression(&mut self, keyword: &str) -> Parsed<Operation> {
-        let Some(opcode) = Opcode::from_keyword(keyword) else { return self.expected("a constant") };
+        let Some(opcode) = Opcode::from_keyword(keyword) else {
+            return self.expected("a constant");
+        };
         let flags = self.flags();
         if self.eat_word("inrange") {
             self.skip_parentheses()?;

@@ -49,7 +49,9 @@ impl Declared {
                     declared.is_uncertain |= !instruction.is_sound();
                     capabilities.extend(instruction.enumerant(0));
                 }
-                Some(Op::Extension) => declared.extensions.extend(instruction.string(0).map(str::to_owned)),
+                Some(Op::Extension) => {
+                    declared.extensions.extend(instruction.string(0).map(str::to_owned))
+                }
                 Some(Op::MemoryModel) => declared.addressing = instruction.enumerant(0),
                 Some(Op::EntryPoint) => declared.entry_points.extend(id(1)),
                 Some(Op::TypeForwardPointer) => declared.forward_pointers.extend(id(0)),
@@ -57,9 +59,12 @@ impl Declared {
             }
         }
         let capabilities = grammar::implied_capabilities(capabilities);
-        let is_narrow = |name: &&str| name.starts_with("Storage") && (name.contains("16") || name.contains('8'));
+        let is_narrow = |name: &&str| {
+            name.starts_with("Storage") && (name.contains("16") || name.contains('8'))
+        };
         Self {
-            has_narrow_storage: capabilities.contains("Shader") && capabilities.iter().any(is_narrow),
+            has_narrow_storage: capabilities.contains("Shader")
+                && capabilities.iter().any(is_narrow),
             capabilities,
             ..declared
         }
@@ -74,7 +79,8 @@ impl Declared {
     pub fn agrees_with(&self, other: &Self) -> bool {
         (&self.capabilities, &self.extensions, self.addressing, self.is_uncertain)
             == (&other.capabilities, &other.extensions, other.addressing, other.is_uncertain)
-            && (&self.entry_points, &self.forward_pointers) == (&other.entry_points, &other.forward_pointers)
+            && (&self.entry_points, &self.forward_pointers)
+                == (&other.entry_points, &other.forward_pointers)
     }
 }
 
@@ -101,18 +107,20 @@ impl Summary {
             });
             match instruction.op() {
                 Some(Op::Function) => summary.function = instruction.key(),
-                Some(Op::FunctionCall) => {
-                    summary.calls.extend(instruction.operands().first().and_then(|callee| callee.id()))
-                }
+                Some(Op::FunctionCall) => summary
+                    .calls
+                    .extend(instruction.operands().first().and_then(|callee| callee.id())),
                 _ => {}
             }
         }
         summary.calls.sort_unstable();
         summary.calls.dedup();
-        let is_variable =
-            |each: Inst| (each.is(Op::Variable) || each.is(Op::UntypedVariableKHR)) && !each.in_function();
+        let is_variable = |each: Inst| {
+            (each.is(Op::Variable) || each.is(Op::UntypedVariableKHR)) && !each.in_function()
+        };
         let imports = module[chunk].imports().iter().filter(|_| module[chunk].is_function);
-        summary.variables = imports.copied().filter(|&id| module.definition(id).is_some_and(is_variable)).collect();
+        summary.variables =
+            imports.copied().filter(|&id| module.definition(id).is_some_and(is_variable)).collect();
         summary
     }
 }
@@ -130,20 +138,27 @@ impl<'a> Context<'a> {
     /// The name of the type that points to `pointee` in `class`.
     pub(super) fn pointer_type(&self, class: &'static str, pointee: Inst) -> Option<&'a str> {
         // The name of a second definition stands for the first.
-        let is_meant = |ty: &Inst| ty.is_sound() && ty.key().and_then(|id| self.module.definition(id)) == Some(*ty);
-        let entry = |ty: Inst| Some(((ty.storage_class()?, ty.pointee()?.key()?), ty.name().to_owned()));
-        let all = self
-            .declared
-            .pointer_types
-            .get_or_init(|| self.module.header().rev().filter(is_meant).filter_map(entry).collect());
+        let is_meant = |ty: &Inst| {
+            ty.is_sound() && ty.key().and_then(|id| self.module.definition(id)) == Some(*ty)
+        };
+        let entry =
+            |ty: Inst| Some(((ty.storage_class()?, ty.pointee()?.key()?), ty.name().to_owned()));
+        let all = self.declared.pointer_types.get_or_init(|| {
+            self.module.header().rev().filter(is_meant).filter_map(entry).collect()
+        });
         all.get(&(class, pointee.key()?)).map(String::as_str)
     }
 
     /// Adds `text` as an instruction after the last of these opcodes, or else before all others.
     pub(super) fn declaration(&self, after: &[Op], text: &str) -> Option<Vec<Edit>> {
-        let preamble =
-            self.module.instructions().take_while(|each| matches!(each.op(), Some(Op::Capability | Op::Extension)));
-        Some(vec![match preamble.filter(|each| each.op().is_some_and(|op| after.contains(&op))).last() {
+        let preamble = self
+            .module
+            .instructions()
+            .take_while(|each| matches!(each.op(), Some(Op::Capability | Op::Extension)));
+        Some(vec![match preamble
+            .filter(|each| each.op().is_some_and(|op| after.contains(&op)))
+            .last()
+        {
             Some(last) => insert_after(last, text),
             None => {
                 let first = self.module.instructions().next()?;
@@ -153,15 +168,18 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Puts `text` on a line of its own after the instruction and its comment, with its opcode in the same column.
+/// Puts `text` on a line of its own after the instruction and its comment, with its opcode in the
+/// same column.
 pub(super) fn insert_after(instruction: Inst, text: &str) -> Edit {
-    let opcode_column =
-        instruction.indentation().len() + (instruction.opcode_span().start - instruction.span().start) as usize;
+    let opcode_column = instruction.indentation().len()
+        + (instruction.opcode_span().start - instruction.span().start) as usize;
     let own = instruction.indentation();
     let width = if own.is_empty() {
         0
     } else {
-        opcode_column.saturating_sub(text.find(" Op").filter(|_| text.starts_with('%')).map_or(0, |at| at + 1))
+        opcode_column.saturating_sub(
+            text.find(" Op").filter(|_| text.starts_with('%')).map_or(0, |at| at + 1),
+        )
     };
     Edit::insert(instruction.line_end(), format!("\n{:width$}{text}", &own[..width.min(own.len())]))
 }

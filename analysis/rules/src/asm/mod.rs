@@ -46,7 +46,13 @@ impl Rule {
         self.finding(Claim::Invalid, instruction, span, message)
     }
 
-    fn finding(&self, claim: Claim, instruction: Inst, span: Span, message: impl Into<String>) -> Finding {
+    fn finding(
+        &self,
+        claim: Claim,
+        instruction: Inst,
+        span: Span,
+        message: impl Into<String>,
+    ) -> Finding {
         Finding { site: Some(instruction.span()), ..Finding::new(claim, self.code, span, message) }
     }
 }
@@ -83,13 +89,17 @@ static RULES: &[&Rule] = &[
     &capability::device::RULE,
 ];
 
-/// The findings that depend only on this chunk, on the definitions that it names, and on what the module declares.
+/// The findings that depend only on this chunk, on the definitions that it names, and on what the
+/// module declares.
 pub fn check_chunk(context: &Context, chunk: ChunkId) -> Vec<Finding> {
     static HOOKS: LazyLock<Vec<InstructionHook>> =
         LazyLock::new(|| RULES.iter().filter_map(|rule| rule.instruction).collect());
     let sound = context.module.instructions_of(chunk).filter(|instruction| instruction.is_sound());
-    let of_instructions = sound.filter_map(|instruction| HOOKS.iter().find_map(|hook| hook(context, instruction)));
-    of_instructions.chain(RULES.iter().filter_map(|rule| rule.chunk).flat_map(|hook| hook(context, chunk))).collect()
+    let of_instructions =
+        sound.filter_map(|instruction| HOOKS.iter().find_map(|hook| hook(context, instruction)));
+    of_instructions
+        .chain(RULES.iter().filter_map(|rule| rule.chunk).flat_map(|hook| hook(context, chunk)))
+        .collect()
 }
 
 /// The findings that depend on the module as a whole. `summaries` has one for each chunk.

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use spirv_lens_base::{Edit, Span, Target};
 use spirv_lens_llvm::deduce::{Pointees, Scope, Signatures};
 use spirv_lens_llvm::{
-    Builtin, DataLayout, Function, Instruction, Item, ItemId, Layout, Local, MemberNames, Module, Name, Namespace,
-    Operand, Operation, Selection, Type, Uses, Value,
+    Builtin, DataLayout, Function, Instruction, Item, ItemId, Layout, Local, MemberNames, Module,
+    Name, Namespace, Operand, Operation, Selection, Type, Uses, Value,
 };
 
 use crate::wording::code;
@@ -36,8 +36,10 @@ pub struct Shared {
 
 impl Shared {
     pub fn new(module: &Module, target: Option<&Target>) -> Self {
-        let layout =
-            target.map_or_else(|| module.data_layout(), |target| DataLayout::spirv(target.triple.pointer_bits()));
+        let layout = target.map_or_else(
+            || module.data_layout(),
+            |target| DataLayout::spirv(target.triple.pointer_bits()),
+        );
         Self {
             layout,
             is_shader: target.is_some_and(|target| target.triple.is_vulkan()),
@@ -63,7 +65,11 @@ impl<'a> Context<'a> {
 
     /// As in `.lights[2].colour`.
     pub fn spell(&self, function: Option<&Function>, path: &[Selection]) -> String {
-        self.shared.members.get_or_init(|| MemberNames::new(self.module)).spell(self.layout(), function, path)
+        self.shared.members.get_or_init(|| MemberNames::new(self.module)).spell(
+            self.layout(),
+            function,
+            path,
+        )
     }
 
     pub(super) fn lacks(&self, extension: &str) -> bool {
@@ -149,7 +155,9 @@ impl<'a> Check<'a> {
     /// The value as the user wrote it. A constant expression is named after the global in it.
     pub fn quote(&self, operand: &Operand) -> String {
         match operand.value {
-            Value::Expression(_) => format!("a pointer into {}", code(self.text(operand.root(None).span))),
+            Value::Expression(_) => {
+                format!("a pointer into {}", code(self.text(operand.root(None).span)))
+            }
             _ => code(self.text(operand.span)),
         }
     }
@@ -165,7 +173,8 @@ impl<'a> Check<'a> {
         Some((id, self.module[id].function()?))
     }
 
-    /// The instructions that use the pointer that `at` gives, directly or through casts and `getelementptr`s.
+    /// The instructions that use the pointer that `at` gives, directly or through casts and
+    /// `getelementptr`s.
     pub fn pointer_users(&self, at: &At) -> Vec<&'a Instruction> {
         const MOST_USERS: usize = 200;
         let Some((index, _)) = at.instruction else { return Vec::new() };
@@ -175,14 +184,20 @@ impl<'a> Check<'a> {
         } else {
             self.uses().dependents(index, MOST_USERS, derives)
         };
-        let users = at.is_constant.then_some(index).into_iter().chain(later).map(|user| &self.instructions()[user]);
+        let users = at
+            .is_constant
+            .then_some(index)
+            .into_iter()
+            .chain(later)
+            .map(|user| &self.instructions()[user]);
         users.filter(|user| !user.operation.derives_pointer()).collect()
     }
 
     /// A name for a new value that no other in the function has.
     pub fn fresh_name(&self, wanted: &str) -> String {
-        let is_taken =
-            |name: &Name| self.function.iter().flat_map(|each| &each.locals).any(|local| local.name == *name);
+        let is_taken = |name: &Name| {
+            self.function.iter().flat_map(|each| &each.locals).any(|local| local.name == *name)
+        };
         let numbered = (1..).map(|number| Name::text(&format!("{wanted}{number}")));
         let free = [Name::text(wanted)].into_iter().chain(numbered).find(|name| !is_taken(name));
         format!("%{}", free.expect("a function has fewer locals than there are numbers"))
@@ -190,11 +205,13 @@ impl<'a> Check<'a> {
 
     /// A line break, and the white space that the line of `instruction` starts with.
     pub fn next_line(&self, instruction: &Instruction) -> String {
-        let line = self.text(Span::new(0, instruction.span.start)).rsplit('\n').next().unwrap_or_default();
+        let line =
+            self.text(Span::new(0, instruction.span.start)).rsplit('\n').next().unwrap_or_default();
         format!("\n{}", &line[..line.len() - line.trim_start().len()])
     }
 
-    /// Makes a call go to `symbol`, which is declared beside the old callee with the call's types, unless it already is.
+    /// Makes a call go to `symbol`, which is declared beside the old callee with the call's types,
+    /// unless it already is.
     pub fn redirect(&self, call: &Operation, symbol: &str) -> Option<Vec<Edit>> {
         let ((old, _), name) = (self.callee(call)?, Name::text(symbol));
         let mut edits = vec![Edit::replace(self.span(call.operands[0].span), format!("@{name}"))];
@@ -202,7 +219,8 @@ impl<'a> Check<'a> {
         match self.module.find_global(&name).map(|id| self.module[id].function()) {
             Some(known) => {
                 let fits = |known: &&Function| {
-                    known.result == call.ty && known.parameters.iter().map(|each| &each.ty).eq(types())
+                    known.result == call.ty
+                        && known.parameters.iter().map(|each| &each.ty).eq(types())
                 };
                 known.filter(fits)?;
             }
@@ -214,30 +232,43 @@ impl<'a> Check<'a> {
         Some(edits)
     }
 
-    /// Declares a function with the calling convention of `other`, on the line after that one's declaration.
+    /// Declares a function with the calling convention of `other`, on the line after that one's
+    /// declaration.
     pub fn declaration_beside(&self, other: ItemId, signature: &str) -> Option<Edit> {
-        let convention = if self.module[other].function()?.has_keyword("spir_func") { "spir_func " } else { "" };
+        let convention =
+            if self.module[other].function()?.has_keyword("spir_func") { "spir_func " } else { "" };
         let (end, rest) = (self.whole(other).end, &self.module[ItemId(other.0 + 1)]);
         let comment = rest.text[Span::new(0, rest.span.start)].lines().next().unwrap_or_default();
         Some(Edit::insert(end + comment.len() as u32, format!("\ndeclare {convention}{signature}")))
     }
 
-    /// Deletes an instruction that nothing will use, with its line if it is alone there. `None` if that would shift the
-    /// numbers of unnamed values.
+    /// Deletes an instruction that nothing will use, with its line if it is alone there. `None` if
+    /// that would shift the numbers of unnamed values.
     pub fn deletion(&self, instruction: &Instruction) -> Option<Edit> {
         let function = self.function?;
-        let is_numbered = instruction.result.is_some_and(|result| function.local(result).name.as_text().is_none());
-        let is_implied_later = |local: &Local| local.span.is_empty() && local.span.start > instruction.span.start;
-        let is_described = function.body.as_ref().is_some_and(|body| !body.debug_records.is_empty());
+        let is_numbered = instruction
+            .result
+            .is_some_and(|result| function.local(result).name.as_text().is_none());
+        let is_implied_later =
+            |local: &Local| local.span.is_empty() && local.span.start > instruction.span.start;
+        let is_described =
+            function.body.as_ref().is_some_and(|body| !body.debug_records.is_empty());
         if is_numbered && function.locals.iter().any(is_implied_later) || is_described {
             return None;
         }
         let span = instruction.full_span();
-        let (before, after) = (&self.item.text[..span.start as usize], &self.item.text[span.end as usize..]);
+        let (before, after) =
+            (&self.item.text[..span.start as usize], &self.item.text[span.end as usize..]);
         let line_start = before.trim_end_matches([' ', '\t']);
-        let line_end = after.find('\n').filter(|&end| line_start.ends_with('\n') && after[..end].trim().is_empty());
+        let line_end = after
+            .find('\n')
+            .filter(|&end| line_start.ends_with('\n') && after[..end].trim().is_empty());
         Some(Edit::delete(
-            self.span(line_end.map_or(span, |end| Span::new(line_start.len() as u32, span.end + end as u32 + 1))),
+            self.span(
+                line_end.map_or(span, |end| {
+                    Span::new(line_start.len() as u32, span.end + end as u32 + 1)
+                }),
+            ),
         ))
     }
 }

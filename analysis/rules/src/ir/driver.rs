@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::{Severity, Span};
 use spirv_lens_llvm::deduce::Pointees;
 use spirv_lens_llvm::{
-    Builtin, FloatKind, Instruction, ItemId, ItemKind, Module, Opcode, Operand, Operation, Type, Value,
+    Builtin, FloatKind, Instruction, ItemId, ItemKind, Module, Opcode, Operand, Operation, Type,
+    Value,
 };
 
 use spirv_lens_spirv::Binary;
@@ -14,7 +15,8 @@ use spirv_lens_spirv::Binary;
 use super::{At, Check, Context, Output, RULES, Rule, capability, global};
 use crate::{Claim, Finding};
 
-/// A failure of the tools on one of so many instructions that depend on a fault is taken for that fault.
+/// A failure of the tools on one of so many instructions that depend on a fault is taken for that
+/// fault.
 const MOST_DEPENDENTS: usize = 64;
 
 fn rules(context: &Context) -> impl Iterator<Item = &'static Rule> + use<> {
@@ -30,13 +32,18 @@ pub fn check_item(context: Context, id: ItemId, pointees: &Pointees) -> Vec<Find
         ItemKind::Function(function) if function.body.is_some() => {
             driver.ty(&function.result, check.head(id), None);
             for parameter in &function.parameters {
-                let types = [&parameter.ty].into_iter().chain(parameter.pointee.as_ref().map(|pointee| &pointee.ty));
+                let types = [&parameter.ty]
+                    .into_iter()
+                    .chain(parameter.pointee.as_ref().map(|pointee| &pointee.ty));
                 types.for_each(|ty| driver.ty(ty, check.span(parameter.span), None));
             }
             function.instructions().iter().enumerate().for_each(|each| driver.instruction(each));
         }
         ItemKind::Global(variable) => {
-            variable.initializer.iter().for_each(|value| value.walk(&mut |inner| driver.constant(inner, None)));
+            variable
+                .initializer
+                .iter()
+                .for_each(|value| value.walk(&mut |inner| driver.constant(inner, None)));
             if global::is_skipped_list(&check) {
                 driver.findings = driver.findings.into_iter().map(Finding::softened).collect();
             } else {
@@ -72,7 +79,8 @@ pub fn functions_to_map(
     device: Option<&[String]>,
 ) -> Vec<ItemId> {
     let lacks_capability = capability::device::missing(binary, device).next().is_some();
-    let judged = findings.iter().filter(|finding| finding.claim != Claim::Advice && needs_output(finding));
+    let judged =
+        findings.iter().filter(|finding| finding.claim != Claim::Advice && needs_output(finding));
     let judged: FxHashSet<ItemId> =
         judged.filter_map(|finding| Some(context.module.item_at(finding.site?.start))).collect();
     let is_wanted = |id: &ItemId| {
@@ -83,7 +91,8 @@ pub fn functions_to_map(
     context.module.definitions().map(|(id, _)| id).filter(is_wanted).collect()
 }
 
-/// Whether a finding holds in an output that the tools have accepted. `None` if its rule cannot tell from an output.
+/// Whether a finding holds in an output that the tools have accepted. `None` if its rule cannot
+/// tell from an output.
 pub fn judge(output: &Output, finding: &mut Finding) -> Option<bool> {
     Some(rule_of(finding).holds_in?(output, finding))
 }
@@ -94,26 +103,34 @@ pub fn needs_output(finding: &Finding) -> bool {
 }
 
 fn rank(finding: &Finding) -> usize {
-    RULES.iter().position(|rule| rule.code == finding.diagnostic.code).expect("each finding comes from a rule")
+    RULES
+        .iter()
+        .position(|rule| rule.code == finding.diagnostic.code)
+        .expect("each finding comes from a rule")
 }
 
 fn rule_of(finding: &Finding) -> &'static Rule {
     RULES[rank(finding)]
 }
 
-/// Keeps the first finding for each subject and the best for each instruction, in the order of the text.
+/// Keeps the first finding for each subject and the best for each instruction, in the order of the
+/// text.
 pub fn settle(module: &Module, mut findings: Vec<Finding>) -> Vec<Finding> {
     // The backend emits the globals while it compiles a function.
     if !findings.is_empty() && module.definitions().next().is_none() {
         findings.retain(|finding| finding.is_about_syntax || finding.claim == Claim::Advice);
     }
     findings.sort_by_key(|finding| (finding.diagnostic.severity, finding.diagnostic.span.start));
-    let mut findings = Finding::merge_by(findings, |finding| Some((finding.diagnostic.code, finding.subject.clone()?)));
+    let mut findings = Finding::merge_by(findings, |finding| {
+        Some((finding.diagnostic.code, finding.subject.clone()?))
+    });
     findings.sort_by_cached_key(|finding| (finding.diagnostic.severity, rank(finding)));
     // Each missing extension and each misspelled name needs a fix of its own.
-    let own_fix =
-        |finding: &Finding| (finding.extension.clone(), finding.is_about_syntax.then_some(finding.diagnostic.span));
-    let mut findings = Finding::merge_by(findings, |finding| Some((finding.site?, own_fix(finding))));
+    let own_fix = |finding: &Finding| {
+        (finding.extension.clone(), finding.is_about_syntax.then_some(finding.diagnostic.span))
+    };
+    let mut findings =
+        Finding::merge_by(findings, |finding| Some((finding.site?, own_fix(finding))));
     findings.sort_by_key(|finding| finding.diagnostic.span.start);
     findings
 }
@@ -154,12 +171,17 @@ impl<'a> Driver<'a> {
         /// For other targets, then for SPIR-V.
         static HOOKS: LazyLock<[Vec<Hook>; 2]> = LazyLock::new(|| {
             [false, true].map(|all| {
-                RULES.iter().filter(|rule| all || rule.is_portable).filter_map(|rule| rule.operation).collect()
+                RULES
+                    .iter()
+                    .filter(|rule| all || rule.is_portable)
+                    .filter_map(|rule| rule.operation)
+                    .collect()
             })
         });
         let check = self.check;
         let builtin = operation.callee().and_then(|name| Builtin::decode(name.as_text()?));
-        let builtin = builtin.filter(|_| check.callee(operation).is_some_and(|(_, callee)| callee.body.is_none()));
+        let builtin = builtin
+            .filter(|_| check.callee(operation).is_some_and(|(_, callee)| callee.body.is_none()));
         let at = At { operation, span, instruction, is_constant, builtin };
         for hook in &HOOKS[usize::from(check.target.is_some())] {
             if let Some(finding) = hook(check, &at) {
@@ -178,18 +200,26 @@ impl<'a> Driver<'a> {
             return;
         }
         let first = self.findings.len();
-        for inner in check.module.types_within(vec![ty]).into_iter().filter(|inner| !is_ordinary(check, inner)) {
+        for inner in check
+            .module
+            .types_within(vec![ty])
+            .into_iter()
+            .filter(|inner| !is_ordinary(check, inner))
+        {
             for hook in RULES.iter().filter_map(|rule| rule.ty) {
                 if let Some(finding) = hook(check, inner, span) {
                     let holder = check.module.definition_holding(ty, inner).filter(|_| inner != ty);
                     let link = |finding: Finding, id: ItemId| {
-                        finding.related(check.whole(id), format!("{} contains it", check.name_of(id)))
+                        finding
+                            .related(check.whole(id), format!("{} contains it", check.name_of(id)))
                     };
                     self.push(holder.into_iter().fold(finding, link), instruction);
                 }
             }
         }
-        if first == self.findings.len() || instruction.is_none_or(|index| check.uses().is_live(index)) {
+        if first == self.findings.len()
+            || instruction.is_none_or(|index| check.uses().is_live(index))
+        {
             self.types.insert(ty.clone(), first..self.findings.len());
         }
     }
@@ -200,9 +230,13 @@ impl<'a> Driver<'a> {
             let span = |index: usize| check.span(check.instructions()[index].span);
             finding.site = Some(span(index));
             if finding.claim != Claim::Advice && !finding.is_about_syntax {
-                finding.covers.extend(check.uses().dependents(index, MOST_DEPENDENTS, |_| true).into_iter().map(span));
+                finding.covers.extend(
+                    check.uses().dependents(index, MOST_DEPENDENTS, |_| true).into_iter().map(span),
+                );
                 if !check.uses().is_live(index) {
-                    finding = finding.softened().note("nothing uses this value yet, so the backend drops it");
+                    finding = finding
+                        .softened()
+                        .note("nothing uses this value yet, so the backend drops it");
                 }
             }
         } else if finding.diagnostic.severity == Severity::Error && check.function.is_none() {
@@ -224,7 +258,9 @@ fn is_ordinary(check: &Check, ty: &Type) -> bool {
         Type::Float(kind) => matches!(kind, FloatKind::Half | FloatKind::Float | FloatKind::Double),
         Type::Pointer(space) => capability::storage_class::exists(check, *space),
         Type::Vector(vector) => {
-            matches!(vector.length, 2..=4) && vector.element.is_number() && is_ordinary(check, &vector.element)
+            matches!(vector.length, 2..=4)
+                && vector.element.is_number()
+                && is_ordinary(check, &vector.element)
         }
         _ => false,
     }

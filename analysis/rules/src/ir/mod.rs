@@ -20,7 +20,9 @@ use spirv_lens_llvm::Type;
 pub use self::builtin::variable::describe_builtin_read;
 use self::check::{At, Check};
 pub use self::check::{Context, Shared};
-pub use self::driver::{check_item, check_module, check_output, functions_to_map, judge, needs_output, settle};
+pub use self::driver::{
+    check_item, check_module, check_output, functions_to_map, judge, needs_output, settle,
+};
 pub use self::output::Output;
 use crate::{Claim, Finding};
 
@@ -40,7 +42,8 @@ struct Rule {
     module: Option<fn(&Context) -> Vec<Finding>>,
     /// Sees what llc wrote.
     output: Option<fn(&Output) -> Vec<Finding>>,
-    /// Tells whether one of the rule's findings holds in an output that the tools accept, and may add to it.
+    /// Tells whether one of the rule's findings holds in an output that the tools accept, and may
+    /// add to it.
     holds_in: Option<fn(&Output, &mut Finding) -> bool>,
 }
 
@@ -59,7 +62,10 @@ impl Rule {
     }
 
     fn finding(&self, claim: Claim, span: Span, message: impl Into<String>) -> Finding {
-        Finding { is_about_syntax: self.is_portable, ..Finding::new(claim, self.code, span, message) }
+        Finding {
+            is_about_syntax: self.is_portable,
+            ..Finding::new(claim, self.code, span, message)
+        }
     }
 }
 

@@ -35,7 +35,9 @@ impl<'a> Output<'a> {
             source.inspect(|&span| by_source.entry(span).or_default().push(index));
         }
         let decoration = |each: &Instruction| match each.op()? {
-            Op::Decorate if each.enumerant(1)? == "ArrayStride" => Some(((each.id(0)?, None), each.integer(2)?)),
+            Op::Decorate if each.enumerant(1)? == "ArrayStride" => {
+                Some(((each.id(0)?, None), each.integer(2)?))
+            }
             Op::MemberDecorate if each.enumerant(2)? == "Offset" => {
                 Some(((each.id(0)?, each.integer(1)), each.integer(3)?))
             }
@@ -46,8 +48,15 @@ impl<'a> Output<'a> {
     }
 
     /// What the IR instruction at `span` became.
-    pub(super) fn made_from(&self, span: Span) -> impl DoubleEndedIterator<Item = &'a Instruction> + Clone {
-        self.by_source.get(&span).into_iter().flatten().map(|&index| &self.binary.instructions[index])
+    pub(super) fn made_from(
+        &self,
+        span: Span,
+    ) -> impl DoubleEndedIterator<Item = &'a Instruction> + Clone {
+        self.by_source
+            .get(&span)
+            .into_iter()
+            .flatten()
+            .map(|&index| &self.binary.instructions[index])
     }
 
     /// Whether the instruction that a finding is about became an `op`.
@@ -56,11 +65,18 @@ impl<'a> Output<'a> {
     }
 
     /// The IR instruction that a finding is about.
-    pub(super) fn instruction_of(&self, finding: &Finding) -> Option<(ItemId, &'a Function, &'a llvm::Instruction)> {
+    pub(super) fn instruction_of(
+        &self,
+        finding: &Finding,
+    ) -> Option<(ItemId, &'a Function, &'a llvm::Instruction)> {
         let (module, start) = (self.context.module, finding.site?.start);
         let id = module.item_at(start);
         let function = module[id].function()?;
-        Some((id, function, &function.instructions()[function.instruction_at(start - module.start(id))?]))
+        Some((
+            id,
+            function,
+            &function.instructions()[function.instruction_at(start - module.start(id))?],
+        ))
     }
 
     /// Whether two results come from one IR instruction.
@@ -77,8 +93,9 @@ impl<'a> Output<'a> {
     /// The variables that the output has for the global `id`.
     pub(super) fn variables(&self, id: ItemId) -> impl Iterator<Item = &'a Instruction> {
         let name = self.context.module[id].name().and_then(llvm::Name::as_text);
-        let is_it =
-            move |each: &&Instruction| each.is(Op::Variable) && each.result.and_then(|id| self.binary.name(id)) == name;
+        let is_it = move |each: &&Instruction| {
+            each.is(Op::Variable) && each.result.and_then(|id| self.binary.name(id)) == name
+        };
         self.binary.instructions.iter().filter(is_it)
     }
 }

@@ -21,10 +21,12 @@ impl Key {
     }
 }
 
-/// A function, or a run of instructions outside functions. All its spans are relative to the start of its text.
+/// A function, or a run of instructions outside functions. All its spans are relative to the start
+/// of its text.
 #[derive(Debug, Default, PartialEq)]
 pub struct Chunk {
-    /// From the end of the chunk before to the end of its last instruction. The last chunk has only what follows that.
+    /// From the end of the chunk before to the end of its last instruction. The last chunk has only
+    /// what follows that.
     pub text: Box<str>,
     pub is_function: bool,
     pub errors: Vec<SyntaxError>,

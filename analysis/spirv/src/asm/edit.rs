@@ -6,7 +6,8 @@ use super::chunk::Chunk;
 use super::{Assembly, parser};
 
 impl Assembly {
-    /// The module after the text of `replaced` has become `replacement`. Untouched chunks are shared.
+    /// The module after the text of `replaced` has become `replacement`. Untouched chunks are
+    /// shared.
     pub fn edited(&self, replaced: Span, replacement: &str) -> Self {
         self.reparsed_around(replaced, replacement).unwrap_or_else(|| {
             let mut text = self.text();
@@ -17,12 +18,16 @@ impl Assembly {
 
     /// `None` if the edit changes how the text after the next chunk reads.
     fn reparsed_around(&self, replaced: Span, replacement: &str) -> Option<Self> {
-        // With an untouched chunk on each side, the window starts and ends where an instruction does.
+        // With an untouched chunk on each side, the window starts and ends where an instruction
+        // does.
         let first = (self.chunk_at(replaced.start.saturating_sub(1)).0 as usize).saturating_sub(1);
         let end = (self.chunk_at(replaced.end).0 as usize + 2).min(self.chunks.len());
         let (old, start) = (&self.chunks[first..end], self.starts()[first]);
         let mut text: String = old.iter().map(|chunk| &*chunk.text).collect();
-        text.replace_range(Span::new(replaced.start - start, replaced.end - start).range(), replacement);
+        text.replace_range(
+            Span::new(replaced.start - start, replaced.end - start).range(),
+            replacement,
+        );
         let (mut new, rest) = parser::parse(&text);
         if end == self.chunks.len() {
             new.push(parser::end(rest));
@@ -42,7 +47,10 @@ impl Assembly {
 /// Whether both are inside a function or both outside, and end with the same instruction.
 fn ends_alike(new: &Chunk, old: &Chunk) -> bool {
     let last = |chunk: &Chunk| {
-        chunk.instructions.last().map(|last| (last.opcode.map(|opcode| opcode.number), last.span.len()))
+        chunk
+            .instructions
+            .last()
+            .map(|last| (last.opcode.map(|opcode| opcode.number), last.span.len()))
     };
     new.is_function == old.is_function && last(new) == last(old)
 }

@@ -7,7 +7,8 @@ use super::{Assembly, Inst, lexer};
 /// The column, from 0, at which spirv-dis puts each opcode.
 const OPCODE_COLUMN: usize = 15;
 
-/// One instruction to a line, with its opcode in one column. Comments stay where they are, and so do single blank lines.
+/// One instruction to a line, with its opcode in one column. Comments stay where they are, and so
+/// do single blank lines.
 pub fn format(module: &Assembly, line_break: &str) -> String {
     let text = module.text();
     let mut printer = Printer { out: String::with_capacity(text.len()), line_break };
@@ -60,11 +61,13 @@ impl Printer<'_> {
 
     fn instruction(&mut self, instruction: Inst) {
         let text = instruction.text();
-        let before_opcode = instruction.result().map_or(0, |_| instruction.name().chars().count() + " = ".len());
+        let before_opcode =
+            instruction.result().map_or(0, |_| instruction.name().chars().count() + " = ".len());
         self.out += &" ".repeat(OPCODE_COLUMN.saturating_sub(before_opcode));
         let mut at = 0;
         for word in lexer::words(text) {
-            let comments = text[Span::new(at, word.start)].lines().filter(|line| line.contains(';'));
+            let comments =
+                text[Span::new(at, word.start)].lines().filter(|line| line.contains(';'));
             for comment in comments {
                 self.trailing_comment(comment);
                 self.out += &" ".repeat(OPCODE_COLUMN + 1);

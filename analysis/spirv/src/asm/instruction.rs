@@ -96,10 +96,12 @@ impl<'a> Inst<'a> {
         }
     }
 
-    /// Where the line break before it starts, if it is first on its line and that is not the file's first.
+    /// Where the line break before it starts, if it is first on its line and that is not the file's
+    /// first.
     pub fn line_start(self) -> Option<u32> {
-        let before =
-            self.holder.text[..self.stored.span.start as usize].trim_end_matches([' ', '\t']).strip_suffix('\n')?;
+        let before = self.holder.text[..self.stored.span.start as usize]
+            .trim_end_matches([' ', '\t'])
+            .strip_suffix('\n')?;
         Some(self.absolute(Span::at(before.trim_end_matches('\r').len() as u32)).start)
     }
 
@@ -162,7 +164,9 @@ impl<'a> Inst<'a> {
 
     /// Those after the result's type, numbered as in a decoded [`crate::Instruction`].
     pub fn operands(self) -> &'a [Operand] {
-        self.arguments().get(usize::from(self.opcode().is_some_and(Opcode::has_result_type))..).unwrap_or_default()
+        self.arguments()
+            .get(usize::from(self.opcode().is_some_and(Opcode::has_result_type))..)
+            .unwrap_or_default()
     }
 
     pub fn result(self) -> Option<&'a Operand> {
@@ -189,10 +193,16 @@ impl<'a> Inst<'a> {
 
     /// The definition of the id that `operand` is, if that is sound.
     pub fn resolve(self, operand: &Operand) -> Option<Self> {
-        // Most ids are the function's own, and its table is small enough to stay in the processor's cache.
+        // Most ids are the function's own, and its table is small enough to stay in the processor's
+        // cache.
         let own = self.holder.definitions.get(&operand.id()?).filter(|_| self.in_function());
-        let own = own.map(|&index| Self { index, stored: &self.holder.instructions[index as usize], ..self });
-        own.or_else(|| self.module.definition(operand.id()?)).filter(|definition| definition.is_sound())
+        let own = own.map(|&index| Self {
+            index,
+            stored: &self.holder.instructions[index as usize],
+            ..self
+        });
+        own.or_else(|| self.module.definition(operand.id()?))
+            .filter(|definition| definition.is_sound())
     }
 
     /// The definition of the operand at `index`.
@@ -206,7 +216,8 @@ impl<'a> Inst<'a> {
     }
 
     pub fn integer(self, index: usize) -> Option<u64> {
-        let operand = self.operands().get(index).filter(|operand| operand.value == Value::Number)?;
+        let operand =
+            self.operands().get(index).filter(|operand| operand.value == Value::Number)?;
         Some(literal::integer(self.text_of(operand))? as u64)
     }
 
@@ -234,13 +245,17 @@ impl<'a> Inst<'a> {
 
     /// For an `OpExtInst`, the name of its set and its instruction.
     pub fn extended(self) -> Option<(&'a str, &'static Opcode)> {
-        let set = self.input(0).filter(|set| self.is(Op::ExtInst) && set.is(Op::ExtInstImport))?.string(0)?;
+        let set = self
+            .input(0)
+            .filter(|set| self.is(Op::ExtInst) && set.is(Op::ExtInstImport))?
+            .string(0)?;
         let word = self.text_of(self.operands().get(1)?);
         let by_number = || grammar::extended_opcode(set, word.parse().ok()?);
         Some((set, grammar::extended_opcode_named(set, word).or_else(by_number)?))
     }
 
-    /// What it does with its operands: for an `OpSpecConstantOp`, the opcode that it names and what follows that.
+    /// What it does with its operands: for an `OpSpecConstantOp`, the opcode that it names and what
+    /// follows that.
     pub fn operation(self) -> Option<(Op, &'a [Operand])> {
         match self.operands() {
             [Operand { value: Value::Opcode(inner), .. }, rest @ ..] => Some((inner.op?, rest)),
@@ -248,7 +263,8 @@ impl<'a> Inst<'a> {
         }
     }
 
-    /// The one part of the module that it may stand in. `None` if it may stand in several, or that is not known.
+    /// The one part of the module that it may stand in. `None` if it may stand in several, or that
+    /// is not known.
     pub fn section(self) -> Option<Section> {
         let opcode = self.opcode()?;
         Some(match opcode.op? {

@@ -15,7 +15,11 @@ pub fn words(text: &str) -> impl Iterator<Item = Span> + Clone {
         }
         let start = at;
         while let Some(&byte) = bytes.get(at).filter(|&&byte| !is_space(byte) && byte != b';') {
-            at = if byte == b'"' { string_end(bytes, at).unwrap_or_else(|| line_end(bytes, at)) } else { at + 1 };
+            at = if byte == b'"' {
+                string_end(bytes, at).unwrap_or_else(|| line_end(bytes, at))
+            } else {
+                at + 1
+            };
         }
         Some(Span::from(start..at))
     })
@@ -31,7 +35,8 @@ fn line_end(bytes: &[u8], from: usize) -> usize {
 
 /// Just after the quote that closes the one at `open`.
 ///
-/// A string may span lines. But a quote on a later line that a word follows opens another string, so this one is open.
+/// A string may span lines. But a quote on a later line that a word follows opens another string,
+/// so this one is open.
 pub(super) fn string_end(bytes: &[u8], open: usize) -> Option<usize> {
     let mut at = open + 1;
     loop {

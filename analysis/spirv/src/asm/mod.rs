@@ -1,7 +1,8 @@
 //! SPIR-V assembly, as spirv-as reads it.
 //!
-//! An [`Assembly`] is a list of [`Chunk`]s: one for each function, and one for each run of other instructions. A chunk
-//! owns its text and is parsed without looking at the others, so an edit reparses only what is around it.
+//! An [`Assembly`] is a list of [`Chunk`]s: one for each function, and one for each run of other
+//! instructions. A chunk owns its text and is parsed without looking at the others, so an edit
+//! reparses only what is around it.
 
 mod blocks;
 mod chunk;

@@ -13,7 +13,8 @@ pub struct Assembly {
     pub(super) chunks: Vec<Arc<Chunk>>,
     /// Where each chunk's text starts in the file.
     starts: Vec<u32>,
-    /// The first chunk that defines each id, as it was when the map was last built, and what has changed since.
+    /// The first chunk that defines each id, as it was when the map was last built, and what has
+    /// changed since.
     owners: Arc<FxHashMap<Key, ChunkId>>,
     moved: FxHashMap<Key, Option<ChunkId>>,
     has_raw_words: bool,
@@ -40,10 +41,13 @@ impl Assembly {
         let owners = owners.unwrap_or_else(|| {
             let mut owners = FxHashMap::default();
             owners.reserve(chunks.iter().map(|chunk| chunk.definitions.len()).sum());
-            ids().rev().for_each(|(id, chunk)| owners.extend(chunk.definitions.keys().map(|&key| (key, id))));
+            ids().rev().for_each(|(id, chunk)| {
+                owners.extend(chunk.definitions.keys().map(|&key| (key, id)))
+            });
             Arc::new(owners)
         });
-        let (mut starts, mut start, mut with_run_lines) = (Vec::with_capacity(chunks.len()), 0, Vec::new());
+        let (mut starts, mut start, mut with_run_lines) =
+            (Vec::with_capacity(chunks.len()), 0, Vec::new());
         let (mut has_raw_words, mut has_open_string) = (false, false);
         for (id, chunk) in ids() {
             starts.push(start);
@@ -52,33 +56,50 @@ impl Assembly {
             (has_raw_words, has_open_string) =
                 (has_raw_words || chunk.has_raw_words, has_open_string || chunk.has_open_string);
         }
-        Self { chunks, starts, owners, moved: FxHashMap::default(), has_raw_words, has_open_string, with_run_lines }
+        Self {
+            chunks,
+            starts,
+            owners,
+            moved: FxHashMap::default(),
+            has_raw_words,
+            has_open_string,
+            with_run_lines,
+        }
     }
 
     /// The module with `new` in place of the chunks `old`.
     pub(super) fn spliced(&self, old: Range<usize>, new: &[Arc<Chunk>]) -> Self {
         let chunks = [&self.chunks[..old.start], new, &self.chunks[old.end..]].concat();
-        let pairs = self.chunks[old.clone()].iter().zip(new).filter(|(old, new)| !Arc::ptr_eq(old, new));
-        let only_in =
-            |a: &Chunk, b: &Chunk| a.definitions.keys().copied().filter(|&key| !b.defines(key)).collect::<Vec<_>>();
-        let changed: Vec<Key> = pairs.flat_map(|(old, new)| [only_in(old, new), only_in(new, old)].concat()).collect();
+        let pairs =
+            self.chunks[old.clone()].iter().zip(new).filter(|(old, new)| !Arc::ptr_eq(old, new));
+        let only_in = |a: &Chunk, b: &Chunk| {
+            a.definitions.keys().copied().filter(|&key| !b.defines(key)).collect::<Vec<_>>()
+        };
+        let changed: Vec<Key> =
+            pairs.flat_map(|(old, new)| [only_in(old, new), only_in(new, old)].concat()).collect();
         if old.len() != new.len() || changed.len() + self.moved.len() > MOST_MOVED {
             return Self::assemble(chunks, None);
         }
         let mut moved = self.moved.clone();
         for key in changed {
-            // An id that was first defined before the change, or nowhere, is not looked for in the chunks after it.
+            // An id that was first defined before the change, or nowhere, is not looked for in the
+            // chunks after it.
             let was = self.owner(key).map(|id| id.0 as usize);
-            let end = if was.is_some_and(|was| old.contains(&was)) { chunks.len() } else { old.end };
+            let end =
+                if was.is_some_and(|was| old.contains(&was)) { chunks.len() } else { old.end };
             let found = (old.start..end).find(|&index| chunks[index].defines(key));
             let kept = was.filter(|was| !old.contains(was));
-            moved.insert(key, found.into_iter().chain(kept).min().map(|index| ChunkId(index as u32)));
+            moved.insert(
+                key,
+                found.into_iter().chain(kept).min().map(|index| ChunkId(index as u32)),
+            );
         }
         Self { moved, ..Self::assemble(chunks, Some(self.owners.clone())) }
     }
 
     fn owner(&self, id: Key) -> Option<ChunkId> {
-        let moved = Some(&self.moved).filter(|moved| !moved.is_empty()).and_then(|moved| moved.get(&id));
+        let moved =
+            Some(&self.moved).filter(|moved| !moved.is_empty()).and_then(|moved| moved.get(&id));
         moved.copied().unwrap_or_else(|| self.owners.get(&id).copied())
     }
 
@@ -92,7 +113,8 @@ impl Assembly {
         self.chunks.iter().map(|chunk| &*chunk.text).collect()
     }
 
-    /// The chunks, and where each starts. One that an edit has not touched is the same allocation in both versions.
+    /// The chunks, and where each starts. One that an edit has not touched is the same allocation
+    /// in both versions.
     pub fn pieces(&self) -> (&[Arc<Chunk>], &[u32]) {
         (&self.chunks, &self.starts)
     }
@@ -127,12 +149,16 @@ impl Assembly {
 
     /// The instructions outside the functions.
     pub fn header(&self) -> impl DoubleEndedIterator<Item = Inst<'_>> {
-        self.chunk_ids().filter(|&chunk| !self[chunk].is_function).flat_map(|chunk| self.instructions_of(chunk))
+        self.chunk_ids()
+            .filter(|&chunk| !self[chunk].is_function)
+            .flat_map(|chunk| self.instructions_of(chunk))
     }
 
     /// Each `OpFunction`.
     pub fn functions(&self) -> impl Iterator<Item = Inst<'_>> {
-        self.chunk_ids().filter(|&chunk| self[chunk].is_function).map(|chunk| self.instruction(chunk, 0))
+        self.chunk_ids()
+            .filter(|&chunk| self[chunk].is_function)
+            .map(|chunk| self.instruction(chunk, 0))
     }
 
     /// The instructions that use or define `id`.
@@ -147,7 +173,11 @@ impl Assembly {
     pub fn instruction_before(&self, offset: u32) -> Option<Inst<'_>> {
         let chunk = self.chunk_at(offset);
         let within = offset - self.starts[chunk.0 as usize];
-        match self[chunk].instructions.partition_point(|each| each.span.start <= within).checked_sub(1) {
+        match self[chunk]
+            .instructions
+            .partition_point(|each| each.span.start <= within)
+            .checked_sub(1)
+        {
             Some(index) => Some(self.instruction(chunk, index as u32)),
             None => self.instructions_of(ChunkId(chunk.0.checked_sub(1)?)).next_back(),
         }
@@ -161,7 +191,10 @@ impl Assembly {
     /// The syntax errors of a chunk, with spans of the file.
     pub fn errors_of(&self, chunk: ChunkId) -> impl Iterator<Item = SyntaxError> {
         let start = self.starts[chunk.0 as usize];
-        self[chunk].errors.iter().map(move |error| SyntaxError { span: error.span.shifted(start), ..error.clone() })
+        self[chunk]
+            .errors
+            .iter()
+            .map(move |error| SyntaxError { span: error.span.shifted(start), ..error.clone() })
     }
 
     /// The texts of the chunks that have a lit command in a comment, each with where it starts.

@@ -1,4 +1,5 @@
-//! Reads instructions by the grammar. As in spirv-as, one ends where a word starts the next: an opcode, or `%name =`.
+//! Reads instructions by the grammar. As in spirv-as, one ends where a word starts the next: an
+//! opcode, or `%name =`.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,8 +12,8 @@ use super::{lexer, literal};
 use crate::Op;
 use crate::grammar::{self, Kind, Opcode, Slot};
 
-/// One in so many instructions outside functions ends a chunk. Its text decides, so that chunks do not depend on how the
-/// file was edited.
+/// One in so many instructions outside functions ends a chunk. Its text decides, so that chunks do
+/// not depend on how the file was edited.
 const RUN_LENGTH: u64 = 256;
 /// Fewer chunks than this are not worth waking other threads for.
 const CHUNKS_PER_TASK: usize = 16;
@@ -37,8 +38,9 @@ pub(super) fn parse(text: &str) -> (Vec<Arc<Chunk>>, &str) {
     while let Some(word) = ahead[0] {
         let [first, second, third] = ahead.map(|span| span.map_or("", |span| &text[span]));
         let is_assignment = first.starts_with('%') && second == "=";
-        let follows_assignment =
-            heads.last().is_some_and(|&head| words.len() == head + 2 && &text[words[head + 1]] == "=");
+        let follows_assignment = heads
+            .last()
+            .is_some_and(|&head| words.len() == head + 2 && &text[words[head + 1]] == "=");
         let starts_line = || text[Span::new(previous_end, word.start)].contains('\n');
         let starts = lexer::is_opcode(first)
             || first.starts_with('!') && starts_line()
@@ -50,7 +52,9 @@ pub(super) fn parse(text: &str) -> (Vec<Arc<Chunk>>, &str) {
                     Key::of(&text[Span::new(words[head].start, previous_end)]).is_one_in(RUN_LENGTH)
                 })
             };
-            if opcode == "OpFunction" || if in_function { last_opcode == "OpFunctionEnd" } else { ends_run() } {
+            if opcode == "OpFunction"
+                || if in_function { last_opcode == "OpFunctionEnd" } else { ends_run() }
+            {
                 flush(&mut words, &mut heads, in_function);
                 in_function = opcode == "OpFunction";
             }
@@ -61,15 +65,27 @@ pub(super) fn parse(text: &str) -> (Vec<Arc<Chunk>>, &str) {
         (previous_end, ahead) = (word.end, [ahead[1], ahead[2], all.next()]);
     }
     flush(&mut words, &mut heads, in_function);
-    let chunks = pieces.into_par_iter().with_min_len(CHUNKS_PER_TASK).map(|(span, words, heads, is_function)| {
-        Arc::new(chunk(text, span, &words, heads.windows(2).map(|pair| pair[0]..pair[1]), is_function))
-    });
+    let chunks = pieces.into_par_iter().with_min_len(CHUNKS_PER_TASK).map(
+        |(span, words, heads, is_function)| {
+            Arc::new(chunk(
+                text,
+                span,
+                &words,
+                heads.windows(2).map(|pair| pair[0]..pair[1]),
+                is_function,
+            ))
+        },
+    );
     (chunks.collect(), &text[start as usize..])
 }
 
 /// The chunk that holds only what follows the last instruction.
 pub(super) fn end(text: &str) -> Arc<Chunk> {
-    Arc::new(Chunk { text: text.into(), has_run_line: text.contains(RUN_MARKER), ..Chunk::default() })
+    Arc::new(Chunk {
+        text: text.into(),
+        has_run_line: text.contains(RUN_MARKER),
+        ..Chunk::default()
+    })
 }
 
 fn chunk(
@@ -80,27 +96,40 @@ fn chunk(
     is_function: bool,
 ) -> Chunk {
     let text = &file[span];
-    let mut chunk =
-        Chunk { text: text.into(), is_function, has_run_line: text.contains(RUN_MARKER), ..Chunk::default() };
+    let mut chunk = Chunk {
+        text: text.into(),
+        is_function,
+        has_run_line: text.contains(RUN_MARKER),
+        ..Chunk::default()
+    };
     chunk.instructions.reserve_exact(instructions.len());
     chunk.definitions.reserve(instructions.len());
     let (mut relative, has_quotes) = (Vec::new(), text.contains('"'));
     for range in instructions {
         relative.clear();
-        relative.extend(words[range].iter().map(|word| Span::new(word.start - span.start, word.end - span.start)));
+        relative.extend(
+            words[range]
+                .iter()
+                .map(|word| Span::new(word.start - span.start, word.end - span.start)),
+        );
         chunk.has_open_string |= has_quotes && relative.iter().any(|&word| is_open(&text[word]));
         Reader { text, words: &relative, chunk: &mut chunk, is_sound: true }.instruction();
     }
     chunk.operands.shrink_to_fit();
-    chunk.imports =
-        chunk.operands.iter().filter_map(Operand::id).filter(|id| !chunk.definitions.contains_key(id)).collect();
+    chunk.imports = chunk
+        .operands
+        .iter()
+        .filter_map(Operand::id)
+        .filter(|id| !chunk.definitions.contains_key(id))
+        .collect();
     chunk.imports.sort_unstable();
     chunk.imports.dedup();
     chunk.imports.shrink_to_fit();
     chunk
 }
 
-/// Reads one instruction. Each step gives `None` once the rest of its words cannot be matched with the grammar.
+/// Reads one instruction. Each step gives `None` once the rest of its words cannot be matched with
+/// the grammar.
 struct Reader<'a> {
     text: &'a str,
     words: &'a [Span],
@@ -112,8 +141,8 @@ impl<'a> Reader<'a> {
     fn instruction(mut self) {
         let span = Span::new(self.words[0].start, self.words[self.words.len() - 1].end);
         let first = self.chunk.operands.len() as u32;
-        let has_result =
-            self.words.get(1).is_some_and(|&second| &self.text[second] == "=") && self.peek().starts_with('%');
+        let has_result = self.words.get(1).is_some_and(|&second| &self.text[second] == "=")
+            && self.peek().starts_with('%');
         if has_result {
             let index = self.chunk.instructions.len() as u32;
             self.chunk.definitions.entry(Key::of(self.peek())).or_insert(index);
@@ -127,7 +156,14 @@ impl<'a> Reader<'a> {
             while self.any().is_some() {}
         }
         let words = first..self.chunk.operands.len() as u32;
-        self.chunk.instructions.push(Stored { opcode, span, opcode_span, words, has_result, is_sound: self.is_sound });
+        self.chunk.instructions.push(Stored {
+            opcode,
+            span,
+            opcode_span,
+            words,
+            has_result,
+            is_sound: self.is_sound,
+        });
     }
 
     fn opcode(&mut self, span: Span, has_result: bool) -> Option<&'static Opcode> {
@@ -135,9 +171,16 @@ impl<'a> Reader<'a> {
         if word.starts_with('!') || word.starts_with("OpUnknown(") {
             self.chunk.has_raw_words = true;
         } else if !lexer::is_opcode(word) {
-            let found = if word.is_empty() { String::new() } else { format!(", found `{}`", abbreviate(word, 40)) };
-            let hint =
-                if word.starts_with('%') && word.contains('=') { "; `=` needs a space on each side" } else { "" };
+            let found = if word.is_empty() {
+                String::new()
+            } else {
+                format!(", found `{}`", abbreviate(word, 40))
+            };
+            let hint = if word.starts_with('%') && word.contains('=') {
+                "; `=` needs a space on each side"
+            } else {
+                ""
+            };
             return self.fail(span, format!("expected an opcode{found}{hint}"));
         }
         self.words = &self.words[1..];
@@ -158,7 +201,11 @@ impl<'a> Reader<'a> {
         match self.words.first() {
             Some(&extra) if !self.peek().starts_with('!') => self.fail(
                 extra,
-                format!("`Op{}` takes no more operands, found `{}`", opcode.name, abbreviate(self.peek(), 40)),
+                format!(
+                    "`Op{}` takes no more operands, found `{}`",
+                    opcode.name,
+                    abbreviate(self.peek(), 40)
+                ),
             ),
             extra => extra.is_none().then_some(()),
         }
@@ -183,16 +230,26 @@ impl<'a> Reader<'a> {
             _ if word.starts_with('!') => return None,
             _ if self.words.is_empty() => false,
             Kind::ResultType | Kind::Result | Kind::Id | Kind::IdOf(_) => word.starts_with('%'),
-            Kind::Integer => literal::integer(word).is_some_and(|value| u32::try_from(value).is_ok()),
+            Kind::Integer => {
+                literal::integer(word).is_some_and(|value| u32::try_from(value).is_ok())
+            }
             Kind::Float | Kind::Number => literal::is_number(word),
             Kind::String => word.starts_with('"'),
             Kind::NumberAndId => {
-                return self.operand(slot, Kind::Number, end).and_then(|()| self.operand(slot, Kind::Id, end));
+                return self
+                    .operand(slot, Kind::Number, end)
+                    .and_then(|()| self.operand(slot, Kind::Id, end));
             }
             Kind::IdAndInteger => {
-                return self.operand(slot, Kind::Id, end).and_then(|()| self.operand(slot, Kind::Integer, end));
+                return self
+                    .operand(slot, Kind::Id, end)
+                    .and_then(|()| self.operand(slot, Kind::Integer, end));
             }
-            Kind::IdAndId => return self.operand(slot, Kind::Id, end).and_then(|()| self.operand(slot, Kind::Id, end)),
+            Kind::IdAndId => {
+                return self
+                    .operand(slot, Kind::Id, end)
+                    .and_then(|()| self.operand(slot, Kind::Id, end));
+            }
             _ if word.starts_with(['%', '"']) => false,
             // What the operands are depends on the imported set, which another chunk may name.
             Kind::ExtendedOpcode => {
@@ -203,11 +260,16 @@ impl<'a> Reader<'a> {
                 .filter(|opcode| opcode.has_result_type() && opcode.op != Some(Op::SpecConstantOp))
             {
                 Some(opcode) => {
-                    return self.take(Value::Opcode(opcode)).and_then(|()| self.slots(&opcode.operands[2..], end));
+                    return self
+                        .take(Value::Opcode(opcode))
+                        .and_then(|()| self.slots(&opcode.operands[2..], end));
                 }
                 None => false,
             },
-            Kind::Enumeration(_) if literal::is_number(word) && !word.contains(|c: char| c.is_ascii_alphabetic()) => {
+            Kind::Enumeration(_)
+                if literal::is_number(word)
+                    && !word.contains(|c: char| c.is_ascii_alphabetic()) =>
+            {
                 false
             }
             Kind::Enumeration(name) => return self.enumerant(name, end),
@@ -219,9 +281,15 @@ impl<'a> Reader<'a> {
         match self.words.first() {
             Some(&span) => self.fail(
                 span,
-                format!("expected {wanted}, found `{}`", abbreviate(word.lines().next().unwrap_or(word), 40)),
+                format!(
+                    "expected {wanted}, found `{}`",
+                    abbreviate(word.lines().next().unwrap_or(word), 40)
+                ),
             ),
-            None => self.fail(Span::at(end), format!("expected {wanted} before the end of the instruction")),
+            None => self.fail(
+                Span::at(end),
+                format!("expected {wanted} before the end of the instruction"),
+            ),
         }
     }
 
@@ -250,10 +318,15 @@ impl<'a> Reader<'a> {
         let (&span, word) = (self.words.first()?, self.peek());
         let value = match word.as_bytes() {
             [b'%', name @ ..] => {
-                if name.is_empty() || !name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_') {
+                if name.is_empty()
+                    || !name.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
+                {
                     self.fail::<()>(
                         span,
-                        format!("`{}` is no id: an id has only letters, digits and `_`", abbreviate(word, 40)),
+                        format!(
+                            "`{}` is no id: an id has only letters, digits and `_`",
+                            abbreviate(word, 40)
+                        ),
                     );
                 }
                 Value::Id(Key::of(word))
@@ -307,8 +380,12 @@ fn describe(slot: &Slot, kind: Kind) -> String {
     if slot.name.is_empty() { what } else { format!("{what} for {}", slot.name) }
 }
 
-/// The slot of each word after an opcode, and then of those that may follow. A slot that repeats never ends.
-pub fn expected_slots<'a>(opcode: &'static Opcode, given: &'a [Operand]) -> impl Iterator<Item = Slot> + 'a {
+/// The slot of each word after an opcode, and then of those that may follow. A slot that repeats
+/// never ends.
+pub fn expected_slots<'a>(
+    opcode: &'static Opcode,
+    given: &'a [Operand],
+) -> impl Iterator<Item = Slot> + 'a {
     let mut pending: Vec<Slot> =
         opcode.operands.iter().rev().copied().filter(|slot| slot.kind != Kind::Result).collect();
     let mut given = given.iter();
@@ -328,7 +405,9 @@ pub fn expected_slots<'a>(opcode: &'static Opcode, given: &'a [Operand]) -> impl
         let brought: Vec<Slot> = match given.next().map(|operand| operand.value) {
             Some(Value::Enumerant(enumeration, value)) => enumeration
                 .parts(value)
-                .flat_map(|part| part.parameters.iter().map(|each| Slot { name: part.name, ..*each }))
+                .flat_map(|part| {
+                    part.parameters.iter().map(|each| Slot { name: part.name, ..*each })
+                })
                 .collect(),
             Some(Value::Opcode(inner)) => inner.operands[2..].to_vec(),
             _ => Vec::new(),

@@ -1,4 +1,5 @@
-//! The types of a module: their parts, how they are written out, and the way of an access chain through them.
+//! The types of a module: their parts, how they are written out, and the way of an access chain
+//! through them.
 
 use std::fmt::Write;
 
@@ -17,7 +18,8 @@ const LONGEST_TRAIL: usize = 64;
 pub struct Chain<'a> {
     pub is_untyped: bool,
     pub base: &'a Operand,
-    /// The type that the indices go through: the base's pointee, or the one that an untyped chain names.
+    /// The type that the indices go through: the base's pointee, or the one that an untyped chain
+    /// names.
     pub container: Option<Inst<'a>>,
     /// The step through an array of such containers, which the `Ptr` forms have.
     pub element: Option<&'a Operand>,
@@ -86,7 +88,9 @@ impl<'a> Inst<'a> {
         let member = match self.op().ok_or(StepError::Unknown)? {
             Op::TypeStruct => {
                 let index = index.ok_or(StepError::NotConstant)?;
-                self.resolve(self.operands().get(index as usize).ok_or(StepError::OutOfRange(index))?)
+                self.resolve(
+                    self.operands().get(index as usize).ok_or(StepError::OutOfRange(index))?,
+                )
             }
             Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => self.input(0),
             Op::TypeBool
@@ -146,8 +150,8 @@ impl<'a> Inst<'a> {
         (steps, None)
     }
 
-    /// What this value points to, with the instruction that tells. For an untyped pointer that is the variable or the
-    /// access chain behind it.
+    /// What this value points to, with the instruction that tells. For an untyped pointer that is
+    /// the variable or the access chain behind it.
     pub fn points_to(self) -> Option<(Self, Self)> {
         let mut value = self;
         for _ in 0..LONGEST_TRAIL {
@@ -201,22 +205,27 @@ impl<'a> Inst<'a> {
             return out.write_str(if open.contains(&self) { self.name() } else { "…" });
         }
         open.push(self);
-        let mut part = |out: &mut String, index: usize| match self.input(index).filter(|part| part.is_type()) {
+        let mut part = |out: &mut String, index: usize| match self
+            .input(index)
+            .filter(|part| part.is_type())
+        {
             Some(part) => part.spell(out, as_ir, open),
-            None => out.write_str(self.operands().get(index).map_or("?", |operand| self.text_of(operand))),
+            None => out
+                .write_str(self.operands().get(index).map_or("?", |operand| self.text_of(operand))),
         };
-        let mut list = |out: &mut String, before: &str, indices: std::ops::Range<usize>, after: &str| {
-            out.write_str(before)?;
-            for index in indices.clone() {
-                if out.len() > LONGEST_SPELLING {
-                    out.write_str(", …")?;
-                    break;
+        let mut list =
+            |out: &mut String, before: &str, indices: std::ops::Range<usize>, after: &str| {
+                out.write_str(before)?;
+                for index in indices.clone() {
+                    if out.len() > LONGEST_SPELLING {
+                        out.write_str(", …")?;
+                        break;
+                    }
+                    out.write_str(if index > indices.start { ", " } else { "" })?;
+                    part(out, index)?;
                 }
-                out.write_str(if index > indices.start { ", " } else { "" })?;
-                part(out, index)?;
-            }
-            out.write_str(after)
-        };
+                out.write_str(after)
+            };
         let (count, width) = (self.operands().len(), self.width().unwrap_or(0));
         let length = || {
             self.length().map_or_else(
@@ -226,20 +235,33 @@ impl<'a> Inst<'a> {
         };
         match self.op() {
             Some(Op::TypeBool) => out.write_str(if as_ir { "i1" } else { "bool" }),
-            Some(Op::TypeInt) => write!(out, "{}{width}", if as_ir || self.integer(1) == Some(1) { 'i' } else { 'u' }),
+            Some(Op::TypeInt) => write!(
+                out,
+                "{}{width}",
+                if as_ir || self.integer(1) == Some(1) { 'i' } else { 'u' }
+            ),
             Some(Op::TypeFloat) if self.enumerant(1) == Some("BFloat16KHR") => {
                 out.write_str(if as_ir { "bfloat" } else { "bf16" })
             }
             Some(Op::TypeFloat) => {
-                match [(16, "half"), (32, "float"), (64, "double")].iter().find(|known| as_ir && known.0 == width) {
+                match [(16, "half"), (32, "float"), (64, "double")]
+                    .iter()
+                    .find(|known| as_ir && known.0 == width)
+                {
                     Some((_, name)) => out.write_str(name),
                     None => write!(out, "f{width}"),
                 }
             }
             Some(Op::TypeVector) => list(out, &format!("<{} x ", length()), 0..1, ">"),
-            Some(Op::TypeMatrix) if !as_ir => list(out, &format!("matrix<{} x ", length()), 0..1, ">"),
-            Some(Op::TypeArray | Op::TypeMatrix) => list(out, &format!("[{} x ", length()), 0..1, "]"),
-            Some(Op::TypeRuntimeArray) => list(out, if as_ir { "[0 x " } else { "[? x " }, 0..1, "]"),
+            Some(Op::TypeMatrix) if !as_ir => {
+                list(out, &format!("matrix<{} x ", length()), 0..1, ">")
+            }
+            Some(Op::TypeArray | Op::TypeMatrix) => {
+                list(out, &format!("[{} x ", length()), 0..1, "]")
+            }
+            Some(Op::TypeRuntimeArray) => {
+                list(out, if as_ir { "[0 x " } else { "[? x " }, 0..1, "]")
+            }
             Some(Op::TypeStruct) if count == 0 => out.write_str("{}"),
             Some(Op::TypeStruct) => list(out, "{ ", 0..count, " }"),
             Some(Op::TypePointer | Op::TypeUntypedPointerKHR) if as_ir => {
@@ -249,10 +271,16 @@ impl<'a> Inst<'a> {
                 }
             }
             Some(Op::TypePointer | Op::TypeUntypedPointerKHR) => list(out, "ptr<", 0..count, ">"),
-            Some(Op::TypeFunction) => list(out, "fn(", 1..count, ") -> ").and_then(|()| list(out, "", 0..1, "")),
+            Some(Op::TypeFunction) => {
+                list(out, "fn(", 1..count, ") -> ").and_then(|()| list(out, "", 0..1, ""))
+            }
             _ => {
                 let name = self.opcode_text().trim_start_matches("OpType").to_lowercase();
-                if count == 0 { out.write_str(&name) } else { list(out, &format!("{name}<"), 0..count, ">") }
+                if count == 0 {
+                    out.write_str(&name)
+                } else {
+                    list(out, &format!("{name}<"), 0..count, ">")
+                }
             }
         }?;
         open.pop();

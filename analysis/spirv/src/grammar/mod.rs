@@ -1,4 +1,5 @@
-//! The operands of each opcode, from rspirv, and what it lacks, from tables generated from the Khronos grammar.
+//! The operands of each opcode, from rspirv, and what it lacks, from tables generated from the
+//! Khronos grammar.
 
 mod tables;
 
@@ -101,8 +102,9 @@ pub fn opcodes() -> Vec<&'static Opcode> {
 /// The core opcode spelled `Op` and `name`, which may be an alias.
 pub fn opcode_named(name: &str) -> Option<&'static Opcode> {
     static BY_NAME: LazyLock<FxHashMap<&str, &Opcode>> = LazyLock::new(|| {
-        let names =
-            |opcode: &'static Opcode| opcode.aliases.iter().chain([&opcode.name]).map(move |&name| (name, opcode));
+        let names = |opcode: &'static Opcode| {
+            opcode.aliases.iter().chain([&opcode.name]).map(move |&name| (name, opcode))
+        };
         OPCODES.values().flat_map(names).collect()
     });
     BY_NAME.get(name).copied()
@@ -110,7 +112,10 @@ pub fn opcode_named(name: &str) -> Option<&'static Opcode> {
 
 /// The instructions of the set that is imported as `set`, in the order of their numbers.
 pub fn extended_set(set: &str) -> &'static [Opcode] {
-    EXTENDED_SETS.iter().find(|(name, _)| *name == set).map_or(&[], |(_, opcodes)| opcodes.as_slice())
+    EXTENDED_SETS
+        .iter()
+        .find(|(name, _)| *name == set)
+        .map_or(&[], |(_, opcodes)| opcodes.as_slice())
 }
 
 pub fn extended_opcode(set: &str, number: u32) -> Option<&'static Opcode> {
@@ -131,7 +136,9 @@ pub fn capabilities() -> &'static Enumeration {
 }
 
 /// The capabilities that declaring these also declares, with themselves.
-pub fn implied_capabilities<'a>(declared: impl IntoIterator<Item = &'a str>) -> FxHashSet<&'static str> {
+pub fn implied_capabilities<'a>(
+    declared: impl IntoIterator<Item = &'a str>,
+) -> FxHashSet<&'static str> {
     let (mut all, mut pending) = (FxHashSet::default(), Vec::from_iter(declared));
     while let Some(name) = pending.pop() {
         if let Some(capability) = capabilities().named(name).filter(|each| all.insert(each.name)) {
@@ -172,13 +179,15 @@ impl Enumeration {
 
     /// The known enumerants that `value` stands for, lowest bit first.
     pub fn parts(&self, value: u32) -> impl Iterator<Item = &Enumerant> {
-        let is_part = move |each: &&Enumerant| each.value == value || self.is_mask && each.value & value != 0;
+        let is_part =
+            move |each: &&Enumerant| each.value == value || self.is_mask && each.value & value != 0;
         self.enumerants.iter().filter(is_part)
     }
 
     /// The same, or `None` if one is not known.
     pub fn decode(&self, value: u32) -> Option<Vec<&Enumerant>> {
         let parts: Vec<_> = self.parts(value).collect();
-        (!parts.is_empty() && parts.iter().fold(0, |all, part| all | part.value) == value).then_some(parts)
+        (!parts.is_empty() && parts.iter().fold(0, |all, part| all | part.value) == value)
+            .then_some(parts)
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use rspirv::grammar::{
-    self as rspirv_tables, BaseInstruction, ExtInstOp, InstructionTable, OperandKind, OperandQuantifier,
+    self as rspirv_tables, BaseInstruction, ExtInstOp, InstructionTable, OperandKind,
+    OperandQuantifier,
 };
 use rustc_hash::FxHashMap;
 use spirv_lens_base::SpirvVersion;
@@ -12,7 +13,8 @@ use super::{Enumerant, Enumeration, Kind, Needs, Op, Opcode, Slot, capabilities}
 
 const ENUMERANTS: &str = include_str!("enumerants.tsv");
 
-pub(super) static ENUMERATIONS: LazyLock<FxHashMap<&str, Enumeration>> = LazyLock::new(read_enumerations);
+pub(super) static ENUMERATIONS: LazyLock<FxHashMap<&str, Enumeration>> =
+    LazyLock::new(read_enumerations);
 pub(super) static OPCODES: LazyLock<FxHashMap<u32, Opcode>> = LazyLock::new(read_opcodes);
 
 macro_rules! extended_sets {
@@ -62,9 +64,10 @@ fn kind(name: &str) -> Kind {
         "PairLiteralIntegerIdRef" => Kind::NumberAndId,
         "PairIdRefLiteralInteger" => Kind::IdAndInteger,
         "PairIdRefIdRef" => Kind::IdAndId,
-        _ => {
-            ENUMERATION_NAMES.iter().find(|known| **known == name).map_or(Kind::Integer, |name| Kind::Enumeration(name))
-        }
+        _ => ENUMERATION_NAMES
+            .iter()
+            .find(|known| **known == name)
+            .map_or(Kind::Integer, |name| Kind::Enumeration(name)),
     }
 }
 
@@ -78,11 +81,15 @@ fn read_enumerations() -> FxHashMap<&'static str, Enumeration> {
     let mut enumerations: Vec<Enumeration> = Vec::new();
     for row in rows(ENUMERANTS) {
         match (row.as_slice(), enumerations.last_mut()) {
-            (&["", name, value, parameters, capabilities, extensions, since, until, aliases], Some(enumeration)) => {
-                enumeration
-                    .by_name
-                    .extend(list(aliases).chain([name]).map(|name| (name, enumeration.enumerants.len())));
-                let (capabilities, extensions) = (list(capabilities).collect(), list(extensions).collect());
+            (
+                &["", name, value, parameters, capabilities, extensions, since, until, aliases],
+                Some(enumeration),
+            ) => {
+                enumeration.by_name.extend(
+                    list(aliases).chain([name]).map(|name| (name, enumeration.enumerants.len())),
+                );
+                let (capabilities, extensions) =
+                    (list(capabilities).collect(), list(extensions).collect());
                 enumeration.enumerants.push(Enumerant {
                     name,
                     value: value.parse().expect("the generated table has numbers for values"),
@@ -97,17 +104,29 @@ fn read_enumerations() -> FxHashMap<&'static str, Enumeration> {
             }
             (&[name, category], _) => {
                 let (enumerants, by_name) = Default::default();
-                enumerations.push(Enumeration { name, is_mask: category == "BitEnum", enumerants, by_name });
+                enumerations.push(Enumeration {
+                    name,
+                    is_mask: category == "BitEnum",
+                    enumerants,
+                    by_name,
+                });
             }
             _ => unreachable!("the generated table has no other rows"),
         }
     }
     // A requirement may name a capability by an alias.
-    let known = enumerations.iter().find(|each| each.name == "Capability").expect("the grammar has capabilities");
+    let known = enumerations
+        .iter()
+        .find(|each| each.name == "Capability")
+        .expect("the grammar has capabilities");
     let proper: FxHashMap<&str, &str> =
         known.by_name.iter().map(|(&name, &index)| (name, known.enumerants[index].name)).collect();
     for enumerant in enumerations.iter_mut().flat_map(|enumeration| &mut enumeration.enumerants) {
-        enumerant.needs.capabilities.iter_mut().for_each(|name| *name = proper.get(name).unwrap_or(name));
+        enumerant
+            .needs
+            .capabilities
+            .iter_mut()
+            .for_each(|name| *name = proper.get(name).unwrap_or(name));
     }
     enumerations.into_iter().map(|enumeration| (enumeration.name, enumeration)).collect()
 }
@@ -119,10 +138,18 @@ fn read_opcodes() -> FxHashMap<u32, Opcode> {
     let mut kinds = FxHashMap::default();
     let convert = |entry: &'static BaseInstruction<'static, Op>| {
         let mut opcode = Opcode { op: Some(entry.opcode), ..convert(entry, &mut kinds) };
-        if let Some(&[_, class, since, until, aliases, names]) = details.get(entry.opname).map(Vec::as_slice) {
-            (opcode.needs.since, opcode.needs.until) = (SpirvVersion::parse(since), SpirvVersion::parse(until));
-            (opcode.class, opcode.aliases) = (class, list(aliases).map(|alias| &alias[2..]).collect());
-            opcode.operands.iter_mut().zip(names.split('|')).for_each(|(slot, name)| slot.name = name);
+        if let Some(&[_, class, since, until, aliases, names]) =
+            details.get(entry.opname).map(Vec::as_slice)
+        {
+            (opcode.needs.since, opcode.needs.until) =
+                (SpirvVersion::parse(since), SpirvVersion::parse(until));
+            (opcode.class, opcode.aliases) =
+                (class, list(aliases).map(|alias| &alias[2..]).collect());
+            opcode
+                .operands
+                .iter_mut()
+                .zip(names.split('|'))
+                .for_each(|(slot, name)| slot.name = name);
         }
         (opcode.number, opcode)
     };
@@ -146,8 +173,11 @@ fn convert<Number: Copy + Into<u32>>(
         is_optional: operand.quantifier != OperandQuantifier::One,
         repeats: operand.quantifier == OperandQuantifier::ZeroOrMore,
     });
-    let capabilities =
-        entry.capabilities.iter().filter_map(|&value| Some(capabilities().get(value as u32)?.name)).collect();
+    let capabilities = entry
+        .capabilities
+        .iter()
+        .filter_map(|&value| Some(capabilities().get(value as u32)?.name))
+        .collect();
     let needs = Needs { capabilities, extensions: entry.extensions.to_vec(), ..Needs::default() };
     Opcode {
         name: entry.opname,

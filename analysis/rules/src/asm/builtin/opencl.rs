@@ -1,4 +1,5 @@
-//! The OpenCL C function that an instruction of OpenCL.std stands for, as translation back to LLVM names it.
+//! The OpenCL C function that an instruction of OpenCL.std stands for, as translation back to LLVM
+//! names it.
 
 use spirv_lens_base::AddressSpace;
 use spirv_lens_llvm::{Builtin, CType, Qualifiers};
@@ -13,8 +14,10 @@ pub enum Unmangled<'a> {
 }
 
 pub fn opencl_builtin(call: Inst<'_>) -> Result<Builtin, Unmangled<'_>> {
-    let (_, opcode) = call.extended().filter(|(set, _)| *set == "OpenCL.std").ok_or(Unmangled::NotApplicable)?;
-    let arguments = call.operands()[2..].iter().filter(|argument| matches!(argument.value, Value::Id(_)));
+    let (_, opcode) =
+        call.extended().filter(|(set, _)| *set == "OpenCL.std").ok_or(Unmangled::NotApplicable)?;
+    let arguments =
+        call.operands()[2..].iter().filter(|argument| matches!(argument.value, Value::Id(_)));
     let parameter = |(index, argument): (usize, _)| {
         let value = call.resolve(argument).ok_or(Unmangled::NotApplicable)?;
         let ty = value.ty().ok_or(Unmangled::NotApplicable)?;
@@ -27,7 +30,8 @@ pub fn opencl_builtin(call: Inst<'_>) -> Result<Builtin, Unmangled<'_>> {
             .take(100)
             .find(|ty| ty.scalar().width().is_some());
         let is_elementwise = opcode.name.starts_with("vload") || opcode.name.starts_with("vstore");
-        let pointee = first.and_then(|first| c_type(if is_elementwise { first.scalar() } else { first }, false));
+        let pointee = first
+            .and_then(|first| c_type(if is_elementwise { first.scalar() } else { first }, false));
         let space = AddressSpace::from_storage_class(class).ok_or(Unmangled::NotApplicable)?;
         let is_const = opcode.name.starts_with("vload") || opcode.name == "prefetch";
         Ok(CType::Pointer(
@@ -48,9 +52,14 @@ pub fn opencl_builtin(call: Inst<'_>) -> Result<Builtin, Unmangled<'_>> {
 
 fn function_name(call: Inst, instruction: &str) -> Option<String> {
     if !instruction.starts_with('v') {
-        let name = instruction.strip_prefix("s_").or(instruction.strip_prefix("u_")).unwrap_or(instruction);
+        let name = instruction
+            .strip_prefix("s_")
+            .or(instruction.strip_prefix("u_"))
+            .unwrap_or(instruction);
         let renamed = [("fclamp", "clamp"), ("fmax_common", "max"), ("fmin_common", "min")];
-        return Some(renamed.iter().find(|entry| entry.0 == name).map_or(name, |entry| entry.1).to_owned());
+        return Some(
+            renamed.iter().find(|entry| entry.0 == name).map_or(name, |entry| entry.1).to_owned(),
+        );
     }
     // `vstore_halfn_r` is `vstore_half4_rte`.
     let stem = instruction.trim_end_matches("_r");
@@ -61,7 +70,12 @@ fn function_name(call: Inst, instruction: &str) -> Option<String> {
         .map(|mode| format!("_{}", call.text_of(mode).to_lowercase()));
     let vector = if stem.starts_with("vload") { call.ty()? } else { call.input(2)?.ty()? };
     let width = Some(vector.components()).filter(|&count| count > 1).map(|count| count.to_string());
-    Some(format!("{}{}{}", stem.trim_end_matches('n'), width.unwrap_or_default(), rounding.unwrap_or_default()))
+    Some(format!(
+        "{}{}{}",
+        stem.trim_end_matches('n'),
+        width.unwrap_or_default(),
+        rounding.unwrap_or_default()
+    ))
 }
 
 /// SPIR-V's integers have no sign in a kernel, so the instruction has to tell.
@@ -89,6 +103,13 @@ fn c_type(ty: Inst, is_unsigned: bool) -> Option<CType> {
         (Op::TypeInt, 64, _) => "long",
         _ => return None,
     };
-    let scalar = CType::scalar(&format!("{}{name}", if is_unsigned && scalar.is(Op::TypeInt) { "u" } else { "" }))?;
-    Some(if ty.is(Op::TypeVector) { CType::Vector(ty.components(), Box::new(scalar)) } else { scalar })
+    let scalar = CType::scalar(&format!(
+        "{}{name}",
+        if is_unsigned && scalar.is(Op::TypeInt) { "u" } else { "" }
+    ))?;
+    Some(if ty.is(Op::TypeVector) {
+        CType::Vector(ty.components(), Box::new(scalar))
+    } else {
+        scalar
+    })
 }

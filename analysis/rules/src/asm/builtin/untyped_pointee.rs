@@ -8,7 +8,8 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("builtin/untyped-pointee") };
 
 fn check(context: &Context, call: Inst) -> Option<Finding> {
-    let untyped = Some(call).filter(|_| context.declared.capabilities.contains("UntypedPointersKHR"))?;
+    let untyped =
+        Some(call).filter(|_| context.declared.capabilities.contains("UntypedPointersKHR"))?;
     let Err(Unmangled::Pointee(pointer)) = opencl_builtin(untyped) else { return None };
     let message = format!(
         "nothing tells what {} points to, so `{}` has no mangled name",

@@ -8,7 +8,8 @@ use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("builtin/variable-type") };
 
-/// The builtins of the graphics stages, with their scalar and its count. Each has 32 bits, or is a boolean.
+/// The builtins of the graphics stages, with their scalar and its count. Each has 32 bits, or is a
+/// boolean.
 const GRAPHICS: [(&str, Op, u64); 16] = [
     ("Position", Op::TypeFloat, 4),
     ("FragCoord", Op::TypeFloat, 4),
@@ -43,18 +44,29 @@ fn check(context: &Context, decoration: Inst) -> Option<Finding> {
         Some(Shape::Size) => (Op::TypeInt, size, 1),
         Some(Shape::Uint) => (Op::TypeInt, 32, 1),
         Some(Shape::Mask) => (Op::TypeInt, 32, 4),
-        None => GRAPHICS.iter().find(|entry| entry.0 == name).map(|&(_, scalar, count)| (scalar, 32, count))?,
+        None => GRAPHICS
+            .iter()
+            .find(|entry| entry.0 == name)
+            .map(|&(_, scalar, count)| (scalar, 32, count))?,
     };
     let whole = variable.ty()?.pointee()?;
     // Some stages have an array of it, with one for each vertex or primitive.
-    let ty =
-        whole.input(0).filter(|_| whole.is(Op::TypeArray) && builtin_variables::find(name).is_none()).unwrap_or(whole);
-    if ty.scalar().is(scalar) && ty.scalar().width().is_none_or(|own| own == bits) && ty.components() == count {
+    let ty = whole
+        .input(0)
+        .filter(|_| whole.is(Op::TypeArray) && builtin_variables::find(name).is_none())
+        .unwrap_or(whole);
+    if ty.scalar().is(scalar)
+        && ty.scalar().width().is_none_or(|own| own == bits)
+        && ty.components() == count
+    {
         return None;
     }
     let one = match scalar {
         Op::TypeBool => "a boolean".to_owned(),
-        _ => format!("{count} × {bits}-bit {}", if scalar == Op::TypeInt { "integer" } else { "float" }),
+        _ => format!(
+            "{count} × {bits}-bit {}",
+            if scalar == Op::TypeInt { "integer" } else { "float" }
+        ),
     };
     let message = format!(
         "{} is the builtin {name}, which is {one}, but it points to {}",
@@ -62,7 +74,12 @@ fn check(context: &Context, decoration: Inst) -> Option<Finding> {
         describe(whole)
     );
     let claim = if context.is_vulkan && !is_kernel { Claim::Invalid } else { Claim::Advice };
-    let finding =
-        RULE.finding(claim, variable, variable.span_of(variable.result_type()?), message).outliving_acceptance();
-    Some(finding.related(decoration.span(), "decorated here").with_symptom(format!("BuiltIn {name}")))
+    let finding = RULE
+        .finding(claim, variable, variable.span_of(variable.result_type()?), message)
+        .outliving_acceptance();
+    Some(
+        finding
+            .related(decoration.span(), "decorated here")
+            .with_symptom(format!("BuiltIn {name}")),
+    )
 }

@@ -9,9 +9,13 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("call/kerne
 
 fn check(context: &Context, call: Inst) -> Option<Finding> {
     let callee = call.operands().first().filter(|callee| {
-        call.is(Op::FunctionCall) && callee.id().is_some_and(|id| context.declared.entry_points.contains(&id))
+        call.is(Op::FunctionCall)
+            && callee.id().is_some_and(|id| context.declared.entry_points.contains(&id))
     })?;
-    let message = format!("{} is an entry point, and SPIR-V does not let one be called", code(call.text_of(callee)));
+    let message = format!(
+        "{} is an entry point, and SPIR-V does not let one be called",
+        code(call.text_of(callee))
+    );
     let finding = RULE
         .error(call, call.span_of(callee), message)
         .note("move its body into another function, and call that from both");

@@ -33,20 +33,39 @@ fn call(call: Inst) -> Option<Finding> {
     if call.ty()? != returned {
         return error(
             call.result_type()?,
-            format!("this call gives {}, but {} returns {}", describe(call.ty()?), name(), describe(returned)),
+            format!(
+                "this call gives {}, but {} returns {}",
+                describe(call.ty()?),
+                name(),
+                describe(returned)
+            ),
         );
     } else if arguments.len() != count {
         return error(
             target,
-            format!("{} takes {}, and this call passes {}", name(), counted(count, "argument"), arguments.len()),
+            format!(
+                "{} takes {}, and this call passes {}",
+                name(),
+                counted(count, "argument"),
+                arguments.len()
+            ),
         );
     }
     arguments.iter().enumerate().find_map(|(index, argument)| {
-        let (given, taken) =
-            call.resolve(argument)?.ty().zip(signature.input(index + 1)).filter(|(given, taken)| given != taken)?;
+        let (given, taken) = call
+            .resolve(argument)?
+            .ty()
+            .zip(signature.input(index + 1))
+            .filter(|(given, taken)| given != taken)?;
         error(
             argument,
-            format!("argument {} is {}, but {} takes {}", index + 1, describe(given), name(), describe(taken)),
+            format!(
+                "argument {} is {}, but {} takes {}",
+                index + 1,
+                describe(given),
+                name(),
+                describe(taken)
+            ),
         )
     })
 }
@@ -54,9 +73,15 @@ fn call(call: Inst) -> Option<Finding> {
 fn definition(function: Inst) -> Option<Finding> {
     let signature = signature(function)?;
     let error = |at: Inst, span, message: String| {
-        Some(RULE.error(at, span, message).related(signature.head(), "the function's type").covering([function.span()]))
+        Some(
+            RULE.error(at, span, message)
+                .related(signature.head(), "the function's type")
+                .covering([function.span()]),
+        )
     };
-    if let Some((own, typed)) = function.ty().zip(signature.input(0)).filter(|(own, typed)| own != typed) {
+    if let Some((own, typed)) =
+        function.ty().zip(signature.input(0)).filter(|(own, typed)| own != typed)
+    {
         return error(
             function,
             function.span_of(function.result_type()?),
@@ -69,16 +94,25 @@ fn definition(function: Inst) -> Option<Finding> {
         after.filter(|each| each.is(Op::FunctionParameter) || each.opcode().is_none()).collect();
     let count = signature.operands().len() - 1;
     if parameters.len() != count && parameters.iter().all(|each| each.is_sound()) {
-        let message = format!("its type has {}, and {} follow", counted(count, "parameter"), parameters.len());
+        let message = format!(
+            "its type has {}, and {} follow",
+            counted(count, "parameter"),
+            parameters.len()
+        );
         return error(function, function.span_of(&function.operands()[1]), message)
             .map(|each| each.with_symptom(" OpFunctionParameters"));
     }
     parameters.into_iter().enumerate().find_map(|(index, parameter)| {
-        let (own, typed) = parameter.ty().zip(signature.input(index + 1)).filter(|(own, typed)| own != typed)?;
+        let (own, typed) =
+            parameter.ty().zip(signature.input(index + 1)).filter(|(own, typed)| own != typed)?;
         error(
             parameter,
             parameter.span_of(parameter.result_type()?),
-            format!("this parameter is {}, but the function's type says {}", describe(own), describe(typed)),
+            format!(
+                "this parameter is {}, but the function's type says {}",
+                describe(own),
+                describe(typed)
+            ),
         )
     })
 }

@@ -18,7 +18,8 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
             .finding(Claim::Advice, declaration, declaration.span(), message)
             .note("`capabilities` in spirv-lens.toml lists what the device has");
         finding.diagnostic.severity = Severity::Error;
-        let users = unmet(context, summaries, |needs| needs.capabilities.contains(&name)).into_iter();
+        let users =
+            unmet(context, summaries, |needs| needs.capabilities.contains(&name)).into_iter();
         Some(
             users
                 .filter(|need| !need.instruction.is(Op::Capability))
@@ -26,5 +27,10 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
                 .fold(finding, |finding, need| finding.related(need.span, "this needs it")),
         )
     };
-    context.module.instructions().take_while(|each| each.is(Op::Capability)).filter_map(report).collect()
+    context
+        .module
+        .instructions()
+        .take_while(|each| each.is(Op::Capability))
+        .filter_map(report)
+        .collect()
 }

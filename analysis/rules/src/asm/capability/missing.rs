@@ -20,17 +20,24 @@ const MOST_CHOICES: usize = 4;
 
 fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
     let declared = context.declared;
-    let stand_ins =
-        STAND_INS.iter().filter(|(extension, _)| declared.extensions.contains(*extension)).map(|entry| entry.1);
-    let mut have: FxHashSet<&str> = declared.capabilities.iter().copied().chain(stand_ins).collect();
+    let stand_ins = STAND_INS
+        .iter()
+        .filter(|(extension, _)| declared.extensions.contains(*extension))
+        .map(|entry| entry.1);
+    let mut have: FxHashSet<&str> =
+        declared.capabilities.iter().copied().chain(stand_ins).collect();
     let lacks = |have: &FxHashSet<&str>, needs: &Needs| {
         !needs.capabilities.is_empty() && !needs.capabilities.iter().any(|name| have.contains(name))
     };
     let mut needs = unmet(context, summaries, |needs| lacks(&have, needs));
     needs.retain(|need| !is_exempt(need));
-    // One capability can meet several needs, so those that leave no choice and bring most with them come first.
+    // One capability can meet several needs, so those that leave no choice and bring most with them
+    // come first.
     needs.sort_by_cached_key(|need| {
-        (need.needs.capabilities.len(), usize::MAX - grammar::implied_capabilities([need.needs.capabilities[0]]).len())
+        (
+            need.needs.capabilities.len(),
+            usize::MAX - grammar::implied_capabilities([need.needs.capabilities[0]]).len(),
+        )
     });
     let mut findings: Vec<Finding> = Vec::new();
     for need in &needs {
@@ -46,19 +53,29 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
     findings
 }
 
-/// A block may declare these builtins without using them, and a capability brings the ones that it implies.
+/// A block may declare these builtins without using them, and a capability brings the ones that it
+/// implies.
 fn is_exempt(need: &Need) -> bool {
     let instruction = need.instruction;
     instruction.is(Op::Capability)
-        || (0..instruction.operands().len())
-            .any(|index| matches!(instruction.enumerant(index), Some("PointSize" | "ClipDistance" | "CullDistance")))
+        || (0..instruction.operands().len()).any(|index| {
+            matches!(
+                instruction.enumerant(index),
+                Some("PointSize" | "ClipDistance" | "CullDistance")
+            )
+        })
 }
 
 fn finding(context: &Context, need: &Need) -> Finding {
-    let is_width = matches!(need.instruction.op(), Some(Op::TypeInt | Op::TypeFloat | Op::TypeVector));
-    let names = &need.needs.capabilities[..if is_width { 1 } else { need.needs.capabilities.len() }];
-    let finding =
-        RULE.error(need.instruction, need.span, format!("{} needs the capability {}", need.subject(), one_of(names)));
+    let is_width =
+        matches!(need.instruction.op(), Some(Op::TypeInt | Op::TypeFloat | Op::TypeVector));
+    let names =
+        &need.needs.capabilities[..if is_width { 1 } else { need.needs.capabilities.len() }];
+    let finding = RULE.error(
+        need.instruction,
+        need.span,
+        format!("{} needs the capability {}", need.subject(), one_of(names)),
+    );
     let offer = |finding: Finding, name: &&str| {
         let (title, edits) = (
             format!("Add OpCapability {name}"),
@@ -71,12 +88,15 @@ fn finding(context: &Context, need: &Need) -> Finding {
 
 fn missing_linkage(context: &Context) -> Option<Finding> {
     let model = context.module.header().find(|each| each.is(Op::MemoryModel));
-    let model = model.filter(|_| context.declared.entry_points.is_empty() && !context.declared.is_uncertain)?;
-    let finding =
-        RULE.error(model, model.opcode_span(), "a module with no `OpEntryPoint` needs the capability Linkage");
-    Some(
-        finding
-            .with_symptom("Linkage")
-            .guess("Add OpCapability Linkage", context.declaration(&[Op::Capability], "OpCapability Linkage")),
-    )
+    let model = model
+        .filter(|_| context.declared.entry_points.is_empty() && !context.declared.is_uncertain)?;
+    let finding = RULE.error(
+        model,
+        model.opcode_span(),
+        "a module with no `OpEntryPoint` needs the capability Linkage",
+    );
+    Some(finding.with_symptom("Linkage").guess(
+        "Add OpCapability Linkage",
+        context.declaration(&[Op::Capability], "OpCapability Linkage"),
+    ))
 }

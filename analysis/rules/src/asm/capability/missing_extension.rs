@@ -16,14 +16,16 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
     };
     let report = |need: Need| {
         let names = &need.needs.extensions;
-        let version = need.needs.since.map(|since| format!(", or SPIR-V {since}")).unwrap_or_default();
+        let version =
+            need.needs.since.map(|since| format!(", or SPIR-V {since}")).unwrap_or_default();
         let finding = RULE.error(
             need.instruction,
             need.span,
             format!("{} needs the extension {}{version}", need.subject(), one_of(names)),
         );
         let name = names.iter().find(|name| name.starts_with("SPV_KHR")).unwrap_or(&names[0]);
-        let edits = context.declaration(&[Op::Capability, Op::Extension], &format!("OpExtension \"{name}\""));
+        let edits = context
+            .declaration(&[Op::Capability, Op::Extension], &format!("OpExtension \"{name}\""));
         finding.once_for(name).with_symptom(*name).fix(format!("Add OpExtension \"{name}\""), edits)
     };
     unmet(context, summaries, is_unmet)

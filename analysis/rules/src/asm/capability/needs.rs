@@ -22,9 +22,9 @@ pub fn needs_of(context: &Context, instruction: Inst, visit: &mut dyn FnMut(&'st
     visit(&opcode.needs, instruction.opcode_span());
     for operand in instruction.operands() {
         match operand.value {
-            Value::Enumerant(enumeration, value) => {
-                enumeration.parts(value).for_each(|part| visit(&part.needs, instruction.span_of(operand)))
-            }
+            Value::Enumerant(enumeration, value) => enumeration
+                .parts(value)
+                .for_each(|part| visit(&part.needs, instruction.span_of(operand))),
             Value::Opcode(inner) => visit(&inner.needs, instruction.span_of(operand)),
             Value::Word if op == Op::ExtInst => instruction
                 .extended()
@@ -35,16 +35,24 @@ pub fn needs_of(context: &Context, instruction: Inst, visit: &mut dyn FnMut(&'st
     }
     if matches!(op, Op::TypeInt | Op::TypeFloat | Op::TypeVector) {
         let (index, operands) = (usize::from(op == Op::TypeVector), instruction.operands());
-        let needs = instruction.integer(index).and_then(|width| width_needs(op, width, operands.len()));
+        let needs =
+            instruction.integer(index).and_then(|width| width_needs(op, width, operands.len()));
         needs.inspect(|needs| visit(needs, instruction.span_of(&operands[index])));
     }
-    by_types(context, instruction, op).into_iter().for_each(|names| visit(only(names), instruction.opcode_span()));
+    by_types(context, instruction, op)
+        .into_iter()
+        .for_each(|names| visit(only(names), instruction.opcode_span()));
 }
 
 /// The rules in the specification's text that depend on the types of the operands.
 fn by_types(context: &Context, instruction: Inst, op: Op) -> Option<&'static str> {
     match op {
-        Op::Select | Op::Phi | Op::FunctionCall | Op::PtrAccessChain | Op::ConstantNull | Op::Load
+        Op::Select
+        | Op::Phi
+        | Op::FunctionCall
+        | Op::PtrAccessChain
+        | Op::ConstantNull
+        | Op::Load
             if context.is_logical("") =>
         {
             variable_pointers(instruction.ty()?)
@@ -53,8 +61,10 @@ fn by_types(context: &Context, instruction: Inst, op: Op) -> Option<&'static str
             variable_pointers(instruction.input(0)?.ty()?)
         }
         Op::ImageRead | Op::ImageWrite | Op::ImageSparseRead => {
-            let image =
-                instruction.input(0)?.ty().filter(|image| image.is(Op::TypeImage) && image.integer(5) == Some(2))?;
+            let image = instruction
+                .input(0)?
+                .ty()
+                .filter(|image| image.is(Op::TypeImage) && image.integer(5) == Some(2))?;
             match (image.enumerant(1)?, image.integer(3)?, image.integer(4)?) {
                 ("1D", ..) => Some("Image1D"),
                 ("Rect", ..) => Some("ImageRect"),
@@ -67,10 +77,11 @@ fn by_types(context: &Context, instruction: Inst, op: Op) -> Option<&'static str
         Op::TypeImage => {
             let is_storage = instruction.integer(5) == Some(2)
                 && !matches!(instruction.enumerant(1), Some("SubpassData" | "TileImageDataEXT"));
-            let texel = instruction.input(0).filter(|texel| texel.is(Op::TypeInt) && texel.width() == Some(64));
-            texel
-                .map(|_| "Int64ImageEXT")
-                .or((is_storage && instruction.integer(4) == Some(1)).then_some("StorageImageMultisample"))
+            let texel = instruction
+                .input(0)
+                .filter(|texel| texel.is(Op::TypeInt) && texel.width() == Some(64));
+            texel.map(|_| "Int64ImageEXT").or((is_storage && instruction.integer(4) == Some(1))
+                .then_some("StorageImageMultisample"))
         }
         _ if instruction.opcode_text().starts_with("OpAtomic") => {
             let ty = instruction.ty().or_else(|| instruction.input(3)?.ty())?;
@@ -85,9 +96,11 @@ fn by_types(context: &Context, instruction: Inst, op: Op) -> Option<&'static str
                 _ => None,
             }
         }
-        // The capabilities for 8- and 16-bit storage let a shader load, convert and store such values, and no more.
+        // The capabilities for 8- and 16-bit storage let a shader load, convert and store such
+        // values, and no more.
         _ if context.declared.has_narrow_storage
-            && (op == Op::ExtInst || matches!(instruction.opcode()?.class, "Arithmetic" | "Bit")) =>
+            && (op == Op::ExtInst
+                || matches!(instruction.opcode()?.class, "Arithmetic" | "Bit")) =>
         {
             let scalar = instruction.ty()?.scalar();
             match (scalar.op()?, scalar.width()?, scalar.operands().len()) {
@@ -112,7 +125,8 @@ fn variable_pointers(pointer_type: Inst) -> Option<&'static str> {
 /// The need for one capability.
 pub(super) fn only(name: &str) -> &'static Needs {
     static EACH: LazyLock<FxHashMap<&str, Needs>> = LazyLock::new(|| {
-        let entry = |name: &'static str| (name, Needs { capabilities: vec![name], ..Needs::default() });
+        let entry =
+            |name: &'static str| (name, Needs { capabilities: vec![name], ..Needs::default() });
         grammar::capabilities().enumerants.iter().map(|capability| entry(capability.name)).collect()
     });
     &EACH[name]
@@ -129,12 +143,19 @@ impl Need<'_> {
     /// What has the need, as a noun phrase.
     pub fn subject(&self) -> String {
         let instruction = self.instruction;
-        match (instruction.op(), instruction.arguments().iter().find(|word| instruction.span_of(word) == self.span)) {
-            (Some(Op::TypeInt), Some(width)) => format!("an integer of {} bits", instruction.text_of(width)),
+        match (
+            instruction.op(),
+            instruction.arguments().iter().find(|word| instruction.span_of(word) == self.span),
+        ) {
+            (Some(Op::TypeInt), Some(width)) => {
+                format!("an integer of {} bits", instruction.text_of(width))
+            }
             (Some(Op::TypeFloat), Some(width)) if width.value == Value::Number => {
                 format!("a float of {} bits", instruction.text_of(width))
             }
-            (Some(Op::TypeVector), Some(count)) => format!("a vector of {} components", instruction.text_of(count)),
+            (Some(Op::TypeVector), Some(count)) => {
+                format!("a vector of {} components", instruction.text_of(count))
+            }
             (_, Some(word)) => code(instruction.text_of(word)),
             (_, None) => format!("this `{}`", instruction.opcode_text()),
         }
@@ -148,7 +169,9 @@ pub(super) fn unmet<'a>(
     is_unmet: impl Fn(&Needs) -> bool,
 ) -> Vec<Need<'a>> {
     let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
-    for (chunk, summary) in context.module.chunk_ids().zip(summaries).filter(|_| !context.declared.is_uncertain) {
+    for (chunk, summary) in
+        context.module.chunk_ids().zip(summaries).filter(|_| !context.declared.is_uncertain)
+    {
         for &wanted in &summary.needs {
             if !seen.insert(std::ptr::from_ref(wanted)) || !is_unmet(wanted) {
                 continue;

@@ -9,15 +9,23 @@ pub static RULE: Rule = Rule { module: Some(check), ..Rule::new("capability/vers
 fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
     let version = context.version;
     let is_past = |needs: &Needs| needs.until.filter(|&until| until < version);
-    let is_early = |needs: &Needs| needs.since.filter(|&since| version < since && needs.extensions.is_empty());
+    let is_early =
+        |needs: &Needs| needs.since.filter(|&since| version < since && needs.extensions.is_empty());
     let report = |need: Need| {
         let removed = is_past(need.needs).map(|until| format!("was removed after SPIR-V {until}"));
         let why = removed.or(is_early(need.needs)
             .filter(|_| !is_left_to_capability(&need))
             .map(|since| format!("needs SPIR-V {since}")))?;
-        let finding =
-            RULE.error(need.instruction, need.span, format!("{} {why}, and this module is {version}", need.subject()));
-        Some(finding.note("the version follows from --target-env, the RUN line or the `; Version:` header"))
+        let finding = RULE.error(
+            need.instruction,
+            need.span,
+            format!("{} {why}, and this module is {version}", need.subject()),
+        );
+        Some(
+            finding.note(
+                "the version follows from --target-env, the RUN line or the `; Version:` header",
+            ),
+        )
     };
     unmet(context, summaries, |needs| is_past(needs).or(is_early(needs)).is_some())
         .into_iter()

@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("cast/addre
 static FROM_CONSTANT: Rule = Rule::new("cast/constant-to-generic");
 
 const NAMED: [&str; 4] = ["Workgroup", "CrossWorkgroup", "Function", "CodeSectionINTEL"];
-const WHICH: &str = "only Workgroup, CrossWorkgroup and Function pointers convert to and from Generic";
+const WHICH: &str =
+    "only Workgroup, CrossWorkgroup and Function pointers convert to and from Generic";
 
 fn check(_: &Context, instruction: Inst) -> Option<Finding> {
     let cast = Cast::of(instruction, |op| {
@@ -23,20 +24,29 @@ fn check(_: &Context, instruction: Inst) -> Option<Finding> {
         return on_source(format!("`Op{op:?}` takes a pointer, but {}", cast.source()));
     };
     let Some(to) = cast.to.storage_class() else {
-        return on_type(format!("`Op{op:?}` gives a pointer, but the result type is {}", describe(cast.to)));
+        return on_type(format!(
+            "`Op{op:?}` gives a pointer, but the result type is {}",
+            describe(cast.to)
+        ));
     };
     match (op == Op::PtrCastToGeneric, from, to) {
         (true, "UniformConstant", "Generic") => Some(
             FROM_CONSTANT
-                .error(instruction, cast.source_span, format!("cannot cast {name} from UniformConstant to Generic"))
+                .error(
+                    instruction,
+                    cast.source_span,
+                    format!("cannot cast {name} from UniformConstant to Generic"),
+                )
                 .note(WHICH),
         ),
         (true, _, "Generic") if !NAMED.contains(&from) => {
-            on_source(format!("cannot cast {name} from {from} to Generic")).map(|each| each.note(WHICH))
+            on_source(format!("cannot cast {name} from {from} to Generic"))
+                .map(|each| each.note(WHICH))
         }
-        (true, ..) if to != "Generic" => {
-            on_type(format!("`Op{op:?}` gives a Generic pointer, but the result type is {}", describe(cast.to)))
-        }
+        (true, ..) if to != "Generic" => on_type(format!(
+            "`Op{op:?}` gives a Generic pointer, but the result type is {}",
+            describe(cast.to)
+        )),
         (false, ..) if from != "Generic" => {
             on_source(format!("`Op{op:?}` takes a Generic pointer, but {}", cast.source()))
         }
@@ -44,11 +54,17 @@ fn check(_: &Context, instruction: Inst) -> Option<Finding> {
             on_type(format!("cannot cast {name} from Generic to {to}")).map(|each| each.note(WHICH))
         }
         (false, ..) if instruction.enumerant(1).is_some_and(|stated| stated != to) => {
-            on_type(format!("the result type points into {to}, but the cast is to {}", instruction.enumerant(1)?))
+            on_type(format!(
+                "the result type points into {to}, but the cast is to {}",
+                instruction.enumerant(1)?
+            ))
         }
         _ => {
-            let (before, after) =
-                cast.from.pointee().zip(cast.to.pointee()).filter(|(before, after)| before != after)?;
+            let (before, after) = cast
+                .from
+                .pointee()
+                .zip(cast.to.pointee())
+                .filter(|(before, after)| before != after)?;
             on_type(format!(
                 "a cast between storage classes keeps the pointee, but {name} points to {} and the result to {}",
                 describe(before),

@@ -11,7 +11,10 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     let cast = Cast::of(instruction, |op| op == Op::Bitcast)?;
     let bits = |ty: Inst| ty.scalar().width()?.checked_mul(ty.components());
     let has_no_bits = |ty: Inst| {
-        matches!(ty.scalar().op(), Some(Op::TypeBool | Op::TypeStruct | Op::TypeArray | Op::TypeMatrix | Op::TypeVoid))
+        matches!(
+            ty.scalar().op(),
+            Some(Op::TypeBool | Op::TypeStruct | Op::TypeArray | Op::TypeMatrix | Op::TypeVoid)
+        )
     };
     let pointer = [cast.from, cast.to].into_iter().find_map(Inst::storage_class);
     let is_untyped = [cast.from, cast.to].iter().any(|ty| ty.is(Op::TypeUntypedPointerKHR));
@@ -19,7 +22,9 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
         _ if has_no_bits(cast.from) || has_no_bits(cast.to) => {
             "it takes and gives only numbers, vectors of them, and pointers".to_owned()
         }
-        (Some(from), Some(to), _) if from != to => format!("one has {from} bits and the other {to}"),
+        (Some(from), Some(to), _) if from != to => {
+            format!("one has {from} bits and the other {to}")
+        }
         (.., Some(_)) if [cast.from, cast.to].iter().any(|ty| ty.scalar().is(Op::TypeFloat)) => {
             "a pointer converts only to a pointer or an integer".to_owned()
         }

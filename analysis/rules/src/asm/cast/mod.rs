@@ -24,9 +24,19 @@ impl<'a> Cast<'a> {
     fn of(instruction: Inst<'a>, is_wanted: impl Fn(Op) -> bool) -> Option<Self> {
         let (op, operands) = instruction.operation().filter(|&(op, _)| is_wanted(op))?;
         let source = operands.first()?;
-        let (name, source_span, type_span) =
-            (instruction.text_of(source), instruction.span_of(source), instruction.span_of(instruction.result_type()?));
-        Some(Self { op, from: instruction.resolve(source)?.ty()?, to: instruction.ty()?, name, source_span, type_span })
+        let (name, source_span, type_span) = (
+            instruction.text_of(source),
+            instruction.span_of(source),
+            instruction.span_of(instruction.result_type()?),
+        );
+        Some(Self {
+            op,
+            from: instruction.resolve(source)?.ty()?,
+            to: instruction.ty()?,
+            name,
+            source_span,
+            type_span,
+        })
     }
 
     /// As in `` `%x` is `%uint` (`u32`) ``.

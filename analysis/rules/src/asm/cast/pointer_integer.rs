@@ -13,10 +13,14 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     let [(pointer, pointer_span), (integer, integer_span)] =
         if op == Op::ConvertPtrToU { sides } else { [sides[1], sides[0]] };
     let (span, message) = match pointer.scalar().storage_class() {
-        None => (pointer_span, format!("`Op{op:?}` needs a pointer here, and this is {}", describe(pointer))),
-        Some(_) if !integer.scalar().is(Op::TypeInt) => {
-            (integer_span, format!("`Op{op:?}` needs an integer here, and this is {}", describe(integer)))
-        }
+        None => (
+            pointer_span,
+            format!("`Op{op:?}` needs a pointer here, and this is {}", describe(pointer)),
+        ),
+        Some(_) if !integer.scalar().is(Op::TypeInt) => (
+            integer_span,
+            format!("`Op{op:?}` needs an integer here, and this is {}", describe(integer)),
+        ),
         Some(class) if context.is_logical(class) => {
             (pointer_span, format!("a {class} pointer has no address under logical addressing"))
         }

@@ -11,14 +11,19 @@ fn check(context: &Context, chunk: ChunkId) -> Vec<Finding> {
     let (module, mut findings) = (context.module, Vec::new());
     let mut open: Option<Inst> = None;
     for instruction in module.instructions_of(chunk).filter(|_| module[chunk].is_function) {
-        let before = instruction.previous().filter(|before| before.opcode().is_some() && before.chunk == chunk);
+        let before = instruction
+            .previous()
+            .filter(|before| before.opcode().is_some() && before.chunk == chunk);
         match (instruction.op(), open.zip(before)) {
             (Some(Op::Label | Op::FunctionEnd), Some((label, last))) => {
                 let message = format!(
                     "the block {} ends here without a terminator, such as `OpBranch` or `OpReturn`",
                     code(label.name())
                 );
-                findings.push(RULE.error(last, last.span(), message).covering([instruction.span(), label.span()]));
+                findings.push(
+                    RULE.error(last, last.span(), message)
+                        .covering([instruction.span(), label.span()]),
+                );
             }
             (Some(op), None)
                 if op != Op::Label
@@ -34,14 +39,18 @@ fn check(context: &Context, chunk: ChunkId) -> Vec<Finding> {
             }
             _ => {}
         }
-        open = if instruction.is(Op::Label) { Some(instruction) } else { open.filter(|_| !instruction.ends_block()) };
+        open = if instruction.is(Op::Label) {
+            Some(instruction)
+        } else {
+            open.filter(|_| !instruction.ends_block())
+        };
     }
-    let last = module
-        .instructions_of(chunk)
-        .next_back()
-        .filter(|last| module[chunk].is_function && !last.is(Op::FunctionEnd) && last.opcode().is_some());
+    let last = module.instructions_of(chunk).next_back().filter(|last| {
+        module[chunk].is_function && !last.is(Op::FunctionEnd) && last.opcode().is_some()
+    });
     findings.extend(last.map(|last| {
-        RULE.error(last, last.span(), "the function ends here without `OpFunctionEnd`").with_symptom("unction")
+        RULE.error(last, last.span(), "the function ends here without `OpFunctionEnd`")
+            .with_symptom("unction")
     }));
     findings
 }

@@ -10,15 +10,19 @@ pub static RULE: Rule = Rule { module: Some(check), ..Rule::new("control-flow/re
 
 fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
     let module = context.module;
-    let functions =
-        summaries.iter().filter(|_| context.is_vulkan).filter_map(|summary| Some((summary.function?, &summary.calls)));
-    let calls: Vec<(Key, Key, ())> =
-        functions.flat_map(|(caller, calls)| calls.iter().map(move |&callee| (caller, callee, ()))).collect();
+    let functions = summaries
+        .iter()
+        .filter(|_| context.is_vulkan)
+        .filter_map(|summary| Some((summary.function?, &summary.calls)));
+    let calls: Vec<(Key, Key, ())> = functions
+        .flat_map(|(caller, calls)| calls.iter().map(move |&callee| (caller, callee, ())))
+        .collect();
     let name = |id: Key| code(module.definition(id).map_or("", Inst::name));
     let report = |cycle: Vec<(Key, Key, ())>| {
         let &(caller, callee, ()) = cycle.last()?;
         let is_the_call = |each: &Inst| {
-            each.is(Op::FunctionCall) && each.operands().first().and_then(|first| first.id()) == Some(callee)
+            each.is(Op::FunctionCall)
+                && each.operands().first().and_then(|first| first.id()) == Some(callee)
         };
         let call = module.instructions_of(module.definition(caller)?.chunk).find(is_the_call)?;
         let message = format!(

@@ -7,9 +7,11 @@ use crate::Finding;
 use crate::asm::{Context, Rule, Summary};
 use crate::wording::code;
 
-pub static RULE: Rule = Rule { instruction: Some(misplaced), module: Some(check), ..Rule::new("global/interface") };
+pub static RULE: Rule =
+    Rule { instruction: Some(misplaced), module: Some(check), ..Rule::new("global/interface") };
 
-/// From this version on, the interface has every variable that is used, and before it only inputs and outputs.
+/// From this version on, the interface has every variable that is used, and before it only inputs
+/// and outputs.
 const ALL_VARIABLES: SpirvVersion = SpirvVersion(1, 4);
 
 fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
@@ -32,7 +34,9 @@ fn misplaced(context: &Context, entry: Inst) -> Option<Finding> {
             }
             Op::Variable | Op::UntypedVariableKHR if belongs(context, variable) => return None,
             Op::Variable | Op::UntypedVariableKHR => {
-                format!("is no Input or Output, and before SPIR-V {ALL_VARIABLES} only those are listed")
+                format!(
+                    "is no Input or Output, and before SPIR-V {ALL_VARIABLES} only those are listed"
+                )
             }
             _ => "is no variable".to_owned(),
         };
@@ -40,8 +44,13 @@ fn misplaced(context: &Context, entry: Inst) -> Option<Finding> {
     })
 }
 
-fn missing(context: &Context, functions: &FxHashMap<Key, &Summary>, entry: Inst) -> Option<Finding> {
-    let mut known: FxHashSet<Key> = entry.operands().iter().filter_map(|operand| operand.id()).collect();
+fn missing(
+    context: &Context,
+    functions: &FxHashMap<Key, &Summary>,
+    entry: Inst,
+) -> Option<Finding> {
+    let mut known: FxHashSet<Key> =
+        entry.operands().iter().filter_map(|operand| operand.id()).collect();
     let (mut pending, mut missing) = (vec![entry.operands()[1].id()?], Vec::new());
     while let Some(function) = pending.pop() {
         let Some(summary) = functions.get(&function) else { continue };
@@ -53,8 +62,10 @@ fn missing(context: &Context, functions: &FxHashMap<Key, &Summary>, entry: Inst)
         );
     }
     missing.sort_by_key(|variable| variable.span());
-    let (first, names) =
-        (missing.first()?, missing.iter().map(|variable| variable.name()).collect::<Vec<_>>().join(" "));
+    let (first, names) = (
+        missing.first()?,
+        missing.iter().map(|variable| variable.name()).collect::<Vec<_>>().join(" "),
+    );
     let name = &entry.operands()[2];
     let message = format!(
         "the entry point {} uses {}, but does not list {}",
@@ -62,7 +73,11 @@ fn missing(context: &Context, functions: &FxHashMap<Key, &Summary>, entry: Inst)
         code(&names),
         if missing.len() == 1 { "it" } else { "them" }
     );
-    let finding = RULE.error(entry, entry.span_of(name), message).related(first.head(), "defined here");
+    let finding =
+        RULE.error(entry, entry.span_of(name), message).related(first.head(), "defined here");
     let finding = finding.with_symptom("not listed as an interface");
-    Some(finding.fix("Add to the interface", vec![Edit::insert(entry.span().end, format!(" {names}"))]))
+    Some(
+        finding
+            .fix("Add to the interface", vec![Edit::insert(entry.span().end, format!(" {names}"))]),
+    )
 }

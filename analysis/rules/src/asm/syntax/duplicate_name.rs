@@ -7,7 +7,16 @@ use crate::wording::code;
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("syntax/duplicate-name") };
 
 fn check(context: &Context, instruction: Inst) -> Option<Finding> {
-    let first = context.module.definition(instruction.key()?).filter(|&first| first != instruction)?;
-    let finding = RULE.error(instruction, instruction.head(), format!("{} is defined twice", code(instruction.name())));
-    Some(finding.related(first.head(), "the first definition").with_symptom("defined more than once"))
+    let first =
+        context.module.definition(instruction.key()?).filter(|&first| first != instruction)?;
+    let finding = RULE.error(
+        instruction,
+        instruction.head(),
+        format!("{} is defined twice", code(instruction.name())),
+    );
+    Some(
+        finding
+            .related(first.head(), "the first definition")
+            .with_symptom("defined more than once"),
+    )
 }

@@ -9,9 +9,9 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("syntax/for
 
 fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     // Inside functions, this is a matter of dominance.
-    instruction
-        .section()
-        .filter(|&section| section == Section::Declarations && !instruction.is(Op::TypeForwardPointer))?;
+    instruction.section().filter(|&section| {
+        section == Section::Declarations && !instruction.is(Op::TypeForwardPointer)
+    })?;
     instruction.arguments().iter().find_map(|operand| {
         let id = operand.id().filter(|id| !context.declared.forward_pointers.contains(id))?;
         let later = context

@@ -5,7 +5,8 @@ use crate::asm::{Context, Rule};
 use crate::wording::{code, counted};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { chunk: Some(errors), instruction: Some(literals), ..Rule::new("syntax/parse") };
+pub static RULE: Rule =
+    Rule { chunk: Some(errors), instruction: Some(literals), ..Rule::new("syntax/parse") };
 
 fn errors(context: &Context, chunk: ChunkId) -> Vec<Finding> {
     let module = context.module;
@@ -33,18 +34,34 @@ fn literals(_: &Context, instruction: Inst) -> Option<Finding> {
         } else {
             format!("cannot be a {}, which is no integer or float type", code(ty.name()))
         };
-        Some(RULE.finding(Claim::Refused, instruction, instruction.span_of(number), format!("{} {why}", code(text))))
+        Some(RULE.finding(
+            Claim::Refused,
+            instruction,
+            instruction.span_of(number),
+            format!("{} {why}", code(text)),
+        ))
     })
 }
 
 fn extended_operands(instruction: Inst) -> Option<Finding> {
-    let (_, opcode) = instruction.extended().filter(|(set, _)| matches!(*set, "GLSL.std.450" | "OpenCL.std"))?;
+    let (_, opcode) =
+        instruction.extended().filter(|(set, _)| matches!(*set, "GLSL.std.450" | "OpenCL.std"))?;
     let (given, wanted) = (instruction.operands().len() - 2, opcode.operands.len());
-    let is_fixed = opcode.operands.iter().all(|slot| !slot.is_optional) && !instruction.text().contains('!');
+    let is_fixed =
+        opcode.operands.iter().all(|slot| !slot.is_optional) && !instruction.text().contains('!');
     (is_fixed && given != wanted).then(|| {
-        let message = format!("`{}` takes {}, and this gives {given}", opcode.name, counted(wanted, "operand"));
+        let message = format!(
+            "`{}` takes {}, and this gives {given}",
+            opcode.name,
+            counted(wanted, "operand")
+        );
         let next = instruction.next().map(Inst::span);
-        RULE.finding(Claim::Refused, instruction, instruction.span_of(&instruction.operands()[1]), message)
-            .covering(next)
+        RULE.finding(
+            Claim::Refused,
+            instruction,
+            instruction.span_of(&instruction.operands()[1]),
+            message,
+        )
+        .covering(next)
     })
 }

@@ -9,16 +9,22 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("type/compo
 
 fn check(_: &Context, instruction: Inst) -> Option<Finding> {
     match instruction.op()? {
-        Op::CompositeConstruct | Op::ConstantComposite | Op::SpecConstantComposite => constituents(instruction),
+        Op::CompositeConstruct | Op::ConstantComposite | Op::SpecConstantComposite => {
+            constituents(instruction)
+        }
         Op::CompositeExtract => part(instruction, 0, instruction.ty()?, instruction.result_type()?),
-        Op::CompositeInsert => part(instruction, 1, instruction.input(0)?.ty()?, &instruction.operands()[0]),
+        Op::CompositeInsert => {
+            part(instruction, 1, instruction.input(0)?.ty()?, &instruction.operands()[0])
+        }
         _ => None,
     }
 }
 
 fn constituents(instruction: Inst) -> Option<Finding> {
     let (ty, given) = (instruction.ty()?, instruction.operands());
-    let error = |operand, message: String| Some(RULE.error(instruction, instruction.span_of(operand), message));
+    let error = |operand, message: String| {
+        Some(RULE.error(instruction, instruction.span_of(operand), message))
+    };
     if ty.member(Some(0)) == Err(StepError::NotComposite) {
         return error(instruction.result_type()?, format!("{} is no composite", describe(ty)));
     }
@@ -31,20 +37,33 @@ fn constituents(instruction: Inst) -> Option<Finding> {
         if let Ok(member) = ty.member(Some(index as u64))
             && member != if joins_vectors { own.scalar() } else { own }
         {
-            let place = if ty.is(Op::TypeStruct) { format!("member {index}") } else { "an element".to_owned() };
+            let place = if ty.is(Op::TypeStruct) {
+                format!("member {index}")
+            } else {
+                "an element".to_owned()
+            };
             let (name, whole) = (code(instruction.text_of(operand)), code(ty.name()));
             return error(
                 operand,
-                format!("{name} is {}, but {place} of {whole} is {}", describe(own), describe(member)),
+                format!(
+                    "{name} is {}, but {place} of {whole} is {}",
+                    describe(own),
+                    describe(member)
+                ),
             );
         }
     }
     let length = ty.length().filter(|&length| {
-        length != count && !instruction.next().is_some_and(|next| next.opcode_text().contains("Continued"))
+        length != count
+            && !instruction.next().is_some_and(|next| next.opcode_text().contains("Continued"))
     })?;
     error(
         instruction.result_type()?,
-        format!("{} has {}, and this gives {count}", describe(ty), counted(length as usize, "part")),
+        format!(
+            "{} has {}, and this gives {count}",
+            describe(ty),
+            counted(length as usize, "part")
+        ),
     )
 }
 

@@ -27,7 +27,12 @@ fn check(_: &Context, instruction: Inst) -> Option<Finding> {
         Select => of_kind(instruction, &operands[0], TypeBool, "a condition")
             .or_else(|| like_result(&mut operands[1..].iter())),
         BranchConditional => of_kind(instruction, &operands[0], TypeBool, "a condition"),
-        ReturnValue => must_be(instruction, &operands[0], instruction.function()?.ty()?, "the function's result"),
+        ReturnValue => must_be(
+            instruction,
+            &operands[0],
+            instruction.function()?.ty()?,
+            "the function's result",
+        ),
         Return => {
             let ty = instruction.function()?.ty().filter(|ty| !ty.is(TypeVoid))?;
             Some(RULE.error(
@@ -38,15 +43,20 @@ fn check(_: &Context, instruction: Inst) -> Option<Finding> {
         }
         CopyObject => like_result(&mut operands.iter()),
         FAdd | FSub | FMul | FDiv | FRem | FMod | FNegate => {
-            of_kind(instruction, &operands[0], TypeFloat, "a float").or_else(|| like_result(&mut operands.iter()))
+            of_kind(instruction, &operands[0], TypeFloat, "a float")
+                .or_else(|| like_result(&mut operands.iter()))
         }
-        IAdd | ISub | IMul | SDiv | UDiv | SRem | SMod | UMod | SNegate | BitwiseAnd | BitwiseOr | BitwiseXor | Not => {
+        IAdd | ISub | IMul | SDiv | UDiv | SRem | SMod | UMod | SNegate | BitwiseAnd
+        | BitwiseOr | BitwiseXor | Not => {
             // Signed and unsigned integers mix.
             let shape = |ty: Inst| (ty.scalar().width(), ty.components());
             let is_other = |operand: &&Operand| {
-                instruction.resolve(operand).and_then(Inst::ty).map(shape) != instruction.ty().map(shape)
+                instruction.resolve(operand).and_then(Inst::ty).map(shape)
+                    != instruction.ty().map(shape)
             };
-            let kind = operands.iter().find_map(|operand| of_kind(instruction, operand, TypeInt, "an integer"));
+            let kind = operands
+                .iter()
+                .find_map(|operand| of_kind(instruction, operand, TypeInt, "an integer"));
             kind.or_else(|| like_result(&mut operands.iter().filter(is_other)))
         }
         _ => None,
@@ -63,7 +73,9 @@ fn type_of<'a>(instruction: Inst<'a>, operand: &Operand) -> Result<Inst<'a>, Opt
     let what = if value.is_type() { "a type" } else { "a label" };
     value.ty().ok_or_else(|| {
         let message = format!("{} is {what}, and this needs a value", code(value.name()));
-        error(instruction, operand, message).filter(|_| value.is_type() || value.is(Op::Label)).map(Box::new)
+        error(instruction, operand, message)
+            .filter(|_| value.is_type() || value.is(Op::Label))
+            .map(Box::new)
     })
 }
 
@@ -73,7 +85,12 @@ fn must_be(instruction: Inst, operand: &Operand, wanted: Inst, whose: &str) -> O
         Ok(own) => error(
             instruction,
             operand,
-            format!("{} is {}, but {whose} is {}", code(instruction.text_of(operand)), describe(own), describe(wanted)),
+            format!(
+                "{} is {}, but {whose} is {}",
+                code(instruction.text_of(operand)),
+                describe(own),
+                describe(wanted)
+            ),
         ),
         Err(finding) => finding.map(|finding| *finding),
     }
@@ -84,7 +101,12 @@ fn of_kind(instruction: Inst, operand: &Operand, kind: Op, what: &str) -> Option
     // Cooperative matrices compute too, and are left to the validator.
     let is_plain = matches!(
         own.scalar().op()?,
-        Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypePointer | Op::TypeStruct | Op::TypeArray
+        Op::TypeBool
+            | Op::TypeInt
+            | Op::TypeFloat
+            | Op::TypePointer
+            | Op::TypeStruct
+            | Op::TypeArray
     );
     (is_plain && !own.scalar().is(kind)).then(|| {
         error(
@@ -108,24 +130,27 @@ fn access(instruction: Inst) -> Option<Finding> {
     };
     let name = || code(instruction.text_of(pointer));
     if ty.storage_class().is_none() {
-        return error(instruction, pointer, format!("{} is {}, and this needs a pointer", name(), describe(ty)));
+        return error(
+            instruction,
+            pointer,
+            format!("{} is {}, and this needs a pointer", name(), describe(ty)),
+        );
     }
     let pointee = ty.pointee()?;
     if instruction.is(Op::Store) {
         return must_be(instruction, &instruction.operands()[1], pointee, "the pointee");
     }
-    let (written, own) = instruction.result_type().zip(instruction.ty()).filter(|&(_, own)| own != pointee)?;
+    let (written, own) =
+        instruction.result_type().zip(instruction.ty()).filter(|&(_, own)| own != pointee)?;
     let finding = error(
         instruction,
         written,
         format!("this loads {}, but {} points to {}", describe(own), name(), describe(pointee)),
     )?;
-    Some(
-        finding.guess(
-            format!("Load {}", pointee.name()),
-            vec![Edit::replace(instruction.span_of(written), pointee.name())],
-        ),
-    )
+    Some(finding.guess(
+        format!("Load {}", pointee.name()),
+        vec![Edit::replace(instruction.span_of(written), pointee.name())],
+    ))
 }
 
 fn variable(variable: Inst) -> Option<Finding> {

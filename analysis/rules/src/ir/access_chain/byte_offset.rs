@@ -6,15 +6,22 @@ use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule =
-    Rule { operation: Some(check), holds_in: Some(wrong_offset::holds_in), ..Rule::new("access-chain/byte-offset") };
+pub static RULE: Rule = Rule {
+    operation: Some(check),
+    holds_in: Some(wrong_offset::holds_in),
+    ..Rule::new("access-chain/byte-offset")
+};
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let chain = Chain::of(check, at)?;
     let offset = chain.byte_offset?.integer()?;
     let base = chain.describe_base(check);
     let part = |path: &[Selection]| match path.last() {
-        Some(last) => format!("{} ({}) of {base}", code(check.spell(check.function, path)), code(&last.selected)),
+        Some(last) => format!(
+            "{} ({}) of {base}",
+            code(check.spell(check.function, path)),
+            code(&last.selected)
+        ),
         None => base.clone(),
     };
     let (place, note) = match check.layout().path_to(&chain.pointee, offset).err()? {
@@ -34,5 +41,8 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         ),
         Miss::Unsized => return None,
     };
-    Some(RULE.finding(Claim::Invalid, at.span, format!("byte offset {offset} lands {place}")).note(note))
+    Some(
+        RULE.finding(Claim::Invalid, at.span, format!("byte offset {offset} lands {place}"))
+            .note(note),
+    )
 }

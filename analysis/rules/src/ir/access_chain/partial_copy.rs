@@ -14,7 +14,11 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let message = match length.integer() {
         _ if target != source => format!("this copies {} into {}", code(&source), code(&target)),
         Some(length) if length.cast_unsigned() == size => return None,
-        _ => format!("this copies {} bytes of {}, which has {size}", check.quote(length), code(&source)),
+        _ => format!(
+            "this copies {} bytes of {}, which has {size}",
+            check.quote(length),
+            code(&source)
+        ),
     };
     let note = "logical addressing copies whole objects of one type only: copy all of it, or load and store the parts";
     Some(RULE.finding(Claim::Refused, at.span, message).note(note))

@@ -10,8 +10,10 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let chain = Chain::of(check, at)?;
     let offset = chain.byte_offset?.integer()?;
     let path = check.layout().path_to(&chain.pointee, offset).ok()?;
-    let (member, selected) = (code(check.spell(check.function, &path)), code(&path.last()?.selected));
-    let message = format!("byte offset {offset} is {member} ({selected}) of {}", chain.describe_base(check));
+    let (member, selected) =
+        (code(check.spell(check.function, &path)), code(&path.last()?.selected));
+    let message =
+        format!("byte offset {offset} is {member} ({selected}) of {}", chain.describe_base(check));
     let indices = path.iter().filter_map(|step| Some(format!("i32 {}", step.index?)));
     Some(
         RULE.finding(Claim::Advice, at.span, message)

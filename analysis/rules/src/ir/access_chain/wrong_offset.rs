@@ -1,4 +1,5 @@
-//! Compares the bytes that each access chain of the output addresses with those of its `getelementptr`.
+//! Compares the bytes that each access chain of the output addresses with those of its
+//! `getelementptr`.
 
 use spirv_lens_base::{MAX_NESTING, OptLevel};
 use spirv_lens_llvm::{self as llvm, FloatKind, ItemId, Name, Namespace, Opcode, Operation, Type};
@@ -28,11 +29,15 @@ fn check(output: &Output) -> Vec<Finding> {
         .filter(|_| is_literal)
         .flat_map(|(id, function)| function.instructions().iter().map(move |each| (id, each)));
     let report = |(id, instruction): (ItemId, &llvm::Instruction)| {
-        let (meant, actual) = compare(output, id, instruction)
-            .filter(|(meant, actual)| (meant.constant, &meant.strides) != (actual.constant, &actual.strides))?;
+        let (meant, actual) = compare(output, id, instruction).filter(|(meant, actual)| {
+            (meant.constant, &meant.strides) != (actual.constant, &actual.strides)
+        })?;
         let span = module.absolute(id, instruction.span);
-        let message =
-            format!("this addresses {}, but its access chain addresses {}", describe(&meant), describe(&actual));
+        let message = format!(
+            "this addresses {}, but its access chain addresses {}",
+            describe(&meant),
+            describe(&actual)
+        );
         let finding = RULE
             .finding(Claim::Silent, span, message)
             .note("llc and spirv-val accept it, so this is a bug in the backend");
@@ -43,8 +48,12 @@ fn check(output: &Output) -> Vec<Finding> {
 
 /// Whether the access chain for a finding's instruction misses what the IR addresses.
 pub(super) fn holds_in(output: &Output, finding: &mut Finding) -> bool {
-    let compared = output.instruction_of(finding).and_then(|(id, _, instruction)| compare(output, id, instruction));
-    let Some((meant, actual)) = compared.filter(|(meant, actual)| meant != actual) else { return false };
+    let compared = output
+        .instruction_of(finding)
+        .and_then(|(id, _, instruction)| compare(output, id, instruction));
+    let Some((meant, actual)) = compared.filter(|(meant, actual)| meant != actual) else {
+        return false;
+    };
     finding.diagnostic.notes.push(if actual.overruns {
         "the access chain in the output has an index that is out of bounds".to_owned()
     } else {
@@ -61,10 +70,12 @@ fn describe(reach: &Reach) -> String {
     )
 }
 
-/// What a `getelementptr`, or the constant one that a load or a store goes through, reaches in the IR and in the output.
+/// What a `getelementptr`, or the constant one that a load or a store goes through, reaches in the
+/// IR and in the output.
 fn compare(output: &Output, id: ItemId, instruction: &llvm::Instruction) -> Option<(Reach, Reach)> {
     let is_gep = |operation: &&Operation| operation.opcode == Opcode::GetElementPtr;
-    let is_chain = |each: &&Instruction| matches!(each.op(), Some(Op::AccessChain | Op::InBoundsAccessChain));
+    let is_chain =
+        |each: &&Instruction| matches!(each.op(), Some(Op::AccessChain | Op::InBoundsAccessChain));
     let mut made = output.made_from(output.context.module.absolute(id, instruction.span));
     let (gep, actual) = if is_gep(&&instruction.operation) {
         (&instruction.operation, reach_of(output, made.rfind(is_chain)?)?)
@@ -76,7 +87,10 @@ fn compare(output: &Output, id: ItemId, instruction: &llvm::Instruction) -> Opti
         let reaches = std::iter::successors(chain(pointer), |each| chain(each.id(0)?))
             .take(MAX_NESTING as usize)
             .map(|each| reach_of(output, each));
-        let moves = reaches.collect::<Option<Vec<_>>>()?.into_iter().find(|reach| *reach != Reach::default());
+        let moves = reaches
+            .collect::<Option<Vec<_>>>()?
+            .into_iter()
+            .find(|reach| *reach != Reach::default());
         (gep, moves.unwrap_or_default())
     };
     let offset = output.context.layout().offset(gep)?;
@@ -94,17 +108,19 @@ fn reach_of(output: &Output, chain: &Instruction) -> Option<Reach> {
         let in_ir = || in_ir(output, ty, &mut 0);
         if container.is(Op::TypeStruct) {
             let declared = output.declared_layout(ty, constant).map(u64::cast_signed);
-            reach.constant = reach
-                .constant
-                .checked_add(declared.or_else(|| layout.start_of(&in_ir()?, constant?.cast_signed()))?)?;
+            reach.constant = reach.constant.checked_add(
+                declared.or_else(|| layout.start_of(&in_ir()?, constant?.cast_signed()))?,
+            )?;
             ty = container.id(constant? as usize)?;
             continue;
         }
-        let stride = output.declared_layout(ty, None).or_else(|| layout.size(in_ir()?.member(0)?))?;
+        let stride =
+            output.declared_layout(ty, None).or_else(|| layout.size(in_ir()?.member(0)?))?;
         match (constant, binary.definition(index)?) {
             (Some(constant), _) => {
-                reach.constant =
-                    reach.constant.checked_add(constant.cast_signed().checked_mul(stride.cast_signed())?)?;
+                reach.constant = reach
+                    .constant
+                    .checked_add(constant.cast_signed().checked_mul(stride.cast_signed())?)?;
                 reach.overruns |= container
                     .integer(1)
                     .or_else(|| binary.constant(container.id(1)?))
@@ -133,9 +149,10 @@ fn in_ir(output: &Output, id: Id, visited: &mut u32) -> Option<Type> {
         .filter(|name| output.context.module.find(Namespace::Type, name).is_some());
     Some(match (ty.op()?, named) {
         (Op::TypeStruct, Some(name)) => Type::named(name),
-        (Op::TypeStruct, None) => {
-            Type::structure(ty.uses().map(|member| in_ir(output, member, visited)).collect::<Option<_>>()?, false)
-        }
+        (Op::TypeStruct, None) => Type::structure(
+            ty.uses().map(|member| in_ir(output, member, visited)).collect::<Option<_>>()?,
+            false,
+        ),
         (Op::TypeBool, _) => Type::I1,
         (Op::TypeInt, _) => Type::Integer(ty.integer(0)? as u32),
         (Op::TypeFloat, _) => Type::Float(FloatKind::from_bits(ty.integer(0)? as u32)?),

@@ -18,7 +18,10 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     if loaded == whole.scalar() || (loaded == whole || is_part) && offset == Some(0) {
         return None;
     }
-    let place = offset.filter(|&offset| offset != 0).map(|offset| format!("offset {offset} of ")).unwrap_or_default();
+    let place = offset
+        .filter(|&offset| offset != 0)
+        .map(|offset| format!("offset {offset} of "))
+        .unwrap_or_default();
     let message = format!("this loads {} from {place}{}", code(loaded), variable.describe());
     let finding = match loaded {
         Type::Vector(vector) if !matches!(vector.length, 2..=4 | 8 | 16) => RULE
@@ -28,7 +31,10 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     };
     Some(
         finding
-            .note(format!("load {} or the whole variable, and convert the value", code(whole.scalar())))
+            .note(format!(
+                "load {} or the whole variable, and convert the value",
+                code(whole.scalar())
+            ))
             .outliving_acceptance(),
     )
 }

@@ -8,16 +8,24 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/mangled-name") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let builtin =
-        at.builtin.as_ref().filter(|builtin| !builtin.is_variadic() && !check.is_shader() && is_builtin(builtin))?;
+    let builtin = at
+        .builtin
+        .as_ref()
+        .filter(|builtin| !builtin.is_variadic() && !check.is_shader() && is_builtin(builtin))?;
     let named = builtin.parameters.as_ref().filter(|named| named.len() == at.arguments().len())?;
     if let Some(finding) = vector_access(check, at, builtin, named) {
         return Some(finding);
     }
-    let right: Vec<CType> =
-        named.iter().zip(at.arguments()).map(|(named, argument)| corrected(check, builtin, named, argument)).collect();
+    let right: Vec<CType> = named
+        .iter()
+        .zip(at.arguments())
+        .map(|(named, argument)| corrected(check, builtin, named, argument))
+        .collect();
     let Some(index) = named.iter().zip(&right).position(|(named, right)| named != right) else {
-        let result = builtin.result.as_ref().filter(|result| result.lowered().is_some_and(|ty| differ(&ty, &at.ty)))?;
+        let result = builtin
+            .result
+            .as_ref()
+            .filter(|result| result.lowered().is_some_and(|ty| differ(&ty, &at.ty)))?;
         let message = format!(
             "the name says that {} gives {}, but the call gives {}",
             code(builtin.stem()),
@@ -43,13 +51,19 @@ fn is_builtin(builtin: &Builtin) -> bool {
     builtin.name.starts_with("__spirv_") || !builtin.name.contains(|c: char| c.is_ascii_uppercase())
 }
 
-/// `vloadn` and `vstoren` take their element type from the name, and fail when the vector has another.
+/// `vloadn` and `vstoren` take their element type from the name, and fail when the vector has
+/// another.
 fn vector_access(check: &Check, at: &At, builtin: &Builtin, named: &[CType]) -> Option<Finding> {
     let stem = builtin.stem();
-    let (verb, vector) =
-        if stem.starts_with("vload") { ("vload", &at.ty) } else { ("vstore", &at.arguments().first()?.ty) };
+    let (verb, vector) = if stem.starts_with("vload") {
+        ("vload", &at.ty)
+    } else {
+        ("vstore", &at.arguments().first()?.ty)
+    };
     let width: u64 = stem.strip_prefix(verb)?.parse().ok()?;
-    let (Type::Vector(actual), (CType::Pointer(qualifiers, element), rest)) = (vector, named.split_last()?) else {
+    let (Type::Vector(actual), (CType::Pointer(qualifiers, element), rest)) =
+        (vector, named.split_last()?)
+    else {
         return None;
     };
     let has_element = element.lowered()? == actual.element;
@@ -64,7 +78,10 @@ fn vector_access(check: &Check, at: &At, builtin: &Builtin, named: &[CType]) -> 
     right.push(CType::Pointer(*qualifiers, Box::new(element)));
     let role = if verb == "vload" { "the result" } else { "the data" };
     let message = format!("the name says {}, but {role} is {}", code(builtin), code(vector));
-    let renamed = Builtin { name: builtin.name.replace(stem, &format!("{verb}{}", actual.length)), ..builtin.clone() };
+    let renamed = Builtin {
+        name: builtin.name.replace(stem, &format!("{verb}{}", actual.length)),
+        ..builtin.clone()
+    };
     Some(offer(check, at, &renamed, right, RULE.finding(Claim::Invalid, at.span, message), true))
 }
 
@@ -72,19 +89,33 @@ fn vector_access(check: &Check, at: &At, builtin: &Builtin, named: &[CType]) -> 
 fn corrected(check: &Check, builtin: &Builtin, named: &CType, argument: &Operand) -> CType {
     let right = match (named, argument.ty.address_space()) {
         (CType::Pointer(qualifiers, pointee), Some(space)) => {
-            let pointee = other_pointee(check, builtin, pointee, argument).map_or(pointee.clone(), Box::new);
+            let pointee =
+                other_pointee(check, builtin, pointee, argument).map_or(pointee.clone(), Box::new);
             Some(CType::Pointer(Qualifiers { space, ..*qualifiers }, pointee))
         }
-        _ => named.lowered().filter(|ty| differ(ty, &argument.ty)).and_then(|_| CType::of(&argument.ty)),
+        _ => named
+            .lowered()
+            .filter(|ty| differ(ty, &argument.ty))
+            .and_then(|_| CType::of(&argument.ty)),
     };
     right.unwrap_or_else(|| named.clone())
 }
 
-/// The deduced pointee, if it is a number or a vector that neither is nor starts with the one that is named.
-fn other_pointee(check: &Check, builtin: &Builtin, named: &CType, pointer: &Operand) -> Option<CType> {
-    let reason = pointer.local().and_then(|local| check.pointees.get(local)).map(|pointee| &pointee.reason);
-    let deduced = check.pointee(pointer).filter(|ty| *ty != Type::I8 && !matches!(reason, Some(Reason::Caller(_))))?;
-    let named = named.lowered().filter(|_| !matches!(named, CType::Atomic(_) | CType::Pointer(..)))?;
+/// The deduced pointee, if it is a number or a vector that neither is nor starts with the one that
+/// is named.
+fn other_pointee(
+    check: &Check,
+    builtin: &Builtin,
+    named: &CType,
+    pointer: &Operand,
+) -> Option<CType> {
+    let reason =
+        pointer.local().and_then(|local| check.pointees.get(local)).map(|pointee| &pointee.reason);
+    let deduced = check
+        .pointee(pointer)
+        .filter(|ty| *ty != Type::I8 && !matches!(reason, Some(Reason::Caller(_))))?;
+    let named =
+        named.lowered().filter(|_| !matches!(named, CType::Atomic(_) | CType::Pointer(..)))?;
     let mut leading = check.module.leading_types(&deduced);
     let is_elementwise = builtin.stem().starts_with('v');
     let first = check
@@ -96,7 +127,8 @@ fn other_pointee(check: &Check, builtin: &Builtin, named: &CType, pointer: &Oper
 
 /// Whether two scalar or vector types differ, other than by how `bool` and enumerations are passed.
 fn differ(named: &Type, actual: &Type) -> bool {
-    named != actual && [named, actual].iter().all(|ty| ty.scalar().is_number() && *ty.scalar() != Type::I1)
+    named != actual
+        && [named, actual].iter().all(|ty| ty.scalar().is_number() && *ty.scalar() != Type::I1)
 }
 
 fn offer(
@@ -109,7 +141,9 @@ fn offer(
 ) -> Finding {
     // A template or a suffix would be lost.
     let is_plain = builtin.result.is_none() || builtin.name.contains("_R");
-    let Some(symbol) = Builtin { parameters: Some(parameters), ..builtin.clone() }.encode().filter(|_| is_plain) else {
+    let Some(symbol) =
+        Builtin { parameters: Some(parameters), ..builtin.clone() }.encode().filter(|_| is_plain)
+    else {
         return finding;
     };
     let (title, edits) = (format!("Call @{symbol}"), check.redirect(at, &symbol));

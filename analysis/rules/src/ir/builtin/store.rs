@@ -14,9 +14,9 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         .filter(|(each, _)| each.global.address_space != OUTPUT)?;
     let message = format!("the builtin {} is read-only", variable.describe());
     let finding = match variable.global.address_space {
-        AddressSpace::INPUT | AddressSpace::CONSTANT => {
-            RULE.finding(Claim::Invalid, at.span, message).related(check.head(variable.id), "the builtin variable")
-        }
+        AddressSpace::INPUT | AddressSpace::CONSTANT => RULE
+            .finding(Claim::Invalid, at.span, message)
+            .related(check.head(variable.id), "the builtin variable"),
         _ => variable.objection(check, |claim| RULE.finding(claim, at.span, message)),
     };
     Some(finding.note("store to a variable of your own").outliving_acceptance())

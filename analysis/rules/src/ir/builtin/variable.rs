@@ -21,7 +21,8 @@ pub(super) struct Variable<'a> {
 impl<'a> Variable<'a> {
     pub fn of(module: &'a Module, id: ItemId) -> Option<Self> {
         let global = module[id].global()?;
-        let named = module[id].name()?.as_text().and_then(|name| name.strip_prefix("__spirv_BuiltIn"));
+        let named =
+            module[id].name()?.as_text().and_then(|name| name.strip_prefix("__spirv_BuiltIn"));
         Some(Self { id, global, name: named.or_else(|| decorated_as(module, global))? })
     }
 
@@ -31,13 +32,18 @@ impl<'a> Variable<'a> {
         function: Option<&Function>,
         pointer: &Operand,
     ) -> Option<(Self, Option<i64>)> {
-        let variable = Self::of(context.module, context.module.variable(pointer.root(function))?.0)?;
+        let variable =
+            Self::of(context.module, context.module.variable(pointer.root(function))?.0)?;
         Some((variable, context.layout().address(function, pointer).offset))
     }
 
     /// The type that the environment gives it.
     pub fn required_type(&self, context: &Context) -> Option<Type> {
-        let size = Type::Integer(if context.is_shader() { 32 } else { context.target?.triple.pointer_bits() });
+        let size = Type::Integer(if context.is_shader() {
+            32
+        } else {
+            context.target?.triple.pointer_bits()
+        });
         Some(match builtin_variables::find(self.name)?.shape {
             Shape::Triple => Type::vector(3, size),
             Shape::Size => size,
@@ -58,7 +64,8 @@ impl<'a> Variable<'a> {
         format!("{} ({})", abbreviate(self.name, 80), code(&self.global.ty))
     }
 
-    /// An error in a shader. In a kernel the backend casts the pointer, so only the translator objects.
+    /// An error in a shader. In a kernel the backend casts the pointer, so only the translator
+    /// objects.
     pub fn objection(&self, check: &Check, finding: impl FnOnce(Claim) -> Finding) -> Finding {
         let finding = finding(if check.is_shader() { Claim::Refused } else { Claim::Advice })
             .related(check.head(self.id), "the builtin variable");
@@ -72,10 +79,14 @@ impl<'a> Variable<'a> {
 
 fn decorated_as<'a>(module: &Module, global: &Global) -> Option<&'a str> {
     let attachment = global.attachments.iter().find(|each| each.name == "spirv.Decorations")?;
-    let Metadata::Tuple(decorations) = module.resolve_metadata(&attachment.node) else { return None };
+    let Metadata::Tuple(decorations) = module.resolve_metadata(&attachment.node) else {
+        return None;
+    };
     decorations.iter().find_map(|decoration| match module.resolve_metadata(decoration) {
         Metadata::Tuple(fields) => match &**fields {
-            [Metadata::Value(kind), Metadata::Value(value)] if kind.integer() == Some(BUILT_IN_DECORATION) => {
+            [Metadata::Value(kind), Metadata::Value(value)]
+                if kind.integer() == Some(BUILT_IN_DECORATION) =>
+            {
                 Some(grammar::enumeration("BuiltIn")?.get(value.integer()?.try_into().ok()?)?.name)
             }
             _ => None,
@@ -85,15 +96,25 @@ fn decorated_as<'a>(module: &Module, global: &Global) -> Option<&'a str> {
 }
 
 /// What is at `pointer`, if that is a builtin: "offset 16 of WorkgroupSize is `get_local_size(2)`".
-pub fn describe_builtin_read(context: &Context, function: Option<&Function>, pointer: &Operand) -> Option<String> {
+pub fn describe_builtin_read(
+    context: &Context,
+    function: Option<&Function>,
+    pointer: &Operand,
+) -> Option<String> {
     let (variable, offset) = Variable::behind(context, function, pointer)?;
     let ((size, count), offset, name) = (variable.components(context)?, offset?, variable.name);
-    let component = Some(offset / size).filter(|component| offset % size == 0 && (0..count).contains(component))?;
-    let reader =
-        builtin_variables::find(name).filter(|_| !context.is_shader()).map(|known| (known.shape, known.reader));
+    let component = Some(offset / size)
+        .filter(|component| offset % size == 0 && (0..count).contains(component))?;
+    let reader = builtin_variables::find(name)
+        .filter(|_| !context.is_shader())
+        .map(|known| (known.shape, known.reader));
     Some(match reader {
-        Some((Shape::Triple, reader)) => format!("offset {offset} of {name} is `{reader}({component})`"),
-        Some((Shape::Mask, reader)) => format!("offset {offset} of {name} is component {component} of `{reader}()`"),
+        Some((Shape::Triple, reader)) => {
+            format!("offset {offset} of {name} is `{reader}({component})`")
+        }
+        Some((Shape::Mask, reader)) => {
+            format!("offset {offset} of {name} is component {component} of `{reader}()`")
+        }
         Some((_, reader)) => format!("the builtin {name} is `{reader}()`"),
         None if count == 1 => format!("this is the builtin {name}"),
         None => format!("offset {offset} of {name} is its component {component}"),

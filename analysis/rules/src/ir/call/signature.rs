@@ -9,7 +9,10 @@ pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("call/signatu
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let (id, callee) = check.callee(at).filter(|(_, callee)| callee.result != Type::Unknown)?;
     let (arguments, parameters) = (at.arguments(), &callee.parameters);
-    let different = arguments.iter().zip(parameters).position(|(argument, parameter)| argument.ty != parameter.ty);
+    let different = arguments
+        .iter()
+        .zip(parameters)
+        .position(|(argument, parameter)| argument.ty != parameter.ty);
     let name = || check.name_of(id);
     let (span, message) = if let Some(index) = different {
         let (given, taken) = (code(&arguments[index].ty), code(&parameters[index].ty));
@@ -17,7 +20,9 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
             check.span(arguments[index].full_span()),
             format!("argument {} is {given}, but {} takes {taken}", index + 1, name()),
         )
-    } else if arguments.len() < parameters.len() || arguments.len() > parameters.len() && !callee.variadic {
+    } else if arguments.len() < parameters.len()
+        || arguments.len() > parameters.len() && !callee.variadic
+    {
         (
             at.span,
             format!(
@@ -28,15 +33,30 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
             ),
         )
     } else if at.ty != callee.result {
-        (at.span, format!("this call gives {}, but {} returns {}", code(&at.ty), name(), code(&callee.result)))
+        (
+            at.span,
+            format!(
+                "this call gives {}, but {} returns {}",
+                code(&at.ty),
+                name(),
+                code(&callee.result)
+            ),
+        )
     } else {
         return None;
     };
     // A builtin is expanded from the call's own types, and a result that nothing uses does no harm.
-    let is_unused =
-        span == at.span && arguments.len() == parameters.len() && check.uses().users(at.instruction?.0).is_empty();
+    let is_unused = span == at.span
+        && arguments.len() == parameters.len()
+        && check.uses().users(at.instruction?.0).is_empty();
     let claim = if at.builtin.is_some() || is_unused { Claim::Advice } else { Claim::Invalid };
-    let finding = RULE.finding(claim, span, message).related(check.head(id), "the callee").outliving_acceptance();
-    Some(finding.note("LLVM allows this call, but `OpFunctionCall` must have the callee's own types"))
-        .filter(|_| !at.calls("llvm."))
+    let finding = RULE
+        .finding(claim, span, message)
+        .related(check.head(id), "the callee")
+        .outliving_acceptance();
+    Some(
+        finding
+            .note("LLVM allows this call, but `OpFunctionCall` must have the callee's own types"),
+    )
+    .filter(|_| !at.calls("llvm."))
 }

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("capability/f
 
 const ADD: &str = "SPV_EXT_shader_atomic_float_add";
 const MIN_MAX: &str = "SPV_EXT_shader_atomic_float_min_max";
-const ADDS: [&str; 5] = ["fadd", "fsub", "__spirv_AtomicFAddEXT", "atomic_fetch_add", "atomic_fetch_sub"];
+const ADDS: [&str; 5] =
+    ["fadd", "fsub", "__spirv_AtomicFAddEXT", "atomic_fetch_add", "atomic_fetch_sub"];
 const COMPARES: [&str; 4] = ["fmin", "fmax", "__spirv_AtomicFMinEXT", "__spirv_AtomicFMaxEXT"];
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
@@ -16,7 +17,9 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let (operation, written) = match (&at.detail, &at.builtin) {
         (Detail::Memory(memory), _) => (check.text(memory.operation?), "atomicrmw "),
         // OpenCL's own `fmin` and `fmax` are no atomics.
-        (_, Some(builtin)) if builtin.name.contains("tomic") => (builtin.stem().trim_end_matches("_explicit"), ""),
+        (_, Some(builtin)) if builtin.name.contains("tomic") => {
+            (builtin.stem().trim_end_matches("_explicit"), "")
+        }
         _ => return None,
     };
     let needed: &[&str] = match kind {
@@ -26,6 +29,7 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         _ => return None,
     };
     let extension = needed.iter().find(|extension| check.lacks(extension))?;
-    let message = format!("`{written}{operation}` on {} needs the extension {extension}", code(&at.ty));
+    let message =
+        format!("`{written}{operation}` on {} needs the extension {extension}", code(&at.ty));
     Some(RULE.finding(Claim::Refused, at.span, message).needs(extension))
 }

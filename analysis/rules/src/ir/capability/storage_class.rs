@@ -8,7 +8,11 @@ pub static RULE: Rule = Rule { ty: Some(check), ..Rule::new("capability/storage-
 
 /// Whether the environment has the storage class of `space`.
 pub fn exists(check: &Check, space: AddressSpace) -> bool {
-    if check.is_shader() { matches!(space.0, 0 | 2 | 3 | 7 | 8 | 10..=13) } else { matches!(space.0, 0..=7 | 9) }
+    if check.is_shader() {
+        matches!(space.0, 0 | 2 | 3 | 7 | 8 | 10..=13)
+    } else {
+        matches!(space.0, 0..=7 | 9)
+    }
 }
 
 fn check(check: &Check, ty: &Type, span: Span) -> Option<Finding> {

@@ -13,17 +13,22 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         .skip(usize::from(at.opcode == Opcode::Call))
         .find(is_pointer)
         .filter(|_| check.is_shader())?;
-    let is_choice = || at.operands.iter().filter(is_pointer).any(|other| other.value != pointer.value);
+    let is_choice =
+        || at.operands.iter().filter(is_pointer).any(|other| other.value != pointer.value);
     let (what, advice) = match at.opcode {
         Opcode::Select | Opcode::Phi if is_choice() => {
             ("choosing between two pointers".to_owned(), "choose the index, or the loaded values")
         }
         Opcode::ICmp if is_choice() => ("comparing pointers".to_owned(), "compare their indices"),
-        Opcode::Ret => ("returning a pointer".to_owned(), "inline the function, or return an index"),
+        Opcode::Ret => {
+            ("returning a pointer".to_owned(), "inline the function, or return an index")
+        }
         Opcode::Call => {
             let (callee, _) = check.callee(at).filter(|(_, callee)| callee.body.is_some())?;
             let is_member = |argument: &&Operand| {
-                argument.operation(check.function).is_some_and(|source| source.opcode == Opcode::GetElementPtr)
+                argument
+                    .operation(check.function)
+                    .is_some_and(|source| source.opcode == Opcode::GetElementPtr)
             };
             let member = at.arguments().iter().find(is_member)?;
             let what = format!(
@@ -37,7 +42,9 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     };
     let space = pointer.ty.address_space()?;
     let why = match space.0 {
-        3 | 11 => "needs the capability VariablePointers, which the backend does not declare".to_owned(),
+        3 | 11 => {
+            "needs the capability VariablePointers, which the backend does not declare".to_owned()
+        }
         _ => format!("is not allowed in {space} under logical addressing"),
     };
     Some(RULE.finding(Claim::Invalid, at.span, format!("{what} {why}")).note(advice))

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/address
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let cast = Cast::in_kernel(check, at)
         .filter(|cast| (cast.from, cast.to) != (AddressSpace::CONSTANT, AddressSpace::GENERIC))?;
-    // Code addresses convert under an extension, and an unknown address space is a fault of its own.
+    // Code addresses convert under an extension, and an unknown address space is a fault of its
+    // own.
     let is_stuck = |space: &AddressSpace| {
         !converts_to_generic(*space)
             && !matches!(*space, AddressSpace::GENERIC | AddressSpace::CODE)
@@ -22,6 +23,8 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         }
         _ => format!("{stuck} converts to no other storage class"),
     };
-    let finding = RULE.finding(Claim::Refused, at.span, format!("cannot cast {}", cast.describe(check))).note(reason);
+    let finding = RULE
+        .finding(Claim::Refused, at.span, format!("cannot cast {}", cast.describe(check)))
+        .note(reason);
     Some(finding.fix("Access memory through the original pointer", cast.bypass(check, at)))
 }

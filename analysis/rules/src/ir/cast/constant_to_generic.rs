@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/constan
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let cast = Cast::in_kernel(check, at)
         .filter(|cast| (cast.from, cast.to) == (AddressSpace::CONSTANT, AddressSpace::GENERIC))?;
-    let finding = RULE.finding(Claim::Refused, at.span, format!("cannot cast {}", cast.describe(check)));
+    let finding =
+        RULE.finding(Claim::Refused, at.span, format!("cannot cast {}", cast.describe(check)));
     let finding = finding.note("only addrspace(0), (1) and (3) convert to Generic: keep the pointer in addrspace(2), or put the data in addrspace(1)");
     Some(finding.fix("Load through the addrspace(2) pointer", cast.bypass(check, at)))
 }

@@ -8,7 +8,8 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/in-shader") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let cast = Cast::of(at).filter(|cast| check.is_shader() && cast.source.root(check.function).ty != at.ty)?;
+    let cast = Cast::of(at)
+        .filter(|cast| check.is_shader() && cast.source.root(check.function).ty != at.ty)?;
     let message = format!("a shader cannot cast {}", cast.describe(check));
     let finding = RULE
         .finding(Claim::Invalid, at.span, message)
@@ -25,11 +26,19 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let escape = check.pointer_users(at).into_iter().find(escapes)?;
     let reason = match check.callee(&escape.operation) {
         Some((callee, _)) => {
-            format!("is passed to {}: inline the callee, or copy the value into a local", check.name_of(callee))
+            format!(
+                "is passed to {}: inline the callee, or copy the value into a local",
+                check.name_of(callee)
+            )
         }
         None => "is kept or returned".to_owned(),
     };
-    let finding = finding
-        .note(format!("Vulkan has no such casts, and this one cannot be folded away, because the pointer {reason}"));
-    Some(if at.is_constant { finding } else { finding.related(check.span(escape.span), "it escapes here") })
+    let finding = finding.note(format!(
+        "Vulkan has no such casts, and this one cannot be folded away, because the pointer {reason}"
+    ));
+    Some(if at.is_constant {
+        finding
+    } else {
+        finding.related(check.span(escape.span), "it escapes here")
+    })
 }

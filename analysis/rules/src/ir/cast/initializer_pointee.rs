@@ -9,10 +9,12 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/initializer-pointee") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let cast =
-        Cast::in_kernel(check, at).filter(|cast| cast.to == AddressSpace::GENERIC && converts_to_generic(cast.from))?;
-    let (_, target) =
-        check.module.variable(cast.source).filter(|_| at.instruction.is_none() && global::list(check).is_none())?;
+    let cast = Cast::in_kernel(check, at)
+        .filter(|cast| cast.to == AddressSpace::GENERIC && converts_to_generic(cast.from))?;
+    let (_, target) = check
+        .module
+        .variable(cast.source)
+        .filter(|_| at.instruction.is_none() && global::list(check).is_none())?;
     (target.ty != Type::I8).then(|| {
         let source = check.quote(cast.source);
         let message = format!("in an initializer the backend types this cast as a pointer to `i8`, but {source} is {}", code(&target.ty));

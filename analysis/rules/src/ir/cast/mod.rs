@@ -20,7 +20,8 @@ struct Cast<'a> {
 
 impl<'a> Cast<'a> {
     fn of(at: &At<'a>) -> Option<Self> {
-        let source = at.operation.operands.first().filter(|_| at.opcode == Opcode::AddrSpaceCast)?;
+        let source =
+            at.operation.operands.first().filter(|_| at.opcode == Opcode::AddrSpaceCast)?;
         Some(Self { source, from: source.ty.address_space()?, to: at.ty.address_space()? })
             .filter(|cast| cast.from != cast.to)
     }
@@ -43,8 +44,9 @@ impl<'a> Cast<'a> {
         };
         let redirect = |&user: &usize| {
             let user = &check.instructions()[user].operation;
-            let (pointer, _) =
-                user.access().filter(|_| user.operands.iter().filter(|each| is_cast(each)).count() == 1)?;
+            let (pointer, _) = user
+                .access()
+                .filter(|_| user.operands.iter().filter(|each| is_cast(each)).count() == 1)?;
             let may_write = !matches!(self.from, AddressSpace::CONSTANT | AddressSpace::INPUT);
             (is_cast(pointer) && (may_write || user.written().is_none()))
                 .then(|| Edit::replace(check.span(pointer.full_span()), source))
@@ -52,13 +54,15 @@ impl<'a> Cast<'a> {
         if at.is_constant {
             return Some(vec![redirect(&index)?]);
         }
-        let mut edits: Vec<Edit> = check.uses().users(index).iter().map(redirect).collect::<Option<_>>()?;
+        let mut edits: Vec<Edit> =
+            check.uses().users(index).iter().map(redirect).collect::<Option<_>>()?;
         edits.push(check.deletion(instruction)?);
         Some(edits)
     }
 }
 
-/// Whether pointers into `space` convert to Generic and back. The two USM spaces count as CrossWorkgroup.
+/// Whether pointers into `space` convert to Generic and back. The two USM spaces count as
+/// CrossWorkgroup.
 fn converts_to_generic(space: AddressSpace) -> bool {
     matches!(space.0, 0 | 1 | 3 | 5 | 6)
 }

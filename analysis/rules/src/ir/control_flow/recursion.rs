@@ -11,7 +11,11 @@ fn check(context: &Context) -> Vec<Finding> {
     let mut calls = Vec::new();
     for (id, function) in module.definitions().filter(|_| context.is_shader()) {
         let call = |each: &Instruction| {
-            Some((id, module.find_global(each.operation.callee()?)?, module.absolute(id, each.span)))
+            Some((
+                id,
+                module.find_global(each.operation.callee()?)?,
+                module.absolute(id, each.span),
+            ))
         };
         calls.extend(function.instructions().iter().filter_map(call));
     }

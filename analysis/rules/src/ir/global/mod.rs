@@ -7,12 +7,21 @@ pub(super) mod used_list;
 use super::Check;
 
 /// The arrays through which a module tells the compiler about its symbols.
-const LISTS: [&str; 5] =
-    ["llvm.used", "llvm.compiler.used", "llvm.global.annotations", "llvm.global_ctors", "llvm.global_dtors"];
+const LISTS: [&str; 5] = [
+    "llvm.used",
+    "llvm.compiler.used",
+    "llvm.global.annotations",
+    "llvm.global_ctors",
+    "llvm.global_dtors",
+];
 
 /// The name of the item, if it is one of those arrays.
 pub(super) fn list<'a>(check: &Check<'a>) -> Option<&'a str> {
-    check.item.name()?.as_text().filter(|name| LISTS.contains(name) && check.item.global().is_some())
+    check
+        .item
+        .name()?
+        .as_text()
+        .filter(|name| LISTS.contains(name) && check.item.global().is_some())
 }
 
 /// Whether the item is a list that the backend makes no variable of.

@@ -7,18 +7,28 @@ use crate::ir::Output;
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule =
-    Rule { operation: Some(check), holds_in: Some(holds_in), ..Rule::new("memory/atomic-ordering") };
+pub static RULE: Rule = Rule {
+    operation: Some(check),
+    holds_in: Some(holds_in),
+    ..Rule::new("memory/atomic-ordering")
+};
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let (Detail::Memory(memory), Opcode::Load | Opcode::Store) = (&at.detail, at.opcode) else { return None };
+    let (Detail::Memory(memory), Opcode::Load | Opcode::Store) = (&at.detail, at.opcode) else {
+        return None;
+    };
     let ordering = memory.ordering.filter(|&ordering| ordering > Ordering::Unordered)?.keyword();
-    let (plain, builtin) =
-        if at.opcode == Opcode::Load { ("OpLoad", "__spirv_AtomicLoad") } else { ("OpStore", "__spirv_AtomicStore") };
-    let message =
-        format!("the backend emits a plain {plain} for this, which is not atomic and has no `{ordering}` ordering");
-    let finding =
-        RULE.finding(Claim::Silent, at.span, message).note(format!("call `{builtin}`, or use an `atomicrmw`"));
+    let (plain, builtin) = if at.opcode == Opcode::Load {
+        ("OpLoad", "__spirv_AtomicLoad")
+    } else {
+        ("OpStore", "__spirv_AtomicStore")
+    };
+    let message = format!(
+        "the backend emits a plain {plain} for this, which is not atomic and has no `{ordering}` ordering"
+    );
+    let finding = RULE
+        .finding(Claim::Silent, at.span, message)
+        .note(format!("call `{builtin}`, or use an `atomicrmw`"));
     Some(finding.guess("Use an atomicrmw, which also writes", as_read_modify_write(check, at)))
 }
 

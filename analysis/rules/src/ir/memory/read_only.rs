@@ -10,10 +10,9 @@ const PUSH_CONSTANT: AddressSpace = AddressSpace(13);
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let pointer = at.written().filter(|_| at.opcode == Opcode::Store)?;
-    let space = pointer
-        .ty
-        .address_space()
-        .filter(|space| [AddressSpace::CONSTANT, AddressSpace::INPUT, PUSH_CONSTANT].contains(space))?;
+    let space = pointer.ty.address_space().filter(|space| {
+        [AddressSpace::CONSTANT, AddressSpace::INPUT, PUSH_CONSTANT].contains(space)
+    })?;
     Some(RULE.finding(
         Claim::Invalid,
         at.span,

@@ -4,13 +4,13 @@ use crate::ir::{Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { is_portable: true, item: Some(check), ..Rule::new("syntax/duplicate-name") };
+pub static RULE: Rule =
+    Rule { is_portable: true, item: Some(check), ..Rule::new("syntax/duplicate-name") };
 
 fn check(check: &Check) -> Vec<Finding> {
-    let locals = check
-        .function
-        .into_iter()
-        .flat_map(|function| function.clashes.iter().map(|&(local, clash)| local_clash(check, function, local, clash)));
+    let locals = check.function.into_iter().flat_map(|function| {
+        function.clashes.iter().map(|&(local, clash)| local_clash(check, function, local, clash))
+    });
     symbol_clash(check).into_iter().chain(locals).collect()
 }
 
@@ -18,10 +18,16 @@ fn check(check: &Check) -> Vec<Finding> {
 fn symbol_clash(check: &Check) -> Option<Finding> {
     let symbol = check.item.symbol.as_ref()?;
     let first = check.module.definition_of(symbol).filter(|&first| first != check.id)?;
-    (symbol.namespace != Namespace::Attributes && check.item.kind != ItemKind::NamedMetadata).then(|| {
-        let finding = RULE.finding(Claim::Refused, check.head(check.id), format!("{} is defined twice", code(symbol)));
-        finding.related(check.head(first), "the first definition")
-    })
+    (symbol.namespace != Namespace::Attributes && check.item.kind != ItemKind::NamedMetadata).then(
+        || {
+            let finding = RULE.finding(
+                Claim::Refused,
+                check.head(check.id),
+                format!("{} is defined twice", code(symbol)),
+            );
+            finding.related(check.head(first), "the first definition")
+        },
+    )
 }
 
 fn local_clash(check: &Check, function: &Function, id: LocalId, clash: Clash) -> Finding {
@@ -39,7 +45,8 @@ fn local_clash(check: &Check, function: &Function, id: LocalId, clash: Clash) ->
             } else {
                 "the first definition"
             };
-            RULE.finding(Claim::Refused, span, format!("{name} is defined twice")).related(check.span(first), label)
+            RULE.finding(Claim::Refused, span, format!("{name} is defined twice"))
+                .related(check.span(first), label)
         }
         Clash::OutOfOrder { expected } => RULE.finding(
             Claim::Refused,

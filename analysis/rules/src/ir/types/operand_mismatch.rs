@@ -5,7 +5,8 @@ use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { is_portable: true, operation: Some(check), ..Rule::new("type/operand-mismatch") };
+pub static RULE: Rule =
+    Rule { is_portable: true, operation: Some(check), ..Rule::new("type/operand-mismatch") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     // A callee is written without a type.
@@ -18,27 +19,36 @@ fn written_as_another_type(check: &Check, operand: &Operand) -> Option<Finding> 
     let (actual, definition) = match operand.value {
         Value::Local(local) => {
             let function = check.function?;
-            let actual = Some(check.module.local_type(function, local)).filter(|&actual| *actual != operand.ty)?;
+            let actual = Some(check.module.local_type(function, local))
+                .filter(|&actual| *actual != operand.ty)?;
             (actual.clone(), check.span(function.local(local).span))
         }
-        _ => {
-            check.module.variable(operand).map(|(id, global)| (Type::Pointer(global.address_space), check.head(id)))?
-        }
+        _ => check
+            .module
+            .variable(operand)
+            .map(|(id, global)| (Type::Pointer(global.address_space), check.head(id)))?,
     };
     if !differ(check, &actual, &operand.ty) {
         return None;
     }
-    let message = format!("{} is {}, but is used as {}", check.quote(operand), code(&actual), code(&operand.ty));
+    let message = format!(
+        "{} is {}, but is used as {}",
+        check.quote(operand),
+        code(&actual),
+        code(&operand.ty)
+    );
     let written = Span::new(operand.start, operand.span.start);
     let is_spelled_here = check.text(written).trim_end() == operand.ty.to_string();
-    let edits = is_spelled_here.then(|| vec![Edit::replace(check.span(written), format!("{actual} "))]);
+    let edits =
+        is_spelled_here.then(|| vec![Edit::replace(check.span(written), format!("{actual} "))]);
     let finding = RULE.finding(Claim::Refused, check.span(operand.full_span()), message);
     // llc blames the definition when the use comes first.
     let finding = finding.related(definition, "defined here").covering([definition]);
     Some(finding.guess(format!("Change the type to {actual}"), edits))
 }
 
-/// Two named structs differ by their names. Any other named type is another spelling of what it stands for.
+/// Two named structs differ by their names. Any other named type is another spelling of what it
+/// stands for.
 fn differ(check: &Check, a: &Type, b: &Type) -> bool {
     let is_alias_or_unknown = |ty: &Type| {
         let mut found = false;
@@ -65,33 +75,56 @@ fn unfit_for_opcode(check: &Check, at: &At) -> Option<String> {
         Opcode::Ret => {
             let result = &check.function?.result;
             differ(check, first, result).then(|| {
-                format!("this returns {}, but {} returns {}", code(first), check.name_of(check.id), code(result))
+                format!(
+                    "this returns {}, but {} returns {}",
+                    code(first),
+                    check.name_of(check.id),
+                    code(result)
+                )
             })
         }
-        Opcode::Br if at.operands.len() == 3 && *first != Type::I1 => needs(first, "an `i1` condition"),
+        Opcode::Br if at.operands.len() == 3 && *first != Type::I1 => {
+            needs(first, "an `i1` condition")
+        }
         Opcode::Select if *first.scalar() != Type::I1 => needs(first, "an `i1` condition"),
         Opcode::Select => {
             let (yes, no) = (&at.operands[1].ty, &at.operands[2].ty);
-            differ(check, yes, no).then(|| format!("`select` chooses between {} and {}", code(yes), code(no)))
+            differ(check, yes, no)
+                .then(|| format!("`select` chooses between {} and {}", code(yes), code(no)))
         }
-        Opcode::GetElementPtr if first.scalar().address_space().is_none() => needs(first, "a pointer"),
+        Opcode::GetElementPtr if first.scalar().address_space().is_none() => {
+            needs(first, "a pointer")
+        }
         Opcode::GetElementPtr
             if check.module.indexed_type(at).is_none()
                 && at.operands.iter().all(|each| each.ty.scalar() == &each.ty) =>
         {
-            let source = at.element_type().filter(|source| !matches!(check.module.resolve(source), Type::Named(_)))?;
+            let source = at
+                .element_type()
+                .filter(|source| !matches!(check.module.resolve(source), Type::Named(_)))?;
             Some(format!("these indices select nothing in {}", code(source)))
         }
-        Opcode::FAdd | Opcode::FSub | Opcode::FMul | Opcode::FDiv | Opcode::FRem | Opcode::FNeg | Opcode::FCmp => {
-            needs(first, "floats").filter(|_| !first.scalar().is_float())
-        }
+        Opcode::FAdd
+        | Opcode::FSub
+        | Opcode::FMul
+        | Opcode::FDiv
+        | Opcode::FRem
+        | Opcode::FNeg
+        | Opcode::FCmp => needs(first, "floats").filter(|_| !first.scalar().is_float()),
         Opcode::ICmp if first.scalar().is_float() => needs(first, "integers or pointers"),
         opcode if opcode.is_binary() && !is_integer => needs(first, "integers"),
         opcode if opcode.is_cast() => {
-            let right = right_cast(first.scalar(), at.ty.scalar()).filter(|right| !right.contains(&opcode))?;
+            let right = right_cast(first.scalar(), at.ty.scalar())
+                .filter(|right| !right.contains(&opcode))?;
             let instead = format!("use `{}`", right[0].keyword());
-            Some(format!("`{keyword}` cannot turn {} into {}: {instead}", code(first), code(&at.ty)))
-                .filter(|_| opcode != Opcode::BitCast || first.scalar() == first && at.ty.scalar() == &at.ty)
+            Some(format!(
+                "`{keyword}` cannot turn {} into {}: {instead}",
+                code(first),
+                code(&at.ty)
+            ))
+            .filter(|_| {
+                opcode != Opcode::BitCast || first.scalar() == first && at.ty.scalar() == &at.ty
+            })
         }
         _ => at
             .access()
@@ -115,9 +148,13 @@ fn right_cast(from: &Type, to: &Type) -> Option<&'static [Opcode]> {
             Greater => &[FPTrunc],
             Equal => &[BitCast],
         },
-        (Type::Integer(bits), Type::Float(kind)) if *bits == kind.bits() => &[SIToFP, UIToFP, BitCast],
+        (Type::Integer(bits), Type::Float(kind)) if *bits == kind.bits() => {
+            &[SIToFP, UIToFP, BitCast]
+        }
         (Type::Integer(_), Type::Float(_)) => &[SIToFP, UIToFP],
-        (Type::Float(kind), Type::Integer(bits)) if *bits == kind.bits() => &[FPToSI, FPToUI, BitCast],
+        (Type::Float(kind), Type::Integer(bits)) if *bits == kind.bits() => {
+            &[FPToSI, FPToUI, BitCast]
+        }
         (Type::Float(_), Type::Integer(_)) => &[FPToSI, FPToUI],
         (Type::Pointer(_), Type::Integer(_)) => &[PtrToInt, PtrToAddr],
         (Type::Integer(_), Type::Pointer(_)) => &[IntToPtr],

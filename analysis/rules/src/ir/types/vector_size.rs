@@ -15,7 +15,8 @@ fn check(check: &Check, ty: &Type, span: Span) -> Option<Finding> {
         (&[2, 3, 4, 8, 16], "kernels allow 2, 3, 4, 8 or 16 components")
     };
     // The backend turns most vectors of one component into scalars.
-    if vector.length == 1 || allowed.contains(&vector.length) || !check.lacks("SPV_EXT_long_vector") {
+    if vector.length == 1 || allowed.contains(&vector.length) || !check.lacks("SPV_EXT_long_vector")
+    {
         return None;
     }
     Some(
