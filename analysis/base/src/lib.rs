@@ -9,6 +9,7 @@ mod diagnostic;
 mod line_index;
 pub mod markdown;
 mod span;
+mod symptom;
 mod target;
 
 pub use address_space::AddressSpace;
@@ -17,6 +18,8 @@ pub use cfg::{Cfg, Dominators};
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, Rewrite, Severity, Source};
 pub use line_index::{LineIndex, Position};
 pub use span::Span;
+#[doc(hidden)]
+pub use symptom::Symptom;
 pub use target::{
     Environment, Extensions, OptLevel, SpirvVersion, Target, TargetChoice, TargetError, Triple,
 };

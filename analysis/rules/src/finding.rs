@@ -2,7 +2,7 @@ use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Diagnostic, Edit, Fix, Severity, Span};
+use spirv_lens_base::{Diagnostic, Edit, Fix, Severity, Span, Symptom};
 
 /// A rule's diagnostic, with what is needed to compare it with the verdict of the tools.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,8 +112,14 @@ impl Finding {
         self
     }
 
-    pub(crate) fn with_symptom(self, words: impl Into<String>) -> Self {
-        Self { symptom: Some(words.into()), ..self }
+    pub(crate) fn with_symptom(self, symptom: Symptom) -> Self {
+        Self { symptom: Some(symptom.to_string()), ..self }
+    }
+
+    /// Whether the rule expects the tools to complain of `symptom`.
+    #[doc(hidden)]
+    pub fn has_symptom(&self, symptom: &Symptom) -> bool {
+        self.symptom == Some(symptom.to_string())
     }
 
     pub(crate) fn outliving_acceptance(self) -> Self {

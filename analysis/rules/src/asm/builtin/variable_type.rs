@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::Inst;
 
@@ -80,6 +81,6 @@ fn check(context: &Context, decoration: Inst) -> Option<Finding> {
     Some(
         finding
             .related(decoration.span(), "decorated here")
-            .with_symptom(format!("BuiltIn {name}")),
+            .with_symptom(Symptom::BuiltIn(name.to_string())),
     )
 }

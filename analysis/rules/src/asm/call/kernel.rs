@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::Inst;
 
@@ -19,5 +20,5 @@ fn check(context: &Context, call: Inst) -> Option<Finding> {
     let finding = RULE
         .error(call, call.span_of(callee), message)
         .note("move its body into another function, and call that from both");
-    Some(finding.with_symptom("both an OpEntryPoint"))
+    Some(finding.with_symptom(Symptom::CalledEntryPoint))
 }

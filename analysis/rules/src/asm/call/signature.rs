@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::Inst;
 
@@ -100,7 +101,7 @@ fn definition(function: Inst) -> Option<Finding> {
             parameters.len()
         );
         return error(function, function.span_of(&function.operands()[1]), message)
-            .map(|each| each.with_symptom(" OpFunctionParameters"));
+            .map(|each| each.with_symptom(Symptom::ParameterCount));
     }
     parameters.into_iter().enumerate().find_map(|(index, parameter)| {
         let (own, typed) =

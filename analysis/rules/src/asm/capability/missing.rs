@@ -1,4 +1,5 @@
 use rustc_hash::FxHashSet;
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::grammar::{self, Needs};
 
@@ -83,7 +84,10 @@ fn finding(context: &Context, need: &Need) -> Finding {
         );
         if names.len() == 1 { finding.fix(title, edits) } else { finding.guess(title, edits) }
     };
-    names.iter().take(MOST_CHOICES).fold(finding.with_symptom(names[0]), offer)
+    names
+        .iter()
+        .take(MOST_CHOICES)
+        .fold(finding.with_symptom(Symptom::Capability(names[0].to_owned())), offer)
 }
 
 fn missing_linkage(context: &Context) -> Option<Finding> {
@@ -95,7 +99,7 @@ fn missing_linkage(context: &Context) -> Option<Finding> {
         model.opcode_span(),
         "a module with no `OpEntryPoint` needs the capability Linkage",
     );
-    Some(finding.with_symptom("Linkage").guess(
+    Some(finding.with_symptom(Symptom::Capability("Linkage".to_owned())).guess(
         "Add OpCapability Linkage",
         context.declaration(&[Op::Capability], "OpCapability Linkage"),
     ))

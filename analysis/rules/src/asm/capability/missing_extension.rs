@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::grammar::Needs;
 
@@ -26,7 +27,10 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
         let name = names.iter().find(|name| name.starts_with("SPV_KHR")).unwrap_or(&names[0]);
         let edits = context
             .declaration(&[Op::Capability, Op::Extension], &format!("OpExtension \"{name}\""));
-        finding.once_for(name).with_symptom(*name).fix(format!("Add OpExtension \"{name}\""), edits)
+        finding
+            .once_for(name)
+            .with_symptom(Symptom::Extension(name.to_string()))
+            .fix(format!("Add OpExtension \"{name}\""), edits)
     };
     unmet(context, summaries, is_unmet)
         .into_iter()

@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::{ChunkId, Inst};
 
@@ -50,7 +51,7 @@ fn check(context: &Context, chunk: ChunkId) -> Vec<Finding> {
     });
     findings.extend(last.map(|last| {
         RULE.error(last, last.span(), "the function ends here without `OpFunctionEnd`")
-            .with_symptom("unction")
+            .with_symptom(Symptom::FunctionStructure)
     }));
     findings
 }

@@ -1,5 +1,6 @@
 use std::cell::LazyCell;
 
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::{ChunkId, Inst, Section};
 
@@ -74,7 +75,7 @@ fn check(context: &Context, chunk: ChunkId) -> Vec<Finding> {
             let finding = RULE
                 .error(user, user.span_of(operand), message)
                 .related(definition.head(), "defined here")
-                .with_symptom(code(definition.name()));
+                .with_symptom(Symptom::Id(definition.name().to_string()));
             if definition.chunk == chunk && definition.comes_before(user) {
                 finding.note("join the values of the paths with an `OpPhi`")
             } else {

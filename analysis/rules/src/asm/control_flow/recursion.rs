@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::{Inst, Key};
 
@@ -33,7 +34,7 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
         Some(
             RULE.error(call, call.span_of(&call.operands()[0]), message)
                 .note("rewrite it as a loop")
-                .with_symptom("call graph with cycles"),
+                .with_symptom(Symptom::Recursion),
         )
     };
     cycles(&calls).into_iter().filter_map(report).collect()

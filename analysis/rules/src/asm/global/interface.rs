@@ -1,5 +1,5 @@
 use rustc_hash::{FxHashMap, FxHashSet};
-use spirv_lens_base::{Edit, SpirvVersion};
+use spirv_lens_base::{Edit, SpirvVersion, Symptom};
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::{Inst, Key};
 
@@ -75,7 +75,7 @@ fn missing(
     );
     let finding =
         RULE.error(entry, entry.span_of(name), message).related(first.head(), "defined here");
-    let finding = finding.with_symptom("not listed as an interface");
+    let finding = finding.with_symptom(Symptom::UnlistedInterface);
     Some(
         finding
             .fix("Add to the interface", vec![Edit::insert(entry.span().end, format!(" {names}"))]),

@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::asm::Inst;
 
 use crate::Finding;
@@ -14,9 +15,5 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
         instruction.head(),
         format!("{} is defined twice", code(instruction.name())),
     );
-    Some(
-        finding
-            .related(first.head(), "the first definition")
-            .with_symptom("defined more than once"),
-    )
+    Some(finding.related(first.head(), "the first definition").with_symptom(Symptom::DuplicateId))
 }

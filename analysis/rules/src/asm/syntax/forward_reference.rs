@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::{Inst, Section};
 
@@ -23,6 +24,10 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
             instruction.span_of(operand),
             format!("{} is used before its definition", code(later.name())),
         );
-        Some(finding.related(later.head(), "defined here").with_symptom(code(later.name())))
+        Some(
+            finding
+                .related(later.head(), "defined here")
+                .with_symptom(Symptom::Id(later.name().to_string())),
+        )
     })
 }

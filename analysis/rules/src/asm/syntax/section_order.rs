@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::{Inst, Section};
 
@@ -108,7 +109,7 @@ fn order(context: &Context, _: &[&Summary]) -> Vec<Finding> {
         let finding = RULE
             .error(instruction, instruction.opcode_span(), message)
             .related(other.opcode_span(), "such as this one");
-        Some(finding.covering([other.span()]).with_symptom(" section"))
+        Some(finding.covering([other.span()]).with_symptom(Symptom::SectionOrder))
     };
     (0..placed.len()).filter(starts_group).take(1000).filter_map(report).collect()
 }

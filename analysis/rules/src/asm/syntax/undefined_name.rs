@@ -1,7 +1,7 @@
 use std::sync::PoisonError;
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Edit, Span, closest};
+use spirv_lens_base::{Edit, Span, Symptom, closest};
 use spirv_lens_spirv::asm::{ChunkId, Inst, Key};
 
 use crate::Finding;
@@ -44,7 +44,7 @@ fn check(context: &Context, chunk: ChunkId) -> Vec<Finding> {
         let finding = finding
             .once_for(name)
             .covering(uses[&id].iter().map(|(user, ..)| user.span()))
-            .with_symptom(code(name));
+            .with_symptom(Symptom::Id(name.to_string()));
         let fix = |finding: Finding, similar: String| {
             finding.guess(
                 format!("Change to {similar}"),

@@ -1,4 +1,5 @@
 use super::{Chain, wrong_offset};
+use spirv_lens_base::Symptom;
 
 use crate::ir::{At, Check, Rule};
 use crate::wording::code;
@@ -35,6 +36,6 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     Some(
         finding
             .fix(format!("Index from {}", chain.pointee), edits)
-            .with_symptom("Initializer type must match"),
+            .with_symptom(Symptom::InitializerType),
     )
 }

@@ -2,6 +2,7 @@ use super::variable::Variable;
 use crate::ir::{Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
+use spirv_lens_base::Symptom;
 
 pub static RULE: Rule = Rule { item: Some(check), ..Rule::new("builtin/variable-type") };
 
@@ -13,7 +14,7 @@ fn check(check: &Check) -> Vec<Finding> {
         Some(if check.is_shader() {
             RULE.finding(Claim::Invalid, span, message)
                 .covering([check.whole(check.id)])
-                .with_symptom("According to the Vulkan spec BuiltIn")
+                .with_symptom(Symptom::VulkanBuiltIn)
         } else {
             RULE.finding(Claim::Advice, span, message)
                 .note("llc and spirv-val accept it, but an OpenCL driver or the Khronos translator reads other bytes")

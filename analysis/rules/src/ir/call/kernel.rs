@@ -1,5 +1,6 @@
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
+use spirv_lens_base::Symptom;
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("call/kernel") };
 
@@ -14,6 +15,6 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     Some(
         finding
             .note("move its body into a `spir_func`, and call that from both")
-            .with_symptom("both an OpEntryPoint"),
+            .with_symptom(Symptom::CalledEntryPoint),
     )
 }

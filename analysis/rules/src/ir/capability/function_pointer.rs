@@ -1,4 +1,4 @@
-use spirv_lens_base::Span;
+use spirv_lens_base::{Span, Symptom};
 use spirv_lens_llvm::{Opcode, Operand, Value};
 
 use crate::ir::global;
@@ -70,5 +70,5 @@ fn finding(check: &Check, span: Span, what: String, claim: Claim) -> Option<Find
     let finding = RULE
         .finding(claim, span, format!("{what} needs the extension {EXTENSION}"))
         .needs(EXTENSION);
-    check.lacks(EXTENSION).then(|| finding.with_symptom("Invalid use of function type"))
+    check.lacks(EXTENSION).then(|| finding.with_symptom(Symptom::FunctionAsValue))
 }

@@ -1,4 +1,4 @@
-use spirv_lens_base::{Edit, Span};
+use spirv_lens_base::{Edit, Span, Symptom};
 use spirv_lens_llvm::Opcode;
 
 use crate::ir::{At, Check, Rule};
@@ -26,7 +26,7 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let Some((count, length)) =
         count.and_then(|count| Some((count, count.integer().filter(|&length| length > 0)?)))
     else {
-        return Some(finding.with_symptom("llvm.stack"));
+        return Some(finding.with_symptom(Symptom::StackIntrinsic));
     };
     let start = at.instruction?.1.span.start;
     let keyword = start + check.text(Span::new(start, count.start)).rfind("alloca ")? as u32;

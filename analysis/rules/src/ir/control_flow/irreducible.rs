@@ -1,6 +1,7 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
+use spirv_lens_base::Symptom;
 use spirv_lens_llvm::{Body, Function};
 
 use crate::ir::{Check, Rule};
@@ -77,6 +78,6 @@ fn finding(
     Some(
         finding
             .note("enter through one block, and branch inside the loop; `opt -passes=fix-irreducible` does that")
-            .with_symptom("graph reducible"),
+            .with_symptom(Symptom::IrreducibleControlFlow),
     )
 }

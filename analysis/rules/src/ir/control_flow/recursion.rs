@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_llvm::Instruction;
 
 use crate::graph::{cycles, describe_cycle};
@@ -29,7 +30,7 @@ fn check(context: &Context) -> Vec<Finding> {
         Some(
             RULE.finding(Claim::Invalid, span, message)
                 .note("rewrite it as a loop")
-                .with_symptom("call graph with cycles"),
+                .with_symptom(Symptom::Recursion),
         )
     };
     cycles(&calls).into_iter().filter_map(report).collect()
