@@ -8,6 +8,7 @@ mod cast;
 mod context;
 mod control_flow;
 mod global;
+mod released;
 mod syntax;
 mod types;
 
@@ -19,6 +20,7 @@ use spirv_lens_spirv::asm::{ChunkId, Inst};
 pub use self::builtin::opencl::{Unmangled, opencl_builtin};
 pub use self::capability::needs::needs_of;
 pub use self::context::{Context, Declared, Summary};
+pub use self::released::settle;
 use crate::wording::code;
 use crate::{Claim, Finding};
 
@@ -108,7 +110,8 @@ pub fn check_module(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
 }
 
 /// Keeps the first finding for each subject, in the order of the text.
-pub fn settle(mut findings: Vec<Finding>) -> Vec<Finding> {
+#[doc(hidden)]
+pub fn deduplicate(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by_key(|finding| finding.diagnostic.span.start);
     Finding::merge_by(findings, |finding| Some((finding.diagnostic.code, finding.subject.clone()?)))
 }
