@@ -167,6 +167,13 @@ impl Finding {
 
     /// Where a failure of the tools is this fault.
     pub fn places(&self) -> impl Iterator<Item = Span> {
-        [self.diagnostic.span].into_iter().chain(self.site).chain(self.covers.iter().copied())
+        self.own_places().chain(self.covers.iter().copied())
+    }
+
+    /// The text that it marks and the instruction that it is about, without the places that only
+    /// suffer from it.
+    #[doc(hidden)]
+    pub fn own_places(&self) -> impl Iterator<Item = Span> {
+        [self.diagnostic.span].into_iter().chain(self.site)
     }
 }

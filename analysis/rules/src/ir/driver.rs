@@ -71,7 +71,7 @@ pub fn check_output(output: &Output) -> Vec<Finding> {
     RULES.iter().filter_map(|rule| rule.output).flat_map(|hook| hook(output)).collect()
 }
 
-/// The functions whose source map [`judge`] and [`check_output`] need.
+/// The functions whose source map [`holds_in_output`] and [`check_output`] need.
 pub fn functions_to_map(
     context: Context,
     findings: &[Finding],
@@ -93,7 +93,7 @@ pub fn functions_to_map(
 
 /// Whether a finding holds in an output that the tools have accepted. `None` if its rule cannot
 /// tell from an output.
-pub fn judge(output: &Output, finding: &mut Finding) -> Option<bool> {
+pub fn holds_in_output(output: &Output, finding: &mut Finding) -> Option<bool> {
     Some(rule_of(finding).holds_in?(output, finding))
 }
 
@@ -115,7 +115,7 @@ fn rule_of(finding: &Finding) -> &'static Rule {
 
 /// Keeps the first finding for each subject and the best for each instruction, in the order of the
 /// text.
-pub fn settle(module: &Module, mut findings: Vec<Finding>) -> Vec<Finding> {
+pub fn deduplicate(module: &Module, mut findings: Vec<Finding>) -> Vec<Finding> {
     // The backend emits the globals while it compiles a function.
     if !findings.is_empty() && module.definitions().next().is_none() {
         findings.retain(|finding| finding.is_about_syntax || finding.claim == Claim::Advice);

@@ -11,6 +11,7 @@ mod driver;
 mod global;
 mod memory;
 mod output;
+mod released;
 mod syntax;
 mod types;
 
@@ -20,10 +21,11 @@ use spirv_lens_llvm::Type;
 pub use self::builtin::variable::describe_builtin_read;
 use self::check::{At, Check};
 pub use self::check::{Context, Shared};
-pub use self::driver::{
-    check_item, check_module, check_output, functions_to_map, judge, needs_output, settle,
-};
+pub use self::driver::{check_item, check_module, check_output, functions_to_map, needs_output};
+#[doc(hidden)]
+pub use self::driver::{deduplicate, holds_in_output};
 pub use self::output::Output;
+pub use self::released::{judge, settle};
 use crate::{Claim, Finding};
 
 type TypeHook = fn(&Check, &Type, Span) -> Option<Finding>;
