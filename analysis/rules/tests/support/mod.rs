@@ -4,7 +4,9 @@
 //!   %g = addrspacecast ptr addrspace(2) %c to ptr addrspace(4)
 //! ;      ^^^^^^^^^^^^^ error[family/name]: the message
 //! ;      = note: a note
-//! ;      = fix: the title of a fix that keeps the meaning
+//! ;      = fix: the title of a fix that keeps the meaning, or `guess:` for another one
+//! ;      =   - a line that the fix removes
+//! ;      =   + a line that it adds
 //! ```
 //!
 //! `-` marks a related place, and a `+` after the marks a span that goes on in the next line. Write
@@ -14,7 +16,7 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use expect_test::Expect;
-use spirv_lens_base::{Diagnostic, Span};
+use spirv_lens_base::{Diagnostic, Edit, Span};
 use spirv_lens_engine::{Document, Engine, Options, Text, Unit};
 
 /// Checks that the built-in tier gives exactly the diagnostics that are written in the module.
@@ -69,6 +71,9 @@ fn annotate(text: &Text, diagnostics: &[Diagnostic]) -> String {
         for fix in &diagnostic.fixes {
             let kind = if fix.keeps_meaning { "fix" } else { "guess" };
             writeln!(annotations, "{indent}= {kind}: {}", fix.title).unwrap();
+            for change in changed_lines(text, &fix.edits) {
+                writeln!(annotations, "{indent}=   {change}").unwrap();
+            }
         }
     }
     for related in diagnostics.iter().flat_map(|diagnostic| &diagnostic.related) {
@@ -85,6 +90,29 @@ fn annotate(text: &Text, diagnostics: &[Diagnostic]) -> String {
         annotated += &below[line as usize];
     }
     annotated
+}
+
+/// The lines that the edits remove, each after a `-`, and then those that they add, after a `+`.
+fn changed_lines(text: &Text, edits: &[Edit]) -> Vec<String> {
+    let before: String =
+        (1..text.line_count()).map(|line| format!("{}\n", text.line_text(line))).collect();
+    let after = apply(&before, edits);
+    let only_in = |one: &str, other: &str, sign: char| -> Vec<String> {
+        let lines = one.lines().filter(|line| !other.lines().any(|each| each == *line));
+        lines.map(|line| format!("{sign} {}", line.trim())).collect()
+    };
+    [only_in(&before, &after, '-'), only_in(&after, &before, '+')].concat()
+}
+
+/// The text after the edits.
+pub fn apply(text: &str, edits: &[Edit]) -> String {
+    let mut edits = edits.to_vec();
+    edits.sort();
+    let mut edited = text.to_owned();
+    for edit in edits.iter().rev() {
+        edited.replace_range(edit.span.start as usize..edit.span.end as usize, &edit.text);
+    }
+    edited
 }
 
 /// A comment with a `mark` under each character of the span's first line. Its `;` takes the place
