@@ -6,7 +6,7 @@ use spirv_lens_base::Target;
 use spirv_lens_spirv::Binary;
 
 use crate::compiler::BINARY;
-use crate::failure::{Failure, Kind};
+use crate::message::{Kind, ToolMessage};
 use crate::process::Ending;
 use crate::{Error, Runner, Tool};
 
@@ -25,17 +25,17 @@ pub struct Backend {
 pub(crate) struct Outcome {
     /// What the compiler wrote, valid or not.
     pub output: Option<Arc<Binary>>,
-    pub failure: Option<Failure>,
+    pub failure: Option<ToolMessage>,
 }
 
 impl Backend {
     /// What the compiler writes for `text`, or how it fails.
-    pub(crate) fn build(&self, text: &str) -> Result<Result<Vec<u8>, Failure>, Error> {
+    pub(crate) fn build(&self, text: &str) -> Result<Result<Vec<u8>, ToolMessage>, Error> {
         let built = self.run_compiler(text, &[BINARY])?;
         Ok(if built.ending == Ending::Exited(0) {
             Ok(built.stdout.clone())
         } else {
-            Err(Failure::of_compiler(self.compiler.program, &built))
+            Err(ToolMessage::of_compiler(self.compiler.program, &built))
         })
     }
 
@@ -57,7 +57,7 @@ impl Backend {
         let output = match output {
             Ok(output) => output,
             Err(error) => {
-                let failure = Failure::new(
+                let failure = ToolMessage::new(
                     self.compiler.program,
                     Kind::Invalid,
                     format!("its output is no SPIR-V module: {error}"),
@@ -67,7 +67,7 @@ impl Backend {
         };
         let failure = checked?
             .filter(|checked| checked.ending != Ending::Exited(0))
-            .map(|checked| Failure::of_validator(&checked, Some(&output)));
+            .map(|checked| ToolMessage::of_validator(&checked, Some(&output)));
         Ok(Outcome { output: Some(Arc::new(output)), failure })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use spirv_lens_base::Target;
 
-use crate::failure::Failure;
+use crate::message::ToolMessage;
 use crate::process::{Ending, Finished};
 use crate::{Backend, Error, Program, Tool};
 
@@ -68,7 +68,7 @@ impl Backend {
         }
         arguments.extend(["-o", "-", "-"]);
         let finished = self.runner.run(&self.compiler, &arguments, input)?;
-        match Failure::refused_option(&finished) {
+        match ToolMessage::refused_option(&finished) {
             Some(refusal) => Err(Error::Options(format!(
                 "{} refuses `{}`: {refusal}",
                 self.compiler,

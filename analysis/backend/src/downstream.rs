@@ -1,12 +1,22 @@
 //! The tools that a module meets after the backend: the translator on its way back, spirv-link, and
 //! llvm-dis.
 
-use crate::failure::Failure;
+use crate::message::ToolMessage;
 use crate::process::{Ending, Finished};
 use crate::{Error, Runner, Tool};
 
 /// What a tool wrote, or what it said instead.
 pub type Product<T> = Result<Result<T, String>, Error>;
+
+/// Why spirv-link has refused its modules.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LinkFailure {
+    /// What it said, as a note.
+    pub words: String,
+    /// The imports and exports that it names.
+    pub symbols: Vec<String>,
+}
 
 impl Runner {
     /// The IR that `llvm-spirv -r` makes of a binary. `naming` is its `--spirv-target-env`.
@@ -42,15 +52,27 @@ impl Runner {
         }))
     }
 
+    /// What spirv-link makes of the `binaries`, or what it says instead.
     pub fn link(&self, linker: &Tool, binaries: &[&[u8]], flags: &[&str]) -> Product<Vec<u8>> {
-        Ok(product(
-            linker,
-            &self.run_on_files(
-                linker,
-                &[flags, &["--use-highest-version", "-o", "-"]].concat(),
-                binaries,
-            )?,
-        ))
+        Ok(self.link_modules(linker, binaries, flags)?.map_err(|failure| failure.words))
+    }
+
+    /// What spirv-link makes of the `binaries`, or why it refuses them.
+    #[doc(hidden)]
+    pub fn link_modules(
+        &self,
+        linker: &Tool,
+        binaries: &[&[u8]],
+        flags: &[&str],
+    ) -> Result<Result<Vec<u8>, LinkFailure>, Error> {
+        let arguments = [flags, &["--use-highest-version", "-o", "-"]].concat();
+        let run = self.run_on_files(linker, &arguments, binaries)?;
+        if run.ending == Ending::Exited(0) {
+            return Ok(Ok(run.stdout));
+        }
+        let message = ToolMessage::of_compiler(linker.program, &run);
+        let words = linker.quote(message.clause());
+        Ok(Err(LinkFailure { words, symbols: message.quoted_symbols() }))
     }
 }
 
@@ -58,6 +80,6 @@ fn product(tool: &Tool, run: &Finished) -> Result<Vec<u8>, String> {
     if run.ending == Ending::Exited(0) {
         Ok(run.stdout.clone())
     } else {
-        Err(tool.quote(Failure::of_compiler(tool.program, run).clause()))
+        Err(tool.quote(ToolMessage::of_compiler(tool.program, run).clause()))
     }
 }

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 use rustc_hash::FxHashMap;
-use spirv_lens_llvm::{ItemId, Module, Name};
+use spirv_lens_llvm::{ItemId, Module, Name, TokenKind, tokenize};
 
 use crate::compiler::BINARY;
-use crate::failure::Failure;
+use crate::message::ToolMessage;
 use crate::process::Ending;
 use crate::rewrite::Tagged;
 use crate::slice::surroundings;
@@ -28,6 +28,28 @@ pub struct Dump {
     pub is_machine_ir: bool,
     /// Free of tags, each with the index of the function's instruction that it is for.
     pub lines: Vec<(String, Option<usize>)>,
+}
+
+impl Dump {
+    /// The value or the register that a line of a dump defines, without its `%`: `sum` for
+    /// `%sum = add …`, and `9` for the machine IR `%9:iid(s32) = G_ADD …`. An unnamed value of IR
+    /// does not count, because each dump numbers those afresh.
+    #[doc(hidden)]
+    pub fn defined_by(line: &str, is_machine_ir: bool) -> Option<&str> {
+        let (result, _) = line.trim_start().strip_prefix('%')?.split_once(" = ")?;
+        if is_machine_ir {
+            return result.split(':').next();
+        }
+        let is_unnamed = result.parse::<u32>().is_ok();
+        if is_unnamed { None } else { Some(result) }
+    }
+
+    /// The functions that a line of IR calls, and any other globals that it names, without `@`.
+    #[doc(hidden)]
+    pub fn globals_in(line: &str) -> impl Iterator<Item = &str> {
+        let globals = tokenize(line).filter(|token| token.kind == TokenKind::Global);
+        globals.map(|token| &line[token.span][1..])
+    }
 }
 
 /// Why the passes do not go on.
@@ -122,7 +144,7 @@ impl Backend {
         if run.ending != Ending::Exited(0) {
             // Only a crash names its pass. For other failures it is the last one that was about to
             // run.
-            let failure = Failure::of_compiler(self.compiler.program, &run);
+            let failure = ToolMessage::of_compiler(self.compiler.program, &run);
             let again = self.run_compiler(
                 &tagged.text,
                 &[BINARY, "-print-before-all", "-print-module-scope"]

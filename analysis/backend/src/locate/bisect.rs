@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use spirv_lens_llvm::{ItemId, Module};
 
 use super::{Culprit, named_function, steps};
-use crate::failure::{Failure, Kind};
+use crate::message::{Kind, ToolMessage};
 use crate::rewrite::{Derived, Part, Rewritten, Step, Without};
 use crate::{Backend, Error, instruction_count, parallel};
 
@@ -19,11 +19,11 @@ const SHORTEST_HANG: Duration = Duration::from_secs(1);
 /// Tells whether a module fails in one particular way.
 pub(crate) struct Probe {
     pub backend: Backend,
-    pub failure: Failure,
+    pub failure: ToolMessage,
 }
 
 impl Probe {
-    pub fn new(backend: &Backend, failure: &Failure) -> Self {
+    pub fn new(backend: &Backend, failure: &ToolMessage) -> Self {
         let mut backend = backend.clone();
         backend.runner.cache = backend.runner.cache.for_copies();
         if failure.program.is_compiler() {
@@ -66,7 +66,11 @@ impl Probe {
 }
 
 impl Backend {
-    pub(super) fn bisect(&self, current: &Derived, failure: &Failure) -> Result<Culprit, Error> {
+    pub(super) fn bisect(
+        &self,
+        current: &Derived,
+        failure: &ToolMessage,
+    ) -> Result<Culprit, Error> {
         let mut probe = Probe::new(self, failure);
         let mut scope = narrow(&probe, current)?;
         if scope.is_none() && !failure.frames.is_empty() {
@@ -89,7 +93,7 @@ impl Backend {
             // same fault strikes.
             let lenient = Probe {
                 backend: probe.backend.clone(),
-                failure: Failure { frames: Vec::new(), ..failure.clone() },
+                failure: ToolMessage { frames: Vec::new(), ..failure.clone() },
             };
             if lenient.fails(&prefix(count - 1))? {
                 (count, probe) = (lenient.least_failing(count - 1, prefix)?, lenient);

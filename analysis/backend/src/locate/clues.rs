@@ -9,8 +9,8 @@ use spirv_lens_spirv::{Binary, Id, Names};
 
 use super::{Culprit, named_function, refine};
 use crate::compiler::BINARY;
-use crate::failure::Failure;
 use crate::map::named_item;
+use crate::message::ToolMessage;
 use crate::rewrite::{Derived, Part, Step, Tagged};
 use crate::{Backend, Error, Link, Origin, Site, SourceMap, mir};
 
@@ -58,7 +58,7 @@ pub(super) fn syntax_error(current: &Derived, line: u32, column: u32) -> Culprit
 
 /// The verifier prints the values that it complains of. The last instruction among them is the one
 /// at fault.
-pub(super) fn printed_values(current: &Derived, failure: &Failure) -> Option<Culprit> {
+pub(super) fn printed_values(current: &Derived, failure: &ToolMessage) -> Option<Culprit> {
     let module = &current.module;
     let (instructions, others): (Vec<&String>, Vec<&String>) =
         failure.values.iter().partition(|value| value.starts_with("  "));
@@ -107,7 +107,7 @@ impl Backend {
     pub(super) fn unselected_instruction(
         &self,
         current: &Derived,
-        failure: &Failure,
+        failure: &ToolMessage,
     ) -> Result<Option<Culprit>, Error> {
         let module = &current.module;
         let kind = SELECTION_FAILURES.iter().find(|(start, _)| failure.message.starts_with(start));
@@ -116,7 +116,7 @@ impl Backend {
         };
         let tagged = Tagged::new(module, &[function], false);
         let run = self.run_compiler(&tagged.text, &[BINARY, &format!("-print-before={pass}")])?;
-        let again = Failure::of_compiler(failure.program, &run);
+        let again = ToolMessage::of_compiler(failure.program, &run);
         let find = || {
             let wanted = mir::Instruction::parse(again.message.strip_prefix(start)?)
                 .filter(|_| failure.recurs_as(&again))?;
@@ -137,7 +137,7 @@ impl Backend {
     pub(super) fn invalid_instruction(
         &self,
         current: &Derived,
-        failure: &Failure,
+        failure: &ToolMessage,
         output: &Binary,
     ) -> Result<Option<Culprit>, Error> {
         let module = &current.module;
@@ -163,7 +163,7 @@ impl Backend {
     /// spirv-val's message, with the IR's names in place of its `<id> '16[%16]'`.
     pub(super) fn in_users_names(
         module: &Module,
-        failure: &Failure,
+        failure: &ToolMessage,
         output: &Binary,
         map: Option<&SourceMap>,
     ) -> String {

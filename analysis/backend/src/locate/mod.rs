@@ -15,14 +15,14 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Diagnostic, Severity, Span};
+use spirv_lens_base::{Diagnostic, Severity, Span, Symptom};
 use spirv_lens_llvm::{Item, ItemId, Module, Name, Type};
 use spirv_lens_spirv::Binary;
 
 pub(crate) use self::aside::with_dependents;
 pub(crate) use self::bisect::Probe;
 use crate::compile::Outcome;
-use crate::failure::{Failure, Kind};
+use crate::message::{Kind, ToolMessage};
 use crate::rewrite::{Derived, Step};
 use crate::{Backend, Error};
 
@@ -50,7 +50,7 @@ pub struct Verdict {
 impl Verdict {
     /// Whether the file has syntax from after the compiler's release.
     pub fn is_too_old(&self) -> bool {
-        self.faults.iter().any(|fault| fault.diagnostic.code == "backend/too-old")
+        self.faults.iter().any(Fault::is_too_old)
     }
 
     /// Whether the compiler could read the text.
@@ -70,6 +70,33 @@ impl Fault {
     pub fn is_tolerated(&self) -> bool {
         self.diagnostic.severity != Severity::Error
     }
+
+    /// What the tool's message is about.
+    #[doc(hidden)]
+    pub fn symptoms(&self) -> &[Symptom] {
+        &self.symptoms
+    }
+
+    /// Whether the tool cannot parse the text, and a newer one could not either.
+    #[doc(hidden)]
+    pub fn is_syntax_error(&self) -> bool {
+        self.diagnostic.code == "syntax/parse"
+    }
+
+    /// Whether the text has syntax from after the compiler's release.
+    #[doc(hidden)]
+    pub fn is_too_old(&self) -> bool {
+        self.diagnostic.code == "backend/too-old"
+    }
+
+    /// Whether it says what is wrong. A crash, say, does not, and may be the effect of anything.
+    #[doc(hidden)]
+    pub fn names_a_cause(&self) -> bool {
+        matches!(
+            self.diagnostic.code,
+            "backend/cannot-legalize" | "backend/missing-extension" | "backend/timeout"
+        )
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,7 +106,8 @@ pub struct Fault {
     pub words: String,
     /// The extension that cures it.
     pub extension: Option<String>,
-    pub(crate) failure: Failure,
+    pub(crate) failure: ToolMessage,
+    pub(crate) symptoms: Vec<Symptom>,
 }
 
 /// What is to blame for a failure, in the module that was searched.
@@ -196,7 +224,7 @@ impl Backend {
     fn locate(
         &self,
         current: &Derived,
-        failure: &Failure,
+        failure: &ToolMessage,
         output: Option<&Binary>,
     ) -> Result<Culprit, Error> {
         let by_clue = match failure.kind {
@@ -230,7 +258,7 @@ fn is_orphaned(original: &Module, culprit: &Culprit, step: Step) -> bool {
 }
 
 /// The function that the tool's message names.
-fn named_function(module: &Module, failure: &Failure) -> Option<ItemId> {
+fn named_function(module: &Module, failure: &ToolMessage) -> Option<ItemId> {
     module
         .find_global(&Name::text(failure.function.as_ref()?))
         .filter(|&id| module[id].is_definition())

@@ -8,7 +8,7 @@ use spirv_lens_spirv::Op;
 
 use super::bisect::Probe;
 use super::{Culprit, wording};
-use crate::failure::Kind;
+use crate::message::Kind;
 use crate::rewrite::{Derived, Part, Rewritten, Step, Without};
 use crate::{Backend, Error};
 

@@ -10,7 +10,7 @@ use spirv_lens_llvm::{
 
 use super::newer::newer_word;
 use super::{Culprit, Fault};
-use crate::failure::{Failure, Kind, clause};
+use crate::message::{Kind, ToolMessage, clause};
 use crate::rewrite::{Part, Step};
 use crate::{Backend, Program};
 
@@ -18,7 +18,7 @@ const BACKEND_BUG: &str = "the IR is valid, so this is a bug in the backend";
 const LONGEST_NAME: usize = 80;
 
 impl Backend {
-    pub(super) fn word(&self, failure: &Failure, culprit: &Culprit) -> Fault {
+    pub(super) fn word(&self, failure: &ToolMessage, culprit: &Culprit) -> Fault {
         let subject = subject(culprit);
         let (code, message, advice) = self.explain(failure, culprit, &subject);
         let is_validator = failure.program == Program::SpirvVal;
@@ -51,13 +51,14 @@ impl Backend {
             words,
             extension: extension(failure, culprit).map(str::to_owned),
             failure: failure.clone(),
+            symptoms: crate::message::symptoms::read(&failure.message),
         }
     }
 
     /// The code, the message and a note on what to do.
     fn explain(
         &self,
-        failure: &Failure,
+        failure: &ToolMessage,
         culprit: &Culprit,
         subject: &str,
     ) -> (&'static str, String, Option<String>) {
@@ -142,7 +143,7 @@ impl Backend {
 }
 
 fn explain_fatal(
-    failure: &Failure,
+    failure: &ToolMessage,
     culprit: &Culprit,
     subject: &str,
 ) -> (&'static str, String, Option<String>) {
@@ -164,7 +165,7 @@ fn explain_fatal(
     }
 }
 
-fn extension<'a>(failure: &'a Failure, culprit: &'a Culprit) -> Option<&'a str> {
+fn extension<'a>(failure: &'a ToolMessage, culprit: &'a Culprit) -> Option<&'a str> {
     named_extension(&failure.message)
         .filter(|_| failure.kind == Kind::Fatal)
         .or(culprit.extension.as_deref())

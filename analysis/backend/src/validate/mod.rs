@@ -12,7 +12,7 @@ use spirv_lens_spirv::Binary;
 use spirv_lens_spirv::asm::{Assembly, words};
 
 use self::place::Pairing;
-use crate::failure::{Failure, Kind};
+use crate::message::{Kind, ToolMessage};
 use crate::process::{Ending, Finished};
 use crate::{Error, Fault, Program, Runner, Tool};
 
@@ -70,7 +70,7 @@ impl Validator {
         let checked = self.runner.validate(validator, bytes, &self.target)?;
         let fault = (checked.ending != Ending::Exited(0)).then(|| {
             let binary = Binary::decode(bytes).ok();
-            let failure = Failure::of_validator(&checked, binary.as_ref());
+            let failure = ToolMessage::of_validator(&checked, binary.as_ref());
             self.validator_fault(validator, &failure, &Pairing::new(module, binary.as_ref()))
         });
         Ok(Validation { binary: Some(bytes.to_vec()), is_valid: fault.is_none(), fault })
@@ -85,7 +85,7 @@ impl Validator {
         else {
             return self.tool_fault(
                 assembler,
-                &Failure::of_other(Program::SpirvAs, run),
+                &ToolMessage::of_other(Program::SpirvAs, run),
                 Span::default(),
             );
         };
@@ -94,7 +94,7 @@ impl Validator {
         let word = words(&text[line.range()])
             .map(|word| word.shifted(line.start))
             .find(|word| word.end > offset);
-        let failure = Failure::new(Program::SpirvAs, Kind::Fatal, &found[3]);
+        let failure = ToolMessage::new(Program::SpirvAs, Kind::Fatal, &found[3]);
         let diagnostic =
             Diagnostic::error("syntax/parse", word.unwrap_or(Span::at(line.end)), failure.clause());
         Fault {
@@ -102,6 +102,7 @@ impl Validator {
             words: assembler.quote(&failure.message),
             extension: None,
             failure: failure.clone(),
+            symptoms: crate::message::symptoms::read(&failure.message),
         }
     }
 }

@@ -8,7 +8,7 @@ use spirv_lens_base::Span;
 use spirv_lens_spirv::asm::{Assembly, Inst, Key};
 use spirv_lens_spirv::{Binary, Id, Op};
 
-use crate::failure::Failure;
+use crate::message::ToolMessage;
 
 /// The ways in which spirv-val writes an id.
 static ID: LazyLock<Regex> = LazyLock::new(|| {
@@ -48,6 +48,11 @@ impl<'a> Pairing<'a> {
         self.names.get(&Id(found.iter().skip(1).flatten().next()?.as_str().parse().ok()?)).copied()
     }
 
+    /// The user's names of the ids in a message.
+    pub fn names_in(&self, message: &str) -> impl Iterator<Item = &'a str> {
+        ID.captures_iter(message).filter_map(|found| self.name(&found))
+    }
+
     pub fn in_users_names(&self, message: &str) -> String {
         let rename = |found: &Captures| match self.name(found) {
             Some(name) if found[0].starts_with("function") => format!("function `{name}`"),
@@ -59,7 +64,7 @@ impl<'a> Pairing<'a> {
 
     /// The instruction that causes the failure and the word in it, and the one that spirv-val
     /// blames if that is another.
-    pub fn place(&self, failure: &Failure) -> Option<(Inst<'a>, Span, Option<Inst<'a>>)> {
+    pub fn place(&self, failure: &ToolMessage) -> Option<(Inst<'a>, Span, Option<Inst<'a>>)> {
         let named: Vec<Key> = ID
             .captures_iter(&failure.message)
             .filter_map(|found| self.name(&found))

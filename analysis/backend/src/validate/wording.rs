@@ -3,13 +3,13 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use spirv_lens_base::{Diagnostic, Severity, Span};
+use spirv_lens_base::{Diagnostic, Severity, Span, Symptom};
 use spirv_lens_spirv::asm::Inst;
 use spirv_lens_spirv::{Op, grammar};
 
 use super::Validator;
 use super::place::Pairing;
-use crate::failure::{Failure, Kind};
+use crate::message::{Kind, ToolMessage};
 use crate::{Fault, Program, Tool};
 
 /// Words that tell the family whatever the instruction is. The first that fits counts.
@@ -47,7 +47,7 @@ impl Validator {
     pub(super) fn validator_fault(
         &self,
         validator: &Tool,
-        failure: &Failure,
+        failure: &ToolMessage,
         pairing: &Pairing,
     ) -> Fault {
         static VUID: LazyLock<Regex> =
@@ -73,8 +73,12 @@ impl Validator {
         diagnostic.notes.extend(is_guess.then(|| {
             "this place is a guess: raw words change how instructions are counted".to_owned()
         }));
+        let mut symptoms = crate::message::symptoms::read(&failure.message);
+        symptoms
+            .extend(pairing.names_in(&failure.message).map(|name| Symptom::Id(name.to_owned())));
         Fault {
             diagnostic,
+            symptoms,
             words: validator.quote(&renamed),
             extension: None,
             failure: failure.clone(),
@@ -82,7 +86,7 @@ impl Validator {
     }
 
     /// A failure of the tool itself.
-    pub(super) fn tool_fault(&self, tool: &Tool, failure: &Failure, span: Span) -> Fault {
+    pub(super) fn tool_fault(&self, tool: &Tool, failure: &ToolMessage, span: Span) -> Fault {
         let program = tool.program.name();
         let (code, message) = match failure.kind {
             Kind::Timeout => (
@@ -111,6 +115,7 @@ impl Validator {
         Fault {
             diagnostic,
             words: tool.quote(&failure.message),
+            symptoms: crate::message::symptoms::read(&failure.message),
             extension: None,
             failure: failure.clone(),
         }

@@ -1,5 +1,7 @@
 //! Reads how a tool failed, and decides whether two failures are the same.
 
+pub(crate) mod symptoms;
+
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -10,7 +12,7 @@ use crate::Program;
 use crate::process::{Ending, Finished};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Failure {
+pub(crate) struct ToolMessage {
     pub program: Program,
     pub kind: Kind,
     /// The tool's own words, on one line.
@@ -94,10 +96,11 @@ patterns! {
     VALIDATOR = r"error: (?:line ([0-9]+): )?(.*(?:\n[^ \n].*)?)";
     AT_WORD = r"starting at word ([0-9]+)";
     UNKNOWN_TO_VALIDATOR = r"^Invalid (?:opcode|[a-zA-Z -]+ operand|extended instruction number): ([0-9]+)";
+    QUOTED = r#""([^"]*)""#;
     INCIDENTAL = r"'[0-9]+\[[^\]]*\]'|[%!][-a-zA-Z0-9_.]+|0x[0-9a-f]+| [0-9]+";
 }
 
-impl Failure {
+impl ToolMessage {
     pub fn new(program: Program, kind: Kind, message: impl AsRef<str>) -> Self {
         let message = abbreviate(message.as_ref().trim(), LONGEST_MESSAGE).replace('\n', " ");
         let (values, function, pass, instruction, frames) = Default::default();
@@ -207,6 +210,11 @@ impl Failure {
     /// The message, to stand after a colon.
     pub fn clause(&self) -> &str {
         clause(&self.message)
+    }
+
+    /// The symbols that spirv-link names, as in `Unresolved external reference to "scale"`.
+    pub fn quoted_symbols(&self) -> Vec<String> {
+        QUOTED.captures_iter(&self.message).map(|found| found[1].to_owned()).collect()
     }
 
     fn past_limit(program: Program, run: &Finished) -> Option<Self> {
