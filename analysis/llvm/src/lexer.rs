@@ -92,6 +92,13 @@ impl<'a> Lexer<'a> {
         Self(TokenKind::lexer(text))
     }
 
+    /// One that skips the text before `offset`. Spans still count from the start of `text`.
+    pub fn starting_at(text: &'a str, offset: u32) -> Self {
+        let mut lexer = Self::new(text);
+        lexer.0.bump(offset as usize);
+        lexer
+    }
+
     pub fn next_token(&mut self) -> Token {
         match self.0.next() {
             Some(kind) => {

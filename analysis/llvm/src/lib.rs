@@ -8,11 +8,12 @@
 
 mod access;
 mod address;
-
 pub mod deduce;
 mod edit;
+mod flags;
 mod function;
 mod item;
+mod keywords;
 mod layout;
 mod lexer;
 mod mangled;
@@ -20,14 +21,16 @@ mod members;
 mod module;
 mod name;
 mod opcode;
+mod operands;
 mod parser;
 mod types;
 mod uses;
 mod value;
+#[doc(hidden)]
+pub mod view;
 
 pub use access::{Layout, Miss, Offset, Selection};
 pub use address::Address;
-
 pub use function::{
     Block, Body, Clash, DebugRecord, Definition, Function, Instruction, Local, LocalId, Parameter,
 };

@@ -62,19 +62,30 @@ pub(crate) fn unquote(quoted: &str) -> SmolStr {
     if !inner.contains('\\') {
         return inner.into();
     }
-    let digit = |byte: &u8| char::from(*byte).to_digit(16);
-    let (mut bytes, mut rest) = (Vec::new(), inner.as_bytes());
-    while let Some(&first) = rest.first() {
-        let (byte, length) = match (first, rest.get(1).and_then(digit), rest.get(2).and_then(digit))
-        {
-            (b'\\', Some(high), Some(low)) => ((high * 16 + low) as u8, 3),
-            (b'\\', ..) if rest.get(1) == Some(&b'\\') => (b'\\', 2),
-            _ => (first, 1),
+    String::from_utf8_lossy(&unquote_bytes(quoted)).into()
+}
+
+/// The same as bytes, which need not be UTF-8.
+pub(crate) fn unquote_bytes(quoted: &str) -> Vec<u8> {
+    let mut rest = &quoted.as_bytes()[1..quoted.len() - 1];
+    let mut bytes = Vec::with_capacity(rest.len());
+    loop {
+        let (byte, after) = match rest {
+            [] => return bytes,
+            [b'\\', b'\\', after @ ..] => (b'\\', after),
+            [b'\\', high, low, after @ ..] if let Some(byte) = hex_byte(*high, *low) => {
+                (byte, after)
+            }
+            [byte, after @ ..] => (*byte, after),
         };
         bytes.push(byte);
-        rest = &rest[length..];
+        rest = after;
     }
-    String::from_utf8_lossy(&bytes).into()
+}
+
+fn hex_byte(high: u8, low: u8) -> Option<u8> {
+    let digit = |byte: u8| char::from(byte).to_digit(16);
+    Some((digit(high)? * 16 + digit(low)?) as u8)
 }
 
 pub(crate) fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {

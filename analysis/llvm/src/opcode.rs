@@ -1,3 +1,7 @@
+//! The opcodes, and the flags that the tree keeps.
+
+use crate::flags::OperationFlags;
+
 macro_rules! opcodes {
     ($($class:ident: $($variant:ident $keyword:literal),+;)+) => {
         /// What an instruction or a constant expression does.
@@ -87,16 +91,13 @@ bitflags::bitflags! {
 }
 
 impl Flags {
-    /// `None` for a word that is no flag; the empty set for a flag that analysis has no use for.
+    /// `None` for a word that is no flag, and the empty set for a flag that the tree does not keep.
     pub(crate) fn from_keyword(word: &str) -> Option<Self> {
-        match word {
-            "inbounds" => Some(Self::INBOUNDS),
-            "volatile" => Some(Self::VOLATILE),
-            "atomic" => Some(Self::ATOMIC),
-            "nuw" | "nsw" | "nusw" | "exact" | "disjoint" | "nneg" | "samesign" | "fast"
-            | "nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn" | "reassoc" | "weak"
-            | "inalloca" | "swifterror" | "elementwise" => Some(Self::empty()),
-            _ => None,
-        }
+        let written = OperationFlags::from_keyword(word)?;
+        let mut kept = Self::empty();
+        kept.set(Self::INBOUNDS, written.contains(OperationFlags::INBOUNDS));
+        kept.set(Self::VOLATILE, written.contains(OperationFlags::VOLATILE));
+        kept.set(Self::ATOMIC, written.contains(OperationFlags::ATOMIC));
+        Some(kept)
     }
 }

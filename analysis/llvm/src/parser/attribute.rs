@@ -3,6 +3,10 @@
 //! Each LLVM release adds some, so a word that is not known is taken for one wherever it can be
 //! nothing else.
 
+use std::ops::Range;
+
+use smol_str::SmolStr;
+
 use super::types::is_type_keyword;
 use super::{Parsed, Parser};
 use crate::{Attribute, Name, Namespace, PointeeAttribute, TokenKind};
@@ -23,12 +27,9 @@ impl Parser<'_> {
     /// pointee.
     pub(super) fn parameter_attributes(&mut self) -> Parsed<Option<PointeeAttribute>> {
         let mut pointee = None;
-        while self.at_attribute() && !self.at_value_keyword() {
+        while self.at_parameter_attribute() {
             let keyword = self.word();
-            if matches!(
-                keyword,
-                "byval" | "byref" | "sret" | "elementtype" | "inalloca" | "preallocated"
-            ) {
+            if is_pointee_attribute(keyword) {
                 self.bump();
                 pointee = Some(PointeeAttribute {
                     keyword: keyword.into(),
@@ -41,9 +42,13 @@ impl Parser<'_> {
         Ok(pointee)
     }
 
+    pub fn at_parameter_attribute(&self) -> bool {
+        self.at_attribute() && !self.at_value_keyword()
+    }
+
     /// Whether an attribute of a function or a call comes next. On a new line it is more likely a
     /// misspelled statement.
-    pub(super) fn at_trailing_attribute(&self) -> bool {
+    pub fn at_trailing_attribute(&self) -> bool {
         match self.token.kind {
             TokenKind::AttributeGroup | TokenKind::String => true,
             _ => {
@@ -79,7 +84,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn at_attribute(&self) -> bool {
+    pub fn at_attribute(&self) -> bool {
         match self.token.kind {
             TokenKind::String => true,
             TokenKind::Word => !is_type_keyword(self.word()) && !self.at_statement(),
@@ -87,16 +92,14 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn attribute(&mut self) -> Parsed<Attribute> {
+    pub fn attribute(&mut self) -> Parsed<Attribute> {
         match self.token.kind {
             TokenKind::AttributeGroup => match self.take_reference(Namespace::Attributes) {
                 Name::Number(number) => Ok(Attribute::Group(number)),
                 Name::Text(text) => Ok(Attribute::Word(text)),
             },
             TokenKind::String => {
-                let key = self.string()?;
-                let value =
-                    if self.eat(TokenKind::Equals) { self.string()? } else { Default::default() };
+                let (key, value) = self.text_attribute()?;
                 Ok(Attribute::Text(key, value))
             }
             _ => {
@@ -113,4 +116,25 @@ impl Parser<'_> {
             }
         }
     }
+
+    /// `"key"="value"`, or `"key"` with an empty value.
+    pub fn text_attribute(&mut self) -> Parsed<(SmolStr, SmolStr)> {
+        let key = self.string()?;
+        let value = if self.eat(TokenKind::Equals) { self.string()? } else { SmolStr::default() };
+        Ok((key, value))
+    }
+
+    /// `(start, end)`, as `inrange` and `initializes` have it.
+    pub fn byte_range(&mut self) -> Parsed<Range<i64>> {
+        self.parenthesized(|parser| {
+            let start = parser.number()?;
+            parser.comma()?;
+            Ok(start..parser.number()?)
+        })
+    }
+}
+
+/// Whether the attribute says what a pointer points to, as `byval(T)` does.
+pub(crate) fn is_pointee_attribute(keyword: &str) -> bool {
+    matches!(keyword, "byval" | "byref" | "sret" | "elementtype" | "inalloca" | "preallocated")
 }

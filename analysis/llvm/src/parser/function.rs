@@ -66,7 +66,7 @@ impl Parser<'_> {
         self.list(TokenKind::CloseParen, |parser| parser.parameter(function))?;
         function.parameter_list = Span::new(open.span.end, self.end - 1);
         loop {
-            if matches!(self.word(), "prefix" | "prologue" | "personality") {
+            if self.at_function_constant() {
                 self.bump();
                 self.operand()?;
             } else if self.at_trailing_attribute() {
@@ -84,7 +84,12 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn function_attachments(&mut self, attachments: &mut Vec<Attachment>) -> Parsed<()> {
+    /// Whether a keyword comes next that gives the function a constant: `personality ptr @f`.
+    pub fn at_function_constant(&self) -> bool {
+        matches!(self.word(), "prefix" | "prologue" | "personality")
+    }
+
+    pub fn function_attachments(&mut self, attachments: &mut Vec<Attachment>) -> Parsed<()> {
         while self.at(TokenKind::MetadataName) {
             attachments.push(self.attachment(self.end)?);
         }

@@ -69,7 +69,7 @@ impl Parser<'_> {
         Ok(Operation { flags, ..operation })
     }
 
-    pub(super) fn flags(&mut self) -> Flags {
+    pub fn flags(&mut self) -> Flags {
         let mut flags = Flags::empty();
         while let Some(flag) = Flags::from_keyword(self.word()) {
             self.bump();
@@ -222,9 +222,7 @@ impl Parser<'_> {
             _ => (Type::Void, Vec::new()),
         };
         if flags.contains(Flags::ATOMIC) || !matches!(opcode, Opcode::Load | Opcode::Store) {
-            if self.eat_word("syncscope") {
-                self.parenthesized(Self::string)?;
-            }
+            self.sync_scope()?;
             memory.ordering = Some(self.ordering()?);
             if opcode == Opcode::CmpXchg {
                 self.ordering()?;
@@ -235,6 +233,14 @@ impl Parser<'_> {
             memory.align = Some(self.number()?);
         }
         Ok(Operation::new(opcode, ty, operands, Detail::Memory(memory)))
+    }
+
+    /// The name in `syncscope("name")`, if that comes next.
+    pub fn sync_scope(&mut self) -> Parsed<Option<smol_str::SmolStr>> {
+        if !self.eat_word("syncscope") {
+            return Ok(None);
+        }
+        self.parenthesized(Self::string).map(Some)
     }
 
     fn ordering(&mut self) -> Parsed<Ordering> {

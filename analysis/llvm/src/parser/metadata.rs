@@ -7,12 +7,7 @@ impl Parser<'_> {
             TokenKind::MetadataId | TokenKind::MetadataName if parser.at_assignment() => {
                 parser.expected("metadata")
             }
-            TokenKind::MetadataId => match parser.take_reference(Namespace::Metadata) {
-                Name::Number(number) => Ok(Metadata::Reference(number)),
-                Name::Text(_) => {
-                    parser.fail(parser.span_from(parser.end - 1), "this number is out of range")
-                }
-            },
+            TokenKind::MetadataId => parser.metadata_reference().map(Metadata::Reference),
             TokenKind::MetadataName => {
                 let name = parser.bump();
                 if parser.slice(name) == "!DIArgList" {
@@ -40,8 +35,16 @@ impl Parser<'_> {
         })
     }
 
+    /// The number in `!7`.
+    pub fn metadata_reference(&mut self) -> Parsed<u32> {
+        match self.take_reference(Namespace::Metadata) {
+            Name::Number(number) => Ok(number),
+            Name::Text(_) => self.fail(self.span_from(self.end - 1), "this number is out of range"),
+        }
+    }
+
     /// `!name node`. `after` is where the text before it, and before its comma, ends.
-    pub(super) fn attachment(&mut self, after: u32) -> Parsed<Attachment> {
+    pub fn attachment(&mut self, after: u32) -> Parsed<Attachment> {
         if self.at_item() {
             return self.expected("metadata");
         }

@@ -16,6 +16,7 @@ mod value;
 
 use spirv_lens_base::{MAX_NESTING, Span, abbreviate};
 
+pub(crate) use self::attribute::is_pointee_attribute;
 pub(crate) use self::item::{parse_in_parallel, parse_items};
 use self::locals::Locals;
 pub use self::types::is_type_keyword;
@@ -24,14 +25,15 @@ use crate::name::unquote;
 use crate::{Name, Namespace, Opcode, Symbol, SyntaxError, Token, TokenKind};
 
 /// The error has been recorded; the caller unwinds to a point where it can recover.
-struct Failed;
+pub(crate) struct Failed;
 
-type Parsed<T> = Result<T, Failed>;
+pub(crate) type Parsed<T> = Result<T, Failed>;
 
-struct Parser<'a> {
+pub(crate) struct Parser<'a> {
     text: &'a str,
     lexer: Lexer<'a>,
-    token: Token,
+    /// The current token: the first that has not been taken.
+    pub token: Token,
     /// The end of the last token taken.
     end: u32,
     depth: u32,
@@ -43,56 +45,77 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Self {
-        let mut lexer = Lexer::new(text);
-        let token = lexer.next_token();
-        let (references, errors, locals) = Default::default();
-        Self { text, lexer, token, end: 0, depth: 0, symbol: None, references, errors, locals }
+        Self::starting_at(text, 0)
     }
 
-    fn bump(&mut self) -> Token {
+    /// One whose current token is the first at or after `offset`.
+    pub fn starting_at(text: &'a str, offset: u32) -> Self {
+        let mut lexer = Lexer::starting_at(text, offset);
+        let token = lexer.next_token();
+        Self {
+            text,
+            lexer,
+            token,
+            end: offset,
+            depth: 0,
+            symbol: None,
+            references: Vec::new(),
+            errors: Vec::new(),
+            locals: Locals::default(),
+        }
+    }
+
+    pub fn bump(&mut self) -> Token {
         self.end = self.token.span.end;
         std::mem::replace(&mut self.token, self.lexer.next_token())
     }
 
     /// The token after the current one.
-    fn peek(&self) -> Token {
+    pub fn peek(&self) -> Token {
         self.lexer.clone().next_token()
     }
 
-    fn at(&self, kind: TokenKind) -> bool {
+    pub fn at(&self, kind: TokenKind) -> bool {
         self.token.kind == kind
     }
 
-    fn eat(&mut self, kind: TokenKind) -> bool {
+    pub fn eat(&mut self, kind: TokenKind) -> bool {
         self.at(kind).then(|| self.bump()).is_some()
     }
 
-    fn expect(&mut self, kind: TokenKind, what: &str) -> Parsed<Token> {
+    pub fn expect(&mut self, kind: TokenKind, what: &str) -> Parsed<Token> {
         if self.at(kind) { Ok(self.bump()) } else { self.expected(what) }
     }
 
-    fn comma(&mut self) -> Parsed<()> {
+    pub fn comma(&mut self) -> Parsed<()> {
         self.expect(TokenKind::Comma, "`,`").map(drop)
     }
 
-    fn slice(&self, token: Token) -> &'a str {
+    pub fn slice(&self, token: Token) -> &'a str {
         &self.text[token.span]
     }
 
     /// The current token's text if it is a word, and otherwise the empty string.
-    fn word(&self) -> &'a str {
+    pub fn word(&self) -> &'a str {
         if self.at(TokenKind::Word) { self.slice(self.token) } else { "" }
     }
 
-    fn eat_word(&mut self, word: &str) -> bool {
+    pub fn eat_word(&mut self, word: &str) -> bool {
         (self.word() == word).then(|| self.bump()).is_some()
+    }
+
+    /// Takes the current token if it is a word that `from_keyword` knows.
+    pub fn eat_keyword<T>(&mut self, from_keyword: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let keyword = from_keyword(self.word())?;
+        self.bump();
+        Some(keyword)
     }
 
     fn expect_word(&mut self, word: &str) -> Parsed<()> {
         if self.eat_word(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
     }
 
-    fn number<T: std::str::FromStr>(&mut self) -> Parsed<T> {
+    pub fn number<T: std::str::FromStr>(&mut self) -> Parsed<T> {
         let text = self.slice(self.token);
         let parsed = match text.strip_prefix("u0x") {
             Some(digits) => u64::from_str_radix(digits, 16)
@@ -109,14 +132,19 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn string(&mut self) -> Parsed<smol_str::SmolStr> {
+    pub fn string(&mut self) -> Parsed<smol_str::SmolStr> {
         let token = self.expect(TokenKind::String, "a string")?;
         Ok(unquote(self.slice(token)))
     }
 
     /// From `start` to the last token taken.
-    fn span_from(&self, start: u32) -> Span {
+    pub fn span_from(&self, start: u32) -> Span {
         Span::new(start, self.end.max(start))
+    }
+
+    /// The name in a token that has a sigil.
+    pub fn name(&self, token: Token) -> Name {
+        Name::parse(&self.slice(token)[1..])
     }
 
     /// Takes the current token, which has a sigil, as a name in `namespace`.
@@ -125,7 +153,7 @@ impl<'a> Parser<'a> {
         Symbol { namespace, name: Name::parse(&self.slice(token)[1..]), span: token.span }
     }
 
-    fn take_reference(&mut self, namespace: Namespace) -> Name {
+    pub fn take_reference(&mut self, namespace: Namespace) -> Name {
         let symbol = self.take_symbol(namespace);
         let name = symbol.name.clone();
         self.references.push(symbol);
@@ -133,7 +161,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Elements with commas between, up to and with `close`.
-    fn list<T>(
+    pub fn list<T>(
         &mut self,
         close: TokenKind,
         mut element: impl FnMut(&mut Self) -> Parsed<T>,
@@ -153,6 +181,15 @@ impl<'a> Parser<'a> {
         Ok(elements)
     }
 
+    /// `(a, b, c)`.
+    pub fn parenthesized_list<T>(
+        &mut self,
+        element: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        self.expect(TokenKind::OpenParen, "`(`")?;
+        self.list(TokenKind::CloseParen, element)
+    }
+
     fn parenthesized<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.expect(TokenKind::OpenParen, "`(`")?;
         let parsed = inner(self)?;
@@ -162,7 +199,7 @@ impl<'a> Parser<'a> {
 
     /// Runs `inner` one level deeper, within the limit that keeps every later walk off the end of
     /// the stack.
-    fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub fn nested<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= MAX_NESTING {
             return self.too_deep();
         }
@@ -195,7 +232,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Passes over `(...)`.
-    fn skip_parentheses(&mut self) -> Parsed<()> {
+    pub fn skip_parentheses(&mut self) -> Parsed<()> {
         self.expect(TokenKind::OpenParen, "`(`")?;
         let mut open = 1;
         while open > 0 {
@@ -277,7 +314,7 @@ impl<'a> Parser<'a> {
         self.errors.push(SyntaxError { span, message: message.into(), is_limit: false });
     }
 
-    fn expected<T>(&mut self, what: &str) -> Parsed<T> {
+    pub fn expected<T>(&mut self, what: &str) -> Parsed<T> {
         if self.at_statement() {
             return self
                 .fail(Span::at(self.end), format!("expected {what} before the end of the line"));

@@ -9,7 +9,7 @@ use crate::{FloatKind, FunctionType, Namespace, Sequence, TargetType, TokenKind,
 const MAX_INTEGER_BITS: u32 = 1 << 23;
 
 impl Parser<'_> {
-    pub(super) fn ty(&mut self) -> Parsed<Type> {
+    pub fn ty(&mut self) -> Parsed<Type> {
         let mut ty = self.base_type()?;
         let mut depth = self.depth;
         loop {

@@ -3,7 +3,7 @@ use crate::{Detail, Name, Namespace, Opcode, Operand, Operation, TokenKind, Type
 
 impl Parser<'_> {
     /// A type and a value.
-    pub(super) fn operand(&mut self) -> Parsed<Operand> {
+    pub fn operand(&mut self) -> Parsed<Operand> {
         let start = self.token.span.start;
         let ty = self.ty()?;
         Ok(Operand { start, ..self.value(ty)? })
