@@ -18,7 +18,9 @@ mod types;
 use spirv_lens_base::Span;
 use spirv_lens_llvm::Type;
 
-pub use self::builtin::variable::describe_builtin_read;
+#[doc(hidden)]
+pub use self::builtin::read::BuiltinRead;
+pub use self::builtin::read::describe_builtin_read;
 use self::check::{At, Check};
 pub use self::check::{Context, Shared};
 pub use self::driver::{check_item, check_module, check_output, functions_to_map, needs_output};

@@ -94,29 +94,3 @@ fn decorated_as<'a>(module: &Module, global: &Global) -> Option<&'a str> {
         _ => None,
     })
 }
-
-/// What is at `pointer`, if that is a builtin: "offset 16 of WorkgroupSize is `get_local_size(2)`".
-pub fn describe_builtin_read(
-    context: &Context,
-    function: Option<&Function>,
-    pointer: &Operand,
-) -> Option<String> {
-    let (variable, offset) = Variable::behind(context, function, pointer)?;
-    let ((size, count), offset, name) = (variable.components(context)?, offset?, variable.name);
-    let component = Some(offset / size)
-        .filter(|component| offset % size == 0 && (0..count).contains(component))?;
-    let reader = builtin_variables::find(name)
-        .filter(|_| !context.is_shader())
-        .map(|known| (known.shape, known.reader));
-    Some(match reader {
-        Some((Shape::Triple, reader)) => {
-            format!("offset {offset} of {name} is `{reader}({component})`")
-        }
-        Some((Shape::Mask, reader)) => {
-            format!("offset {offset} of {name} is component {component} of `{reader}()`")
-        }
-        Some((_, reader)) => format!("the builtin {name} is `{reader}()`"),
-        None if count == 1 => format!("this is the builtin {name}"),
-        None => format!("offset {offset} of {name} is its component {component}"),
-    })
-}
