@@ -7,8 +7,8 @@ use std::sync::mpsc;
 use rayon::prelude::*;
 use spirv_lens_base::Cancel;
 
-use crate::commands::Status;
 use crate::report::progress::Progress;
+use crate::status::Status;
 use crate::{input, report};
 
 /// Hands each result to `report` as soon as those before it are done. A file that fails costs only

@@ -9,8 +9,8 @@ use anyhow::{Context, bail, ensure};
 use spirv_lens_base::{Cancel, Rewrite};
 use spirv_lens_engine::Engine;
 
-use crate::commands::Status;
 use crate::report::progress::Progress;
+use crate::status::Status;
 use crate::{input, report};
 
 /// One file after the other, since several may change one `spirv-lens.toml`.

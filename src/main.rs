@@ -4,8 +4,10 @@ mod batch;
 mod commands;
 mod fix;
 mod input;
+mod log;
 mod options;
 mod report;
+mod status;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -14,7 +16,7 @@ use std::time::Duration;
 use clap::{CommandFactory, Parser, Subcommand};
 use spirv_lens_base::{Cancel, STACK_BYTES};
 
-use crate::commands::Status;
+use crate::status::Status;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -55,42 +57,33 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-const COULD_NOT_RUN: u8 = 2;
+/// The exit status of a process that Ctrl-C has ended.
 const INTERRUPTED: i32 = 130;
 /// Long enough for each thread that waits for a child process to see the cancellation and end it.
 const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
-
 /// For printing the best reduction so far, and for restoring the terminal.
 const TIME_TO_FINISH: Duration = Duration::from_secs(3);
 
 fn main() -> ExitCode {
-    let is_closed_pipe = |error: &io::Error| error.kind() == ErrorKind::BrokenPipe;
     match run(Cli::parse().command) {
-        Ok(Status::Clean) => ExitCode::SUCCESS,
-        Ok(Status::ErrorsFound) => ExitCode::FAILURE,
-        Ok(Status::Incomplete) => ExitCode::from(COULD_NOT_RUN),
+        Ok(status) => status.into(),
         Err(error) => {
-            if !error.downcast_ref().is_some_and(is_closed_pipe) {
+            if !is_closed_pipe(&error) {
                 report::error(format_args!("{error:#}"));
             }
-            ExitCode::from(COULD_NOT_RUN)
+            Status::Incomplete.into()
         }
     }
 }
 
+/// Whether the reader of our output has left, as `head` does. That needs no message.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
 fn run(command: Command) -> anyhow::Result<Status> {
-    let cancel = Cancel::default();
-    let on_signal = cancel.clone();
-    let grace = if matches!(command, Command::Reduce(_) | Command::Explore(_)) {
-        TIME_TO_FINISH
-    } else {
-        TIME_TO_END_CHILDREN
-    };
-    ctrlc::set_handler(move || {
-        on_signal.cancel();
-        std::thread::sleep(grace);
-        std::process::exit(INTERRUPTED);
-    })?;
+    start_log(&command)?;
+    let cancel = cancel_on_signal(&command)?;
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
     let status = match command {
         Command::Check(arguments) => commands::check::run(&arguments, &cancel),
@@ -110,6 +103,33 @@ fn run(command: Command) -> anyhow::Result<Status> {
         std::process::exit(INTERRUPTED);
     }
     status
+}
+
+fn start_log(command: &Command) -> anyhow::Result<()> {
+    if !matches!(command, Command::Explore(_)) {
+        return log::start();
+    }
+    if let Some(path) = log::start_off_screen()? {
+        let path = path.display();
+        report::warning(format_args!("the explorer needs the terminal, so the log is in {path}"));
+    }
+    Ok(())
+}
+
+/// Makes Ctrl-C cancel the work, and end the process if the work has not ended soon after.
+fn cancel_on_signal(command: &Command) -> anyhow::Result<Cancel> {
+    let grace = match command {
+        Command::Reduce(_) | Command::Explore(_) => TIME_TO_FINISH,
+        _ => TIME_TO_END_CHILDREN,
+    };
+    let cancel = Cancel::default();
+    let on_signal = cancel.clone();
+    ctrlc::set_handler(move || {
+        on_signal.cancel();
+        std::thread::sleep(grace);
+        std::process::exit(INTERRUPTED);
+    })?;
+    Ok(cancel)
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {

@@ -5,9 +5,9 @@ use anyhow::Context;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, counted};
 use spirv_lens_engine::{Analysis, Document, Engine, Program, json};
 
-use super::Status;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
+use crate::status::Status;
 use crate::{batch, fix, input, report};
 
 #[derive(clap::Args)]

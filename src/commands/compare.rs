@@ -5,9 +5,10 @@ use anyhow::{Context, ensure};
 use spirv_lens_base::Cancel;
 use spirv_lens_engine::{Engine, Error, Language, Program, Tool, json};
 
-use super::{Format, Status};
+use super::Format;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
+use crate::status::Status;
 use crate::{batch, input, report};
 
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@ use std::io::Write;
 
 use spirv_lens_engine::Program;
 
-use super::Status;
 use crate::options::ToolPaths;
 use crate::report::{self, style};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -4,8 +4,8 @@ use anyhow::Context;
 use spirv_lens_base::closest;
 use spirv_lens_engine::{PAGES, Page};
 
-use super::Status;
 use crate::report::{self, style};
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -6,9 +6,9 @@ use anyhow::ensure;
 use spirv_lens_base::Cancel;
 use spirv_lens_tui::App;
 
-use super::Status;
 use crate::input;
 use crate::options::EngineOptions;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,8 +5,7 @@ use spirv_lens_base::Rewrite;
 
 use spirv_lens_engine::{Engine, Options};
 
-use super::Status;
-
+use crate::status::Status;
 use crate::{fix, input, report};
 
 #[derive(clap::Args)]

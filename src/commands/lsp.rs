@@ -1,5 +1,5 @@
-use super::Status;
 use crate::options::EngineOptions;
+use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,3 +1,5 @@
+//! One file for each command. Each has its `Arguments` and a `run`.
+
 pub mod check;
 pub mod compare;
 pub mod diff;
@@ -10,27 +12,10 @@ pub mod passes;
 pub mod reduce;
 pub mod types;
 
-use spirv_lens_base::{Diagnostic, Severity};
-
-/// How a command ended. The worst of several is the greatest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
-    Clean,
-    ErrorsFound,
-    /// Some of the work could not be done, and the user has been told why.
-    Incomplete,
-}
-
+/// The choices of `--format`, for a command that has no others.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]
     Human,
     Json,
-}
-
-impl Status {
-    fn of(diagnostics: &[Diagnostic]) -> Self {
-        let has_error = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-        if has_error { Self::ErrorsFound } else { Self::Clean }
-    }
 }

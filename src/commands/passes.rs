@@ -4,9 +4,10 @@ use anyhow::ensure;
 use spirv_lens_base::Cancel;
 use spirv_lens_engine::{Error, Language, Passes, Place, json};
 
-use super::{Format, Status};
+use super::Format;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
+use crate::status::Status;
 use crate::{input, report};
 
 #[derive(clap::Args)]

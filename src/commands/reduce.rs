@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use spirv_lens_base::{Cancel, counted};
 
-use super::Status;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
+use crate::status::Status;
 use crate::{input, report};
 
 #[derive(clap::Args)]

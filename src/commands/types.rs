@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use spirv_lens_base::Cancel;
 use spirv_lens_engine::json;
 
-use super::{Format, Status};
+use super::Format;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
+use crate::status::Status;
 use crate::{input, report};
 
 #[derive(clap::Args)]
