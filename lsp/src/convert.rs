@@ -1,3 +1,5 @@
+//! Our diagnostics as the protocol's.
+
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
@@ -11,35 +13,62 @@ use tower_lsp::lsp_types::{
 use crate::files;
 use crate::snapshot::Snapshot;
 
+/// The rule whose lines an editor should fade out, as it does with unused imports.
+const UNUSED: &str = "capability/unused";
+
 pub fn diagnostic(doc: &Snapshot, diagnostic: &base::Diagnostic) -> Diagnostic {
-    let related = |related: &base::Related| DiagnosticRelatedInformation {
-        location: doc.location(related.span),
-        message: related.message.clone(),
+    let is_unused = diagnostic.code == UNUSED;
+    let severity = match diagnostic.severity {
+        Severity::Error => DiagnosticSeverity::ERROR,
+        Severity::Warning => DiagnosticSeverity::WARNING,
+        Severity::Note if is_unused => DiagnosticSeverity::HINT,
+        Severity::Note => DiagnosticSeverity::INFORMATION,
     };
-    let notes = diagnostic.notes.iter().map(|note| format!("\nnote: {note}"));
-    let is_unused = diagnostic.code == "capability/unused";
     Diagnostic {
         range: doc.range(diagnostic.span),
-        severity: Some(match diagnostic.severity {
-            Severity::Error => DiagnosticSeverity::ERROR,
-            Severity::Warning => DiagnosticSeverity::WARNING,
-            Severity::Note if is_unused => DiagnosticSeverity::HINT,
-            Severity::Note => DiagnosticSeverity::INFORMATION,
-        }),
+        severity: Some(severity),
         code: Some(NumberOrString::String(diagnostic.code.to_owned())),
-        code_description: page(diagnostic.code).map(|href| CodeDescription { href }),
+        code_description: page_address(diagnostic.code).map(|href| CodeDescription { href }),
         source: Some(diagnostic.source.name().to_owned()),
-        message: std::iter::once(diagnostic.message.clone()).chain(notes).collect(),
-        related_information: (!diagnostic.related.is_empty())
-            .then(|| diagnostic.related.iter().map(related).collect()),
-        tags: is_unused.then(|| vec![DiagnosticTag::UNNECESSARY]),
+        message: message_with_notes(diagnostic),
+        related_information: related_information(doc, &diagnostic.related),
+        tags: if is_unused { Some(vec![DiagnosticTag::UNNECESSARY]) } else { None },
         data: None,
     }
 }
 
+/// The protocol has no field for notes.
+fn message_with_notes(diagnostic: &base::Diagnostic) -> String {
+    let mut message = diagnostic.message.clone();
+    for note in &diagnostic.notes {
+        message.push_str("\nnote: ");
+        message.push_str(note);
+    }
+    message
+}
+
+fn related_information(
+    doc: &Snapshot,
+    related: &[base::Related],
+) -> Option<Vec<DiagnosticRelatedInformation>> {
+    if related.is_empty() {
+        return None;
+    }
+    let convert = |each: &base::Related| DiagnosticRelatedInformation {
+        location: doc.location(each.span),
+        message: each.message.clone(),
+    };
+    Some(related.iter().map(convert).collect())
+}
+
 /// The address of a rule's page, which is written the first time that it is needed.
-fn page(code: &'static str) -> Option<Url> {
+fn page_address(code: &'static str) -> Option<Url> {
     static WRITTEN: LazyLock<Mutex<HashMap<&str, Option<Url>>>> = LazyLock::new(Mutex::default);
-    let write = || files::write(&format!("rules/{code}.md"), Page::find(code)?.text).ok();
-    WRITTEN.lock().unwrap_or_else(PoisonError::into_inner).entry(code).or_insert_with(write).clone()
+    let mut written = WRITTEN.lock().unwrap_or_else(PoisonError::into_inner);
+    written.entry(code).or_insert_with(|| write_page(code)).clone()
+}
+
+fn write_page(code: &str) -> Option<Url> {
+    let page = Page::find(code)?;
+    files::write(&format!("rules/{code}.md"), page.text).ok()
 }

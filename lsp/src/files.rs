@@ -5,13 +5,15 @@ use std::{fs, io};
 
 use tower_lsp::lsp_types::Url;
 
+/// A file that has this text already is left alone, so that an editor does not see it change.
 pub fn write(name: &str, text: &str) -> io::Result<Url> {
-    let path = dirs::cache_dir()
-        .ok_or_else(|| io::Error::other("there is no cache folder"))?
-        .join("spirv-lens")
-        .join(name);
-    if fs::read(&path).ok().is_none_or(|known| known != text.as_bytes()) {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let cache = dirs::cache_dir().ok_or_else(|| io::Error::other("there is no cache folder"))?;
+    let path = cache.join("spirv-lens").join(name);
+    let is_up_to_date = fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes());
+    if !is_up_to_date {
+        if let Some(folder) = path.parent() {
+            fs::create_dir_all(folder)?;
+        }
         fs::write(&path, text)?;
     }
     Url::from_file_path(&path)
