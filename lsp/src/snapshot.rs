@@ -3,37 +3,39 @@
 use std::sync::Arc;
 
 use spirv_lens_base::{Cancel, Diagnostic, Span};
-use spirv_lens_engine::{Analysis, Document, Engine, Language, Unit};
+use spirv_lens_engine::{Analysis, Document, Engine, Language, Text, Unit};
 use tower_lsp::lsp_types::{
     Location, Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Url,
 };
 
 use crate::text::Positions;
 
-/// Work on it holds a clone, and stops when `stale` says so.
+/// Cheap to clone: each piece of work on the document holds one.
 #[derive(Clone)]
 pub struct Snapshot {
     pub uri: Url,
     pub version: i32,
-    unit: Unit,
+    /// What the editor counts columns in.
+    pub unit: Unit,
     pub analysis: Arc<Analysis>,
     /// What is wrong with `spirv-lens.toml`. The analysis then goes without it.
     pub setup_error: Option<String>,
     /// Where the last edit was.
     pub focus: Option<u32>,
+    /// Cancelled when there is a newer version, or the document is closed.
     pub stale: Cancel,
 }
 
 impl Snapshot {
     pub fn open(item: TextDocumentItem, unit: Unit, engine: &Arc<Engine>) -> Self {
-        let path = item.uri.to_file_path().ok().filter(|_| item.uri.scheme() == "file");
+        let path = if item.uri.scheme() == "file" { item.uri.to_file_path().ok() } else { None };
         let language = match item.language_id.as_str() {
             "llvm" => Language::Ir,
             "spirv" | "spvasm" => Language::Assembly,
             _ => Language::of(path.as_deref(), &item.text),
         };
-        let (analysis, setup_error) =
-            analyze(engine, Arc::new(Document::new(path, language, &item.text)));
+        let document = Arc::new(Document::new(path, language, &item.text));
+        let (analysis, setup_error) = analyze(engine, document);
         Self {
             uri: item.uri,
             version: item.version,
@@ -45,20 +47,24 @@ impl Snapshot {
         }
     }
 
+    /// The next version. Each change applies to the text that the one before it has left.
     pub fn changed(&self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) -> Self {
-        let apply = |current: Self, change: TextDocumentContentChangeEvent| {
-            let text = current.document().text();
-            let (span, new) = text.narrowed(
-                change.range.map_or(text.whole(), |range| current.positions().span(range)),
-                &change.text,
-            );
-            Self {
-                analysis: Arc::new(current.analysis.edited(span, new)),
-                focus: Some(span.start),
-                ..current
-            }
+        let mut next = Self { version, stale: Cancel::default(), ..self.clone() };
+        for change in changes {
+            next.apply(&change);
+        }
+        next
+    }
+
+    fn apply(&mut self, change: &TextDocumentContentChangeEvent) {
+        let replaced = match change.range {
+            Some(range) => self.span(range),
+            None => self.text().whole(),
         };
-        changes.into_iter().fold(Self { version, stale: Cancel::default(), ..self.clone() }, apply)
+        // An editor may send the whole text for one changed word.
+        let (span, replacement) = self.text().narrowed(replaced, &change.text);
+        self.analysis = Arc::new(self.analysis.edited(span, replacement));
+        self.focus = Some(span.start);
     }
 
     /// The same text under settings that may have changed.
@@ -69,31 +75,40 @@ impl Snapshot {
 
     /// Whether its `spirv-lens.toml` has changed.
     pub fn is_outdated(&self) -> bool {
-        self.analysis.configuration_change().map_or_else(
-            |error| self.setup_error != Some(error.to_string()),
-            |has_changed| has_changed || self.setup_error.is_some(),
-        )
+        match self.analysis.configuration_change() {
+            // A file that had an error and can now be read has changed too.
+            Ok(has_changed) => has_changed || self.setup_error.is_some(),
+            Err(error) => self.setup_error != Some(error.to_string()),
+        }
     }
 
     /// What is known now, without starting a process.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
-        self.setup_error
-            .iter()
-            .map(|cause| could_not_check(cause))
-            .chain(self.analysis.known_diagnostics())
-            .collect()
+        let mut diagnostics = self.analysis.known_diagnostics();
+        if let Some(cause) = &self.setup_error {
+            diagnostics.insert(0, could_not_check(cause));
+        }
+        diagnostics
     }
 
     pub fn document(&self) -> &Arc<Document> {
         self.analysis.document()
     }
 
+    pub fn text(&self) -> &Text {
+        self.document().text()
+    }
+
     pub fn positions(&self) -> Positions<'_> {
-        Positions(self.document().text(), self.unit)
+        Positions { text: self.text(), unit: self.unit }
     }
 
     pub fn offset(&self, position: Position) -> u32 {
         self.positions().offset(position)
+    }
+
+    pub fn span(&self, range: Range) -> Span {
+        self.positions().span(range)
     }
 
     pub fn range(&self, span: Span) -> Range {
@@ -106,13 +121,14 @@ impl Snapshot {
 
     /// What reports call the document.
     pub fn name(&self) -> String {
-        self.document()
-            .path
-            .as_ref()
-            .map_or_else(|| self.uri.to_string(), |path| path.display().to_string())
+        match &self.document().path {
+            Some(path) => path.display().to_string(),
+            None => self.uri.to_string(),
+        }
     }
 }
 
+/// The analysis, and what is wrong with `spirv-lens.toml`.
 fn analyze(engine: &Arc<Engine>, document: Arc<Document>) -> (Arc<Analysis>, Option<String>) {
     match engine.analyze(document.clone()) {
         Ok(analysis) => (Arc::new(analysis), None),
@@ -121,9 +137,6 @@ fn analyze(engine: &Arc<Engine>, document: Arc<Document>) -> (Arc<Analysis>, Opt
 }
 
 pub fn could_not_check(cause: &str) -> Diagnostic {
-    Diagnostic::error(
-        "backend/setup",
-        Span::default(),
-        format!("this file cannot be checked fully: {cause}"),
-    )
+    let message = format!("this file cannot be checked fully: {cause}");
+    Diagnostic::error("backend/setup", Span::default(), message)
 }

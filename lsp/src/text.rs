@@ -1,4 +1,4 @@
-//! Converts between the protocol's positions and byte offsets.
+//! Converts between the protocol's positions, which count from 0, and byte offsets.
 
 use spirv_lens_base::{self as base, Span};
 use spirv_lens_engine::{Text, Unit};
@@ -6,35 +6,40 @@ use tower_lsp::lsp_types::{Position, Range};
 
 /// A text, with what the editor counts its columns in.
 #[derive(Clone, Copy)]
-pub struct Positions<'a>(pub &'a Text, pub Unit);
+pub struct Positions<'a> {
+    pub text: &'a Text,
+    pub unit: Unit,
+}
 
 impl Positions<'_> {
     pub fn offset(self, position: Position) -> u32 {
-        let [line, column] =
-            [position.line, position.character].map(|from_zero| from_zero.saturating_add(1));
-        self.0.offset(base::Position { line, column }, self.1)
+        let line = position.line.saturating_add(1);
+        let column = position.character.saturating_add(1);
+        self.text.offset(base::Position { line, column }, self.unit)
     }
 
+    /// A range whose end comes before its start is turned around.
     pub fn span(self, range: Range) -> Span {
-        let (start, end) = (self.offset(range.start), self.offset(range.end));
+        let start = self.offset(range.start);
+        let end = self.offset(range.end);
         Span::new(start.min(end), start.max(end))
     }
 
     pub fn position(self, offset: u32) -> Position {
-        let position = self.0.position(offset, self.1);
+        let position = self.text.position(offset, self.unit);
         Position::new(position.line - 1, position.column - 1)
-    }
-
-    /// How many columns the text takes.
-    pub fn length(self, text: &str) -> u32 {
-        (if self.1 == Unit::Byte || text.is_ascii() {
-            text.len()
-        } else {
-            text.encode_utf16().count()
-        }) as u32
     }
 
     pub fn range(self, span: Span) -> Range {
         Range::new(self.position(span.start), self.position(span.end))
+    }
+
+    /// How many columns `piece` takes.
+    pub fn length(self, piece: &str) -> u32 {
+        if self.unit == Unit::Byte || piece.is_ascii() {
+            piece.len() as u32
+        } else {
+            piece.encode_utf16().count() as u32
+        }
     }
 }

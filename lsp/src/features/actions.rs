@@ -12,88 +12,92 @@ use crate::convert;
 use crate::snapshot::Snapshot;
 use crate::text::Positions;
 
-/// For the diagnostics on the lines of `range`.
+/// The actions for the diagnostics on the lines of `range`. The editor may want `only` some kinds.
 pub fn within(
     doc: &Snapshot,
     range: Range,
     only: Option<Vec<CodeActionKind>>,
 ) -> Vec<CodeActionOrCommand> {
-    if only.is_some_and(|kinds| {
-        !kinds.iter().any(|kind| CodeActionKind::QUICKFIX.as_str().starts_with(kind.as_str()))
-    }) {
+    if only.is_some_and(|kinds| !kinds.iter().any(includes_quick_fixes)) {
         return Vec::new();
     }
-    let is_here = |each: &Diagnostic| {
-        doc.range(each.span).start.line <= range.end.line
-            && range.start.line <= doc.range(each.span).end.line
+    let mut actions = Vec::new();
+    for diagnostic in doc.diagnostics() {
+        if share_a_line(doc.range(diagnostic.span), range) {
+            actions.extend(actions_for(doc, &diagnostic));
+        }
+    }
+    actions.into_iter().map(CodeActionOrCommand::from).collect()
+}
+
+/// A kind includes all that start with it, so the empty kind includes every action.
+fn includes_quick_fixes(kind: &CodeActionKind) -> bool {
+    CodeActionKind::QUICKFIX.as_str().starts_with(kind.as_str())
+}
+
+fn share_a_line(a: Range, b: Range) -> bool {
+    a.start.line <= b.end.line && b.start.line <= a.end.line
+}
+
+fn actions_for(doc: &Snapshot, diagnostic: &Diagnostic) -> Vec<CodeAction> {
+    let quick_fix = CodeAction {
+        kind: Some(CodeActionKind::QUICKFIX),
+        diagnostics: Some(vec![convert::diagnostic(doc, diagnostic)]),
+        ..CodeAction::default()
     };
     let mut actions = Vec::new();
-    for diagnostic in doc.diagnostics().into_iter().filter(is_here) {
-        let base = CodeAction {
-            kind: Some(CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![convert::diagnostic(doc, &diagnostic)]),
-            ..CodeAction::default()
-        };
-        let fixes = diagnostic.fixes.iter().map(|fix| CodeAction {
+    for fix in &diagnostic.fixes {
+        actions.push(CodeAction {
             title: fix.title.clone(),
             edit: Some(edit(doc, fix)),
             is_preferred: Some(fix.keeps_meaning),
-            ..base.clone()
+            ..quick_fix.clone()
         });
-        actions.extend(fixes);
-        if can_be_reduced(doc, &diagnostic) {
-            let command =
-                command("Reduce to a small test", commands::REDUCE, doc, diagnostic.span.start);
-            actions.push(CodeAction {
-                title: command.title.clone(),
-                command: Some(command),
-                ..base
-            });
-        }
     }
-    actions.into_iter().map(Into::into).collect()
+    if can_be_reduced(doc, diagnostic) {
+        let title = "Reduce to a small test";
+        let reduce = command(title, commands::REDUCE, doc, diagnostic.span.start);
+        actions.push(CodeAction { title: title.to_owned(), command: Some(reduce), ..quick_fix });
+    }
+    actions
 }
 
 /// The tools have failed on it, or its output is known to be wrong.
 fn can_be_reduced(doc: &Snapshot, diagnostic: &Diagnostic) -> bool {
-    let is_confirmed = || {
-        diagnostic.silent
-            || diagnostic
-                .notes
-                .iter()
-                .any(|note| note.contains(" (LLVM ") || note.contains(" (SPIRV-Tools "))
-    };
+    let quotes_tool = |note: &String| note.contains(" (LLVM ") || note.contains(" (SPIRV-Tools ");
+    let is_confirmed = diagnostic.silent || diagnostic.notes.iter().any(quotes_tool);
     doc.document().language() == Language::Ir
         && diagnostic.severity == Severity::Error
         && !diagnostic.code.starts_with("syntax/")
-        && (diagnostic.source != Source::BuiltIn || is_confirmed())
+        && (diagnostic.source != Source::BuiltIn || is_confirmed)
 }
 
+/// A fix may change `spirv-lens.toml` as well as the document.
 fn edit(doc: &Snapshot, fix: &Fix) -> WorkspaceEdit {
     let mut edit = workspace_edit(doc, fix.edits.clone());
     if let Some(rewrite) = &fix.configuration
         && let Ok(uri) = Url::from_file_path(&rewrite.path)
     {
         let before = Text::new(&rewrite.before);
-        let whole = Positions(&before, doc.positions().1).range(before.whole());
-        edit.changes
-            .get_or_insert_default()
-            .insert(uri, vec![TextEdit::new(whole, rewrite.after.clone())]);
+        let whole = Positions { text: &before, unit: doc.unit }.range(before.whole());
+        let replace_all = TextEdit::new(whole, rewrite.after.clone());
+        edit.changes.get_or_insert_default().insert(uri, vec![replace_all]);
     }
     edit
 }
 
+/// "Show SPIR-V" above each function that has a body.
 pub fn lenses(doc: &Snapshot) -> Vec<CodeLens> {
     let has_spirv = doc.document().language() == Language::Ir && doc.analysis.target().is_ok();
-    let lens = |function: Entry| CodeLens {
-        range: doc.range(function.name_span),
-        command: Some(command("Show SPIR-V", commands::SHOW_SPIRV, doc, function.name_span.start)),
-        data: None,
-    };
-    doc.analysis
-        .outline()
-        .into_iter()
-        .filter(|entry| has_spirv && !entry.children.is_empty())
-        .map(lens)
-        .collect()
+    if !has_spirv {
+        return Vec::new();
+    }
+    let outline = doc.analysis.outline();
+    let with_blocks = outline.iter().filter(|entry| !entry.children.is_empty());
+    with_blocks.map(|function| lens(doc, function)).collect()
+}
+
+fn lens(doc: &Snapshot, function: &Entry) -> CodeLens {
+    let show = command("Show SPIR-V", commands::SHOW_SPIRV, doc, function.name_span.start);
+    CodeLens { range: doc.range(function.name_span), command: Some(show), data: None }
 }

@@ -86,7 +86,8 @@ impl Workspace {
             analysis.search(query).into_iter().map(move |entry| {
                 let location = Location::new(
                     uri.clone(),
-                    Positions(analysis.document().text(), self.unit).range(entry.name_span),
+                    Positions { text: analysis.document().text(), unit: self.unit }
+                        .range(entry.name_span),
                 );
                 SymbolInformation {
                     name: entry.name,

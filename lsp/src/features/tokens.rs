@@ -1,4 +1,4 @@
-//! Semantic tokens.
+//! Semantic tokens: the colours that depend on what a name stands for.
 
 use spirv_lens_base::Span;
 use spirv_lens_engine::Highlight;
@@ -7,7 +7,9 @@ use tower_lsp::lsp_types::{
 };
 
 use crate::snapshot::Snapshot;
+use crate::text::Positions;
 
+/// A token names its type by an index into this list.
 const TYPES: [&str; 12] = [
     "keyword",
     "type",
@@ -22,6 +24,8 @@ const TYPES: [&str; 12] = [
     "decorator",
     "comment",
 ];
+/// The bit of the only modifier in the legend.
+const STATIC: u32 = 1;
 
 pub fn legend() -> SemanticTokensLegend {
     SemanticTokensLegend {
@@ -45,47 +49,77 @@ fn token_type(highlight: Highlight) -> u32 {
         Highlight::Metadata => "decorator",
         Highlight::Comment => "comment",
     };
-    TYPES.iter().take_while(|&&known| known != name).count() as u32
+    TYPES.iter().position(|&known| known == name).expect("each name is in the legend") as u32
 }
 
 /// Walks the text once: looking up the position of each token would take seconds in a large file.
 pub fn within(doc: &Snapshot, span: Span) -> SemanticTokens {
-    let (highlights, positions) = (doc.analysis.highlights(span), doc.positions());
+    let highlights = doc.analysis.highlights(span);
     let (Some(&(first, _)), Some(&(last, _))) = (highlights.first(), highlights.last()) else {
         return SemanticTokens::default();
     };
-    let (text, start) = (
-        doc.document().text().slice(Span::new(first.start, last.end)),
-        positions.position(first.start),
-    );
-    let (mut data, mut at, mut delta) = (Vec::new(), 0, (start.line, start.character));
+    let text = doc.text().slice(Span::new(first.start, last.end));
+    let mut encoder = Encoder::starting_at(doc.positions(), first.start);
+    // How much of `text` the encoder has seen. A part that two highlights share goes to the first.
+    let mut done = 0;
     for (span, highlight) in highlights {
-        let (start, end) = ((span.start - first.start) as usize, (span.end - first.start) as usize);
-        for (text, is_token) in
-            [(&text[at.min(start)..start], false), (&text[at.max(start).min(end)..end], true)]
-        {
-            // A token may not span lines.
-            for (index, piece) in text
-                .split('\n')
-                .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
-                .enumerate()
-            {
-                delta = if index > 0 { (delta.0 + 1, 0) } else { delta };
-                let length = positions.length(piece);
-                if is_token && length > 0 {
-                    let (delta_line, delta_start) = std::mem::take(&mut delta);
-                    data.push(SemanticToken {
-                        delta_line,
-                        delta_start,
-                        length,
-                        token_type: token_type(highlight),
-                        token_modifiers_bitset: u32::from(highlight == Highlight::Global),
-                    });
-                }
-                delta.1 += length;
-            }
-        }
-        at = at.max(end);
+        let start = done.max((span.start - first.start) as usize);
+        let end = start.max((span.end - first.start) as usize);
+        encoder.advance(&text[done..start], None);
+        encoder.advance(&text[start..end], Some(highlight));
+        done = end;
     }
-    SemanticTokens { result_id: None, data }
+    SemanticTokens { result_id: None, data: encoder.tokens }
+}
+
+/// Writes tokens as the protocol wants them: each with its distance from the start of the last.
+struct Encoder<'a> {
+    positions: Positions<'a>,
+    tokens: Vec<SemanticToken>,
+    /// Line breaks since the last token.
+    delta_line: u32,
+    /// Columns since the start of the last token, or since the start of the line after a break.
+    delta_start: u32,
+}
+
+impl<'a> Encoder<'a> {
+    fn starting_at(positions: Positions<'a>, offset: u32) -> Self {
+        let start = positions.position(offset);
+        Self { positions, tokens: Vec::new(), delta_line: start.line, delta_start: start.character }
+    }
+
+    /// Moves over `text`. With a highlight, each of its lines becomes a token, since a token may
+    /// not span lines.
+    fn advance(&mut self, text: &str, highlight: Option<Highlight>) {
+        for (index, line) in lines(text).enumerate() {
+            if index > 0 {
+                self.delta_line += 1;
+                self.delta_start = 0;
+            }
+            let length = self.positions.length(line);
+            if let Some(highlight) = highlight
+                && length > 0
+            {
+                self.push(highlight, length);
+            }
+            self.delta_start += length;
+        }
+    }
+
+    fn push(&mut self, highlight: Highlight, length: u32) {
+        self.tokens.push(SemanticToken {
+            delta_line: self.delta_line,
+            delta_start: self.delta_start,
+            length,
+            token_type: token_type(highlight),
+            token_modifiers_bitset: if highlight == Highlight::Global { STATIC } else { 0 },
+        });
+        self.delta_line = 0;
+        self.delta_start = 0;
+    }
+}
+
+/// Splits at the protocol's three line ends: `\n`, `\r\n` and `\r`.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'))
 }
