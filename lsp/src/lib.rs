@@ -1,9 +1,17 @@
 //! The language server: the engine's answers in the terms of the Language Server Protocol.
 //!
 //! This is the only crate that knows tower-lsp and lsp-types. It does no analysis of its own.
+//!
+//! A message comes in through `transport`, and `server` routes it. A request goes to one of the
+//! `features`. A change of a text or of the settings goes to `changes`, which has `publish` send
+//! new diagnostics. All of them share the `session`, and start their work through `background`.
 
 mod abilities;
+mod background;
+mod capabilities;
+mod changes;
 mod convert;
+mod errors;
 mod features;
 mod files;
 mod markdown;
@@ -13,31 +21,21 @@ mod server;
 mod session;
 mod settings;
 mod snapshot;
+mod status;
+#[cfg(test)]
+mod tests;
 mod text;
+mod transport;
 
 use std::io;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use futures::{FutureExt, stream};
 use spirv_lens_base::STACK_BYTES;
 use spirv_lens_engine::Options;
-use tokio::io::{AsyncReadExt, BufReader};
-use tokio::sync::Notify;
-use tokio_util::io::StreamReader;
-use tower::ServiceExt;
-use tower_lsp::LspService;
-use tower_lsp::jsonrpc::Request;
 
-use crate::session::Server;
+#[doc(hidden)]
+pub use crate::settings::SetLog;
 
-/// With fewer, one slow request stalls the others, and with 1 nothing can be cancelled.
-const CONCURRENT_REQUESTS: usize = 64;
-/// Each read goes through another thread, so a large document should take few.
-const READ_BYTES: usize = 1 << 20;
-/// For the requests that are open when the input ends.
-const TIME_TO_ANSWER: Duration = Duration::from_secs(2);
 /// Long enough for each thread that waits for a child process to see the cancellation and end it.
 const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
 
@@ -46,52 +44,20 @@ const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
 ///
 /// The editor's settings win over `defaults`.
 pub fn serve(defaults: Options) -> io::Result<bool> {
+    serve_with_log(defaults, |_| Ok(()))
+}
+
+/// As [`serve`], for a program that has a log: `set_log` gets each value of the setting `log`.
+#[doc(hidden)]
+pub fn serve_with_log(defaults: Options, set_log: SetLog) -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .thread_stack_size(STACK_BYTES)
         .build()?;
-    let (shut_down, exit) = (Arc::new(AtomicBool::new(false)), Arc::new(Notify::new()));
-    let (service, socket) = LspService::build(|client| Server::new(client, defaults))
-        .custom_method("spirvLens/diff", Server::diff)
-        .custom_method("spirvLens/passes", Server::passes)
-        .custom_method("spirvLens/controlFlow", Server::control_flow)
-        .custom_method("spirvLens/explain", Server::explain)
-        .custom_method("spirvLens/backends", Server::backends)
-        .finish();
-    let server = service.inner().clone();
-    // tower-lsp refuses a `shutdown` whose `params` is null, and goes on reading after `exit`.
-    let service = service.map_request({
-        let (shut_down, exit) = (shut_down.clone(), exit.clone());
-        move |request: Request| match (request.method(), request.id()) {
-            ("shutdown", Some(id)) => {
-                shut_down.store(true, Ordering::Relaxed);
-                Request::build("shutdown").id(id.clone()).finish()
-            }
-            (method, _) => {
-                if method == "exit" {
-                    exit.notify_one();
-                }
-                request
-            }
-        }
-    });
-    runtime.block_on(async {
-        // At the end of the input tower-lsp waits for each request, however long its process takes.
-        let has_ended = Notify::new();
-        let at_end = stream::once(async {
-            has_ended.notify_one();
-            io::Result::Ok(&[][..])
-        });
-        let input = BufReader::with_capacity(READ_BYTES, tokio::io::stdin())
-            .chain(StreamReader::new(Box::pin(at_end)));
-        let transport = tower_lsp::Server::new(input, tokio::io::stdout(), socket);
-        tokio::select! {
-            () = transport.concurrency_level(CONCURRENT_REQUESTS).serve(service) => {}
-            () = exit.notified() => {}
-            () = has_ended.notified().then(|()| tokio::time::sleep(TIME_TO_ANSWER)) => {}
-        }
-    });
-    server.cancel_everything();
+    let (service, socket) = server::service(defaults, set_log);
+    let session = service.inner().session.clone();
+    let was_shut_down = runtime.block_on(transport::run(service, socket));
+    session.cancel_everything();
     runtime.shutdown_timeout(TIME_TO_END_CHILDREN);
-    Ok(shut_down.load(Ordering::Relaxed))
+    Ok(was_shut_down)
 }

@@ -9,45 +9,48 @@ use tower_lsp::lsp_types::notification::Progress;
 use tower_lsp::lsp_types::request::WorkDoneProgressCreate;
 use tower_lsp::lsp_types::{
     ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress, WorkDoneProgressBegin,
-    WorkDoneProgressCreateParams,
+    WorkDoneProgressCreateParams, WorkDoneProgressEnd,
 };
 
-use crate::session::Server;
+use crate::session::Session;
 
+/// Work that ends within this time shows no progress.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub async fn with_progress<T>(server: &Server, title: &str, work: impl Future<Output = T>) -> T {
+/// Shows `title` in the editor for as long as `work` takes.
+pub async fn with_progress<T>(session: &Session, title: &str, work: impl Future<Output = T>) -> T {
+    // Nothing is sent. The sender is dropped when the work ends, is cancelled or panics, and the
+    // report is a task of its own so that it is still there to see that.
     let (_working, done) = oneshot::channel();
-    if server.abilities().shows_progress {
-        // In a task of its own, which also ends the report when `work` is cancelled.
-        tokio::spawn(report(server.client.clone(), title.to_owned(), done));
+    if session.abilities().shows_progress {
+        let report = report(session.client.clone(), title.to_owned(), done);
+        session.background.spawn("showing progress", report);
     }
     work.await
 }
 
 async fn report(client: Client, title: String, mut done: oneshot::Receiver<()>) {
-    static NEXT: AtomicI32 = AtomicI32::new(0);
-    let token =
-        ProgressToken::String(format!("spirv-lens/{}", NEXT.fetch_add(1, Ordering::Relaxed)));
+    let token = new_token();
     let is_short = tokio::time::timeout(PATIENCE, &mut done).await.is_ok();
-    if is_short
-        || client
-            .send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
-                token: token.clone(),
-            })
-            .await
-            .is_err()
-    {
+    if is_short {
         return;
     }
-    let send = |progress: WorkDoneProgress| {
-        client.send_notification::<Progress>(ProgressParams {
-            token: token.clone(),
-            value: ProgressParamsValue::WorkDone(progress),
-        })
-    };
-    send(WorkDoneProgress::Begin(WorkDoneProgressBegin { title, ..Default::default() })).await;
-    // The sender is only ever dropped.
+    let create = WorkDoneProgressCreateParams { token: token.clone() };
+    if client.send_request::<WorkDoneProgressCreate>(create).await.is_err() {
+        return;
+    }
+    let begin = WorkDoneProgressBegin { title, ..Default::default() };
+    send(&client, &token, WorkDoneProgress::Begin(begin)).await;
     let _ = done.await;
-    send(WorkDoneProgress::End(Default::default())).await;
+    send(&client, &token, WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+}
+
+fn new_token() -> ProgressToken {
+    static NEXT: AtomicI32 = AtomicI32::new(0);
+    ProgressToken::String(format!("spirv-lens/{}", NEXT.fetch_add(1, Ordering::Relaxed)))
+}
+
+async fn send(client: &Client, token: &ProgressToken, progress: WorkDoneProgress) {
+    let value = ProgressParamsValue::WorkDone(progress);
+    client.send_notification::<Progress>(ProgressParams { token: token.clone(), value }).await;
 }

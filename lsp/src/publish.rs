@@ -3,129 +3,138 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
 use spirv_lens_base::{Cancel, Diagnostic};
-use spirv_lens_engine::{Language, Program};
 use tokio::sync::mpsc;
-use tower_lsp::lsp_types::{self, notification::Notification};
+use tower_lsp::lsp_types::{self, MessageType};
 
 use crate::convert;
 use crate::progress::with_progress;
-use crate::session::{Server, blocking};
+use crate::session::Session;
 use crate::snapshot::{Snapshot, could_not_check};
+use crate::status::{self, Activity};
 
+/// How long the user has to stop typing before the tools run.
 const PAUSE: Duration = Duration::from_millis(200);
 /// Editors show no more than this, and each would be sent again on each key.
 const MOST_DIAGNOSTICS: usize = 1000;
 
-enum Status {}
+/// Finds a document's diagnostics, and hands over the whole list each time that it knows more.
+pub type Tier = fn(&Snapshot, &dyn Fn(Vec<Diagnostic>));
 
-impl Notification for Status {
-    type Params = Value;
-    const METHOD: &'static str = "spirvLens/status";
-}
+/// All that happens to one version of a document. It stops early when there is a newer one.
+pub async fn check(session: Session, doc: Snapshot) {
+    let mut publisher = Publisher::new(&session);
+    publisher.run(&doc, built_in_tier).await;
 
-pub async fn check(server: Server, doc: Snapshot) {
-    let mut sent = None;
-    stream(&server, &doc, &mut sent, |doc, _, send| send(doc.diagnostics())).await;
-    // Waiting with the snapshot would keep each version that is typed meanwhile in memory.
-    let (uri, stale) = (doc.uri.clone(), doc.stale.clone());
-    drop(doc);
-    tokio::time::sleep(PAUSE).await;
-    let Some(doc) = server.snapshot(&uri).filter(|_| !stale.is_cancelled()) else { return };
-    server.report_missing_tools(doc.analysis.engine().clone(), doc.document().language()).await;
-    status(&server, &doc, true).await;
-    with_progress(
-        &server,
-        "Checking with the backend",
-        stream(&server, &doc, &mut sent, ask_backend),
-    )
-    .await;
-    let (analysis, focus) = (doc.analysis.clone(), doc.focus.unwrap_or(0));
-    let has_news =
-        blocking(move |cancel| Ok(analysis.confirm(focus, cancel).unwrap_or(false)), &doc.stale)
-            .await
-            == Ok(true);
-    status(&server, &doc, false).await;
-    if has_news && server.abilities().refreshes_inlays && !doc.stale.is_cancelled() {
+    let Some(doc) = wait_for_pause(&session, doc).await else { return };
+    report_missing_tools(&session, &doc).await;
+    status::send(&session, &doc, Activity::Busy).await;
+    with_progress(&session, "Checking with the backend", publisher.run(&doc, backend_tier)).await;
+    let has_new_types = prefetch(&session, &doc).await;
+    status::send(&session, &doc, Activity::Ready).await;
+
+    if has_new_types && session.abilities().refreshes_inlays && !doc.stale.is_cancelled() {
         // An editor that refuses keeps its old hints.
-        let _ = server.client.inlay_hint_refresh().await;
+        let _ = session.client.inlay_hint_refresh().await;
     }
 }
 
-/// First the edited function in a slice, then the whole module.
-fn ask_backend(doc: &Snapshot, cancel: &Cancel, send: &dyn Fn(Vec<Diagnostic>)) {
+fn built_in_tier(doc: &Snapshot, send: &dyn Fn(Vec<Diagnostic>)) {
+    send(doc.diagnostics());
+}
+
+/// Compiles a slice around the edited function first, which is quick, and then the whole module.
+fn backend_tier(doc: &Snapshot, send: &dyn Fn(Vec<Diagnostic>)) {
     if doc.setup_error.is_some() {
         return;
     }
-    doc.focus
-        .and_then(|focus| doc.analysis.preview_diagnostics(focus, cancel).ok()?)
-        .into_iter()
-        .for_each(send);
-    send(doc.analysis.diagnostics(cancel, send).unwrap_or_else(|error| {
-        [could_not_check(&error.to_string())].into_iter().chain(doc.diagnostics()).collect()
-    }));
+    if let Some(focus) = doc.focus
+        && let Ok(Some(preview)) = doc.analysis.preview_diagnostics(focus, &doc.stale)
+    {
+        send(preview);
+    }
+    match doc.analysis.diagnostics(&doc.stale, send) {
+        Ok(diagnostics) => send(diagnostics),
+        Err(error) => {
+            let mut diagnostics = doc.diagnostics();
+            diagnostics.insert(0, could_not_check(&error.to_string()));
+            send(diagnostics);
+        }
+    }
 }
 
-/// Publishes each list that `work` gives, unless it is the one last `sent` or the text has changed
-/// since.
-async fn stream(
-    server: &Server,
-    doc: &Snapshot,
-    sent: &mut Option<Vec<lsp_types::Diagnostic>>,
-    work: fn(&Snapshot, &Cancel, &dyn Fn(Vec<Diagnostic>)),
-) {
-    let ((sender, mut updates), own) = (mpsc::unbounded_channel(), doc.clone());
-    tokio::task::spawn_blocking(move || {
-        let send = |mut diagnostics: Vec<Diagnostic>| {
-            if diagnostics.len() > MOST_DIAGNOSTICS {
-                diagnostics.sort_by_key(|each| each.severity);
-                diagnostics.truncate(MOST_DIAGNOSTICS);
+/// Gives the document back if it is still the current version after the pause.
+async fn wait_for_pause(session: &Session, doc: Snapshot) -> Option<Snapshot> {
+    let uri = doc.uri.clone();
+    let stale = doc.stale.clone();
+    // Waiting with the snapshot would keep each version that is typed meanwhile in memory.
+    drop(doc);
+    tokio::time::sleep(PAUSE).await;
+    if stale.is_cancelled() { None } else { session.snapshot(&uri) }
+}
+
+async fn report_missing_tools(session: &Session, doc: &Snapshot) {
+    let engine = doc.analysis.engine().clone();
+    let language = doc.document().language();
+    let look = move |_: &Cancel| engine.shortcoming(language);
+    let found = session.background.run("looking for the tools", &Cancel::default(), look).await;
+    if let Ok(Some(shortcoming)) = found {
+        session.background.tell_once(shortcoming.clone(), MessageType::WARNING, &shortcoming);
+    }
+}
+
+/// Gets the backend's types and SPIR-V around the last edit, so that hover and inlay hints have
+/// them at hand. Tells whether there is anything new.
+async fn prefetch(session: &Session, doc: &Snapshot) -> bool {
+    let analysis = doc.analysis.clone();
+    let focus = doc.focus.unwrap_or(0);
+    let fetch = move |cancel: &Cancel| analysis.confirm(focus, cancel).unwrap_or(false);
+    session.background.run("asking the backend for types", &doc.stale, fetch).await == Ok(true)
+}
+
+/// Sends the diagnostics of one version of a document, and never the same list twice in a row.
+pub struct Publisher<'a> {
+    session: &'a Session,
+    last_sent: Option<Vec<lsp_types::Diagnostic>>,
+}
+
+impl<'a> Publisher<'a> {
+    pub fn new(session: &'a Session) -> Self {
+        Self { session, last_sent: None }
+    }
+
+    /// Runs `tier` on a thread of its own, and publishes each list that it gives.
+    pub async fn run(&mut self, doc: &Snapshot, tier: Tier) {
+        let (sender, mut lists) = mpsc::unbounded_channel();
+        let checked = doc.clone();
+        self.session.background.spawn_thread(&format!("checking {}", doc.name()), move || {
+            if checked.stale.is_cancelled() {
+                return;
             }
-            // Sending fails only when the server is ending.
-            let _ = sender.send(
-                diagnostics.iter().map(|each| convert::diagnostic(&own, each)).collect::<Vec<_>>(),
-            );
-        };
-        if !own.stale.is_cancelled() {
-            work(&own, &own.stale, &send);
+            tier(&checked, &|diagnostics| {
+                // Sending fails only when the server is ending.
+                let _ = sender.send(for_editor(&checked, diagnostics));
+            });
+        });
+        while let Some(list) = lists.recv().await {
+            self.publish(doc, list).await;
         }
-    });
-    while let Some(diagnostics) = updates.recv().await {
-        if !doc.stale.is_cancelled()
-            && sent.replace(diagnostics.clone()).is_none_or(|before| before != diagnostics)
-        {
-            server
-                .client
-                .publish_diagnostics(doc.uri.clone(), diagnostics, Some(doc.version))
-                .await;
+    }
+
+    async fn publish(&mut self, doc: &Snapshot, list: Vec<lsp_types::Diagnostic>) {
+        if doc.stale.is_cancelled() || self.last_sent.as_ref() == Some(&list) {
+            return;
         }
+        self.last_sent = Some(list.clone());
+        self.session.client.publish_diagnostics(doc.uri.clone(), list, Some(doc.version)).await;
     }
 }
 
-/// The tools have been looked for by now, so this does not wait.
-async fn status(server: &Server, doc: &Snapshot, is_busy: bool) {
-    if !server.abilities().is_plugin || doc.stale.is_cancelled() {
-        return;
+/// Where there are too many, errors are kept before warnings and notes.
+fn for_editor(doc: &Snapshot, mut diagnostics: Vec<Diagnostic>) -> Vec<lsp_types::Diagnostic> {
+    if diagnostics.len() > MOST_DIAGNOSTICS {
+        diagnostics.sort_by_key(|each| each.severity);
+        diagnostics.truncate(MOST_DIAGNOSTICS);
     }
-    let (engine, language, target) =
-        (doc.analysis.engine(), doc.document().language(), doc.analysis.target());
-    let tool =
-        if language == Language::Ir { engine.compiler() } else { engine.tool(Program::SpirvAs) };
-    let state = match &tool {
-        _ if engine.options().no_backend || target.is_err() => "off",
-        Err(_) => "missing",
-        Ok(_) if is_busy => "busy",
-        Ok(_) => "ready",
-    };
-    let target = target.ok().map(|target| {
-        if language == Language::Ir {
-            format!("{} -O{}", target.triple, target.opt_level)
-        } else {
-            target.environment.to_string()
-        }
-    });
-    let (backend, message) =
-        (tool.as_ref().ok().map(ToString::to_string), tool.err().map(|error| error.to_string()));
-    server.client.send_notification::<Status>(json!({"uri": doc.uri, "version": doc.version, "state": state, "backend": backend, "target": target, "message": message})).await;
+    diagnostics.iter().map(|each| convert::diagnostic(doc, each)).collect()
 }

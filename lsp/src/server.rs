@@ -1,258 +1,281 @@
 //! Routes each message of the protocol to its feature.
 
+use std::path::PathBuf;
+
 use serde_json::Value;
-use spirv_lens_base::Cancel;
-use tower_lsp::LanguageServer;
+use spirv_lens_engine::{Options, json};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::request::{GotoTypeDefinitionParams, GotoTypeDefinitionResponse};
 use tower_lsp::lsp_types::*;
+use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
 use crate::abilities::Abilities;
-use crate::features::{actions, editing, hover, navigation, symbols, tokens};
-use crate::session::{Server, blocking};
+use crate::features::{actions, commands, editing, hover, navigation, requests, symbols, tokens};
+use crate::session::Session;
+use crate::settings::SetLog;
 use crate::snapshot::Snapshot;
+use crate::{capabilities, changes};
+
+pub struct Server {
+    pub session: Session,
+}
+
+/// A server with our own requests added to the protocol's, and the socket on which it writes to
+/// the editor.
+pub fn service(defaults: Options, set_log: SetLog) -> (LspService<Server>, ClientSocket) {
+    LspService::build(|client| Server { session: Session::new(client, defaults, set_log) })
+        .custom_method("spirvLens/diff", Server::diff)
+        .custom_method("spirvLens/passes", Server::passes)
+        .custom_method("spirvLens/controlFlow", Server::control_flow)
+        .custom_method("spirvLens/explain", Server::explain)
+        .custom_method("spirvLens/backends", Server::backends)
+        .finish()
+}
+
+impl Server {
+    async fn diff(&self, params: requests::DiffParams) -> Result<Option<json::Diff>> {
+        requests::diff(&self.session, params).await
+    }
+
+    async fn passes(&self, place: TextDocumentPositionParams) -> Result<Option<json::Passes>> {
+        requests::passes(&self.session, place).await
+    }
+
+    async fn control_flow(&self, place: TextDocumentPositionParams) -> Result<Option<json::Graph>> {
+        self.session.at("following the control flow", place, requests::control_flow).await
+    }
+
+    async fn explain(&self, params: requests::ExplainParams) -> Result<Value> {
+        requests::explain(&params)
+    }
+
+    async fn backends(&self, _: Value) -> Result<Vec<Value>> {
+        requests::backends(&self.session).await
+    }
+}
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let abilities = Abilities::of(&params.capabilities);
-        let folders = params.workspace_folders.map_or_else(
-            || Vec::from_iter(params.root_uri),
-            |folders| folders.into_iter().map(|folder| folder.uri).collect(),
-        );
-        self.state().abilities = abilities;
-        self.state().folders = folders.iter().filter_map(|uri| uri.to_file_path().ok()).collect();
-        self.configure(&params.initialization_options.unwrap_or_default());
-        let server_info = Some(ServerInfo {
-            name: "spirv-lens".to_owned(),
-            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
-        });
-        Ok(InitializeResult { capabilities: abilities.of_server(), server_info })
+        self.session.state().folders = workspace_folders(&params);
+        let abilities = Abilities::of(params.capabilities);
+        self.session.state().abilities = abilities;
+        changes::configure(&self.session, &params.initialization_options.unwrap_or_default());
+        Ok(InitializeResult {
+            capabilities: capabilities::offered_to(abilities),
+            server_info: Some(ServerInfo {
+                name: "spirv-lens".to_owned(),
+                version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+            }),
+        })
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        tokio::spawn(self.clone().watch_files());
+        let watch = changes::watch_files(self.session.clone());
+        self.session.background.spawn("watching files", watch);
     }
 
     async fn shutdown(&self) -> Result<()> {
-        self.cancel_everything();
+        self.session.cancel_everything();
         Ok(())
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
         // Some editors send no settings with this, which does not mean that the user has none.
-        if params.settings.as_object().is_some_and(|settings| !settings.is_empty()) {
-            self.configure(&params.settings);
-        } else if self.abilities().gives_settings {
-            tokio::spawn(self.clone().fetch_settings());
+        let has_settings = params.settings.as_object().is_some_and(|all| !all.is_empty());
+        if has_settings {
+            changes::configure(&self.session, &params.settings);
+        } else if self.session.abilities().gives_settings {
+            let fetch = changes::fetch_settings(self.session.clone());
+            self.session.background.spawn("reading the settings", fetch);
         }
     }
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.refresh(Snapshot::is_outdated);
+        changes::refresh_outdated(&self.session);
     }
 
-    async fn did_open(
-        &self,
-        DidOpenTextDocumentParams { text_document: item }: DidOpenTextDocumentParams,
-    ) {
-        self.update(&item.uri.clone(), |state| {
-            Some(Snapshot::open(item, state.abilities.unit(), &state.engine))
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        let uri = params.text_document.uri.clone();
+        changes::update(&self.session, &uri, |state| {
+            Some(Snapshot::open(params.text_document, state.abilities.unit(), &state.engine))
         });
     }
 
-    async fn did_change(
-        &self,
-        DidChangeTextDocumentParams { text_document: new, content_changes }: DidChangeTextDocumentParams,
-    ) {
-        self.update(&new.uri, |state| {
-            Some(state.documents.get(&new.uri)?.changed(new.version, content_changes))
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        changes::update(&self.session, &uri, |state| {
+            Some(state.documents.get(&uri)?.changed(version, params.content_changes))
         });
     }
 
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
-        self.refresh(Snapshot::is_outdated);
+        changes::refresh_outdated(&self.session);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.update(&params.text_document.uri, |_| None);
-        self.client.publish_diagnostics(params.text_document.uri, Vec::new(), None).await;
+        let uri = params.text_document.uri;
+        changes::update(&self.session, &uri, |_| None);
+        self.session.client.publish_diagnostics(uri, Vec::new(), None).await;
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
-        hover::hover(self, params.text_document_position_params).await
+        hover::hover(&self.session, params.text_document_position_params).await
     }
 
     async fn goto_definition(
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        self.at(params.text_document_position_params, |doc, offset| {
-            Some(doc.location(doc.analysis.definition(offset)?).into())
-        })
-        .await
+        let place = params.text_document_position_params;
+        self.session.at("finding a definition", place, navigation::definition).await
     }
 
     async fn goto_type_definition(
         &self,
         params: GotoTypeDefinitionParams,
     ) -> Result<Option<GotoTypeDefinitionResponse>> {
-        self.at(params.text_document_position_params, |doc, offset| {
-            Some(doc.location(doc.analysis.type_definition(offset)?).into())
-        })
-        .await
+        let place = params.text_document_position_params;
+        self.session.at("finding a type's definition", place, navigation::type_definition).await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.at(params.text_document_position, move |doc, offset| {
-            Some(navigation::references(doc, offset, params.context))
-        })
-        .await
+        let place = params.text_document_position;
+        let find = move |doc: &_, offset| Some(navigation::references(doc, offset, params.context));
+        self.session.at("finding references", place, find).await
     }
 
     async fn document_highlight(
         &self,
         params: DocumentHighlightParams,
     ) -> Result<Option<Vec<DocumentHighlight>>> {
-        self.at(params.text_document_position_params, |doc, offset| {
-            Some(navigation::highlights(doc, offset))
-        })
-        .await
+        let place = params.text_document_position_params;
+        let find = |doc: &_, offset| Some(navigation::highlights(doc, offset));
+        self.session.at("highlighting a name", place, find).await
     }
 
     async fn prepare_call_hierarchy(
         &self,
         params: CallHierarchyPrepareParams,
     ) -> Result<Option<Vec<CallHierarchyItem>>> {
-        self.at(params.text_document_position_params, navigation::call_item).await
+        let place = params.text_document_position_params;
+        self.session.at("finding a function", place, navigation::call_item).await
     }
 
     async fn incoming_calls(
         &self,
-        CallHierarchyIncomingCallsParams { item, .. }: CallHierarchyIncomingCallsParams,
+        params: CallHierarchyIncomingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        self.about(&item.uri, move |doc| {
-            Some(navigation::incoming(doc, doc.offset(item.selection_range.start)))
-        })
-        .await
+        let find = |doc: &_, offset| Some(navigation::incoming(doc, offset));
+        self.session.at("finding callers", navigation::place_of(params.item), find).await
     }
 
     async fn outgoing_calls(
         &self,
-        CallHierarchyOutgoingCallsParams { item, .. }: CallHierarchyOutgoingCallsParams,
+        params: CallHierarchyOutgoingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
-        self.about(&item.uri, move |doc| {
-            Some(navigation::outgoing(doc, doc.offset(item.selection_range.start)))
-        })
-        .await
+        let find = |doc: &_, offset| Some(navigation::outgoing(doc, offset));
+        self.session.at("finding callees", navigation::place_of(params.item), find).await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        self.about(&params.text_document.uri, |doc| Some(navigation::folds(doc))).await
+        let uri = &params.text_document.uri;
+        self.session.about("finding folds", uri, |doc| Some(navigation::folds(doc))).await
     }
 
     async fn selection_range(
         &self,
         params: SelectionRangeParams,
     ) -> Result<Option<Vec<SelectionRange>>> {
-        self.about(&params.text_document.uri, move |doc| {
-            params
-                .positions
-                .into_iter()
-                .map(|position| navigation::selection(doc, position))
-                .collect()
-        })
-        .await
+        let find = move |doc: &_| navigation::selections(doc, &params.positions);
+        self.session.about("widening a selection", &params.text_document.uri, find).await
     }
 
     async fn document_symbol(
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        self.about(&params.text_document.uri, |doc| Some(symbols::of_document(doc).into())).await
+        let outline = |doc: &_| Some(symbols::of_document(doc).into());
+        self.session.about("making the outline", &params.text_document.uri, outline).await
     }
 
     async fn symbol(
         &self,
         params: WorkspaceSymbolParams,
     ) -> Result<Option<Vec<SymbolInformation>>> {
-        let workspace = symbols::Workspace::of(&self.state());
-        blocking(
-            move |cancel| Ok(Some(workspace.search(&params.query, cancel))),
-            &Cancel::default(),
-        )
-        .await
+        symbols::in_workspace(&self.session, params.query).await.map(Some)
     }
 
     async fn semantic_tokens_full(
         &self,
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
-        self.about(&params.text_document.uri, |doc| {
-            Some(tokens::within(doc, doc.document().text().whole()).into())
-        })
-        .await
+        let colour = |doc: &Snapshot| Some(tokens::within(doc, doc.text().whole()).into());
+        self.session.about("colouring the text", &params.text_document.uri, colour).await
     }
 
     async fn semantic_tokens_range(
         &self,
         params: SemanticTokensRangeParams,
     ) -> Result<Option<SemanticTokensRangeResult>> {
-        self.about(&params.text_document.uri, move |doc| {
-            Some(tokens::within(doc, doc.positions().span(params.range)).into())
-        })
-        .await
+        let colour = move |doc: &Snapshot| Some(tokens::within(doc, doc.span(params.range)).into());
+        self.session.about("colouring the text", &params.text_document.uri, colour).await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.about(&params.text_document.uri, move |doc| Some(hover::inlays(doc, params.range)))
-            .await
+        let hints = move |doc: &_| Some(hover::inlays(doc, params.range));
+        self.session.about("making inlay hints", &params.text_document.uri, hints).await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        self.at(params.text_document_position, |doc, offset| {
-            Some(editing::completions(doc, offset).into())
-        })
-        .await
+        let complete = |doc: &_, offset| Some(editing::completions(doc, offset).into());
+        self.session.at("completing a word", params.text_document_position, complete).await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
-        self.at(params.text_document_position_params, editing::signature).await
+        let place = params.text_document_position_params;
+        self.session.at("showing a signature", place, editing::signature).await
     }
 
     async fn prepare_rename(
         &self,
-        params: TextDocumentPositionParams,
+        place: TextDocumentPositionParams,
     ) -> Result<Option<PrepareRenameResponse>> {
-        self.at(params, editing::name_to_rename).await
+        self.session.at("renaming", place, editing::name_to_rename).await
     }
 
-    async fn rename(
-        &self,
-        RenameParams { text_document_position: place, new_name, .. }: RenameParams,
-    ) -> Result<Option<WorkspaceEdit>> {
-        self.answer(&place.text_document.uri, move |doc, _| {
-            editing::rename(doc, doc.offset(place.position), &new_name).map(Some)
-        })
-        .await
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let place = params.text_document_position;
+        let rename = move |doc: &Snapshot, _: &_| {
+            editing::rename(doc, doc.offset(place.position), &params.new_name).map(Some)
+        };
+        self.session.answer("renaming", &place.text_document.uri, rename).await
     }
 
     async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
-        self.about(&params.text_document.uri, editing::format).await
+        self.session.about("formatting", &params.text_document.uri, editing::format).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.about(&params.text_document.uri, move |doc| {
-            Some(actions::within(doc, params.range, params.context.only))
-        })
-        .await
+        let find = move |doc: &_| Some(actions::within(doc, params.range, params.context.only));
+        self.session.about("finding quick fixes", &params.text_document.uri, find).await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.about(&params.text_document.uri, |doc| Some(actions::lenses(doc))).await
+        let uri = &params.text_document.uri;
+        self.session.about("making code lenses", uri, |doc| Some(actions::lenses(doc))).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        self.run_command(params).await
+        commands::run(&self.session, params).await
     }
+}
+
+/// An older editor names one root, and has no list of folders.
+fn workspace_folders(params: &InitializeParams) -> Vec<PathBuf> {
+    let uris: Vec<&Url> = match &params.workspace_folders {
+        Some(folders) => folders.iter().map(|folder| &folder.uri).collect(),
+        None => params.root_uri.iter().collect(),
+    };
+    uris.into_iter().filter_map(|uri| uri.to_file_path().ok()).collect()
 }

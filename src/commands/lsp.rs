@@ -1,3 +1,6 @@
+//! `lsp`: starts the language server.
+
+use crate::log;
 use crate::options::EngineOptions;
 use crate::status::Status;
 
@@ -11,7 +14,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let was_shut_down = spirv_lens_lsp::serve(arguments.options.options()?)?;
+    let set_log = |level: &str| log::apply_setting(level).map_err(|error| format!("{error:#}"));
+    let was_shut_down = spirv_lens_lsp::serve_with_log(arguments.options.options()?, set_log)?;
     // The protocol asks for status 1 after an `exit` that no `shutdown` came before.
     Ok(if was_shut_down { Status::Clean } else { Status::ErrorsFound })
 }

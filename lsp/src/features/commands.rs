@@ -5,108 +5,123 @@ use spirv_lens_base::Cancel;
 use spirv_lens_engine::{DiffRequest, Place};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{
-    Command, ExecuteCommandParams, MessageType, ShowDocumentParams, TextDocumentPositionParams,
+    Command, ExecuteCommandParams, MessageType, ShowDocumentParams, TextDocumentPositionParams, Url,
 };
 
+use crate::errors::{failed, refusal};
 use crate::files;
 use crate::progress::with_progress;
-use crate::session::{Server, failed, refusal};
+use crate::session::Session;
 use crate::snapshot::Snapshot;
 
 pub const SHOW_SPIRV: &str = "spirvLens.showSpirv";
 pub const REDUCE: &str = "spirvLens.reduce";
 
-/// Its one argument is a document and a position.
+/// Where the comment with an instruction's line of IR starts.
+const COMMENT_COLUMN: usize = 80;
+
+/// A command for the editor to offer. Its one argument is the document and a position.
 pub fn command(title: &str, name: &str, doc: &Snapshot, offset: u32) -> Command {
-    let place =
-        json!({"textDocument": {"uri": doc.uri}, "position": doc.positions().position(offset)});
+    let position = doc.positions().position(offset);
+    let place = json!({"textDocument": {"uri": doc.uri}, "position": position});
     Command::new(title.to_owned(), name.to_owned(), Some(vec![place]))
 }
 
-impl Server {
-    pub async fn run_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        type Writer = fn(&Snapshot, u32, &Cancel) -> Result<String>;
-        let (title, suffix, write): (_, _, Writer) = match params.command.as_str() {
-            SHOW_SPIRV => ("Compiling", "spirv.txt", spirv),
-            REDUCE => ("Reducing", "reduced.ll", reduced),
-            other => return Err(Error::invalid_params(format!("there is no command `{other}`"))),
-        };
-        let argument = params.arguments.into_iter().next().unwrap_or_default();
-        let place: TextDocumentPositionParams = serde_json::from_value(argument)
-            .map_err(|error| Error::invalid_params(error.to_string()))?;
-        let work = self.answer(&place.text_document.uri, move |doc, cancel| {
-            let text = write(doc, doc.offset(place.position), cancel)?;
-            let stem = doc
-                .document()
-                .path
-                .as_ref()
-                .and_then(|path| path.file_stem())
-                .map_or("untitled".into(), |stem| stem.to_string_lossy());
-            Ok(Some((
-                files::write(&format!("views/{stem}.{suffix}"), &text).map_err(refusal)?,
-                text,
-            )))
-        });
-        let Some((uri, text)) = with_progress(self, title, work).await? else { return Ok(None) };
-        let (client, shows_documents, answer) = (
-            self.client.clone(),
-            self.abilities().shows_documents,
-            json!({"uri": uri, "text": text}),
-        );
-        // In a task of its own: tower-lsp panics if a handler is cancelled while it waits for the
-        // editor.
-        tokio::spawn(async move {
-            let shown = ShowDocumentParams {
-                uri: uri.clone(),
-                external: None,
-                take_focus: Some(true),
-                selection: None,
-            };
-            if !shows_documents || client.show_document(shown).await != Ok(true) {
-                client
-                    .show_message(MessageType::INFO, format!("spirv-lens has written {uri}"))
-                    .await;
-            }
-        });
-        Ok(Some(answer))
+pub async fn run(session: &Session, params: ExecuteCommandParams) -> Result<Option<Value>> {
+    let view = View::of_command(&params.command)?;
+    let argument = params.arguments.into_iter().next().unwrap_or_default();
+    let place: TextDocumentPositionParams = serde_json::from_value(argument)
+        .map_err(|error| Error::invalid_params(error.to_string()))?;
+    let work = session.answer(view.doing, &place.text_document.uri, move |doc, cancel| {
+        let text = (view.make)(doc, doc.offset(place.position), cancel)?;
+        let uri = files::write(&file_name(doc, view.suffix), &text).map_err(refusal)?;
+        Ok(Some((uri, text)))
+    });
+    let Some((uri, text)) = with_progress(session, view.title, work).await? else {
+        return Ok(None);
+    };
+    // In a task of its own: tower-lsp panics if a handler is cancelled while it waits for the
+    // editor.
+    session.background.spawn("showing a file", show(session.clone(), uri.clone()));
+    Ok(Some(json!({"uri": uri, "text": text})))
+}
+
+/// The kind of file that a command writes.
+struct View {
+    /// For the progress report.
+    title: &'static str,
+    /// For the message about a panic.
+    doing: &'static str,
+    /// The end of the file's name.
+    suffix: &'static str,
+    /// Makes the text, for an offset in a document.
+    make: fn(&Snapshot, u32, &Cancel) -> Result<String>,
+}
+
+impl View {
+    fn of_command(name: &str) -> Result<Self> {
+        match name {
+            SHOW_SPIRV => Ok(Self {
+                title: "Compiling",
+                doing: "making the SPIR-V view",
+                suffix: "spirv.txt",
+                make: spirv,
+            }),
+            REDUCE => Ok(Self {
+                title: "Reducing",
+                doing: "reducing a fault",
+                suffix: "reduced.ll",
+                make: reduced,
+            }),
+            _ => Err(Error::invalid_params(format!("there is no command `{name}`"))),
+        }
     }
 }
 
+/// `views/saxpy.reduced.ll`, for `saxpy.ll` and the suffix `reduced.ll`.
+fn file_name(doc: &Snapshot, suffix: &str) -> String {
+    match doc.document().path.as_ref().and_then(|path| path.file_stem()) {
+        Some(stem) => format!("views/{}.{suffix}", stem.display()),
+        None => format!("views/untitled.{suffix}"),
+    }
+}
+
+/// An editor that cannot open the file for us tells the user where it is.
+async fn show(session: Session, uri: Url) {
+    let message = format!("spirv-lens has written {uri}");
+    let request =
+        ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+    let is_shown = session.abilities().shows_documents
+        && session.client.show_document(request).await == Ok(true);
+    if !is_shown {
+        session.client.show_message(MessageType::INFO, message).await;
+    }
+}
+
+/// The SPIR-V of the function at `offset`, each instruction with the line that it comes from.
 fn spirv(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
-    let diff = doc
-        .analysis
-        .diff(
-            DiffRequest {
-                function: Some(Place::Offset(offset)),
-                may_preview: true,
-                may_be_partial: true,
-            },
-            cancel,
-        )
-        .map_err(failed)?;
+    let function = Some(Place::Offset(offset));
+    let request = DiffRequest { function, may_preview: true, may_be_partial: true };
+    let diff = doc.analysis.diff(request, cancel).map_err(failed)?;
     if diff.rows.is_empty() {
         return Err(refusal(format!("{} writes no SPIR-V for this function", diff.backend)));
     }
-    let line = |row: &spirv_lens_engine::Row| {
-        row.line.map_or_else(
-            || format!("{}\n", row.readable),
-            |line| format!("{:<80} ; line {line}\n", row.readable),
-        )
-    };
-    Ok([format!("; {}: {}\n", diff.backend, diff.invocation)]
-        .into_iter()
-        .chain(diff.rows.iter().map(line))
-        .collect())
+    let mut text = format!("; {}: {}\n", diff.backend, diff.invocation);
+    for row in &diff.rows {
+        text += &match row.line {
+            Some(line) => format!("{:<COMMENT_COLUMN$} ; line {line}\n", row.readable),
+            None => format!("{}\n", row.readable),
+        };
+    }
+    Ok(text)
 }
 
+/// A small module that has the fault at `offset`.
 fn reduced(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
-    let reduction = doc
-        .analysis
-        .reduce(Some(doc.document().text().line(offset)), cancel, |_| {})
-        .map_err(failed)?;
+    let line = doc.text().line(offset);
+    let reduction = doc.analysis.reduce(Some(line), cancel, |_| {}).map_err(failed)?;
     if reduction.is_unfinished {
-        Err(refusal("the document has changed meanwhile"))
-    } else {
-        Ok(reduction.text)
+        return Err(refusal("the document has changed meanwhile"));
     }
+    Ok(reduction.text)
 }

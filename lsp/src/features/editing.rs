@@ -7,96 +7,114 @@ use spirv_lens_engine::{Completion, Completions, Kind};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
+use crate::errors::refusal;
 use crate::markdown;
-use crate::session::refusal;
 use crate::snapshot::Snapshot;
 
 pub fn completions(doc: &Snapshot, offset: u32) -> CompletionList {
     let Completions { span, items } = doc.analysis.completions(offset);
-    let convert = |(rank, item): (usize, Completion)| CompletionItem {
-        kind: Some(match item.kind {
-            Kind::Function => CompletionItemKind::FUNCTION,
-            Kind::Block | Kind::Attributes | Kind::Metadata => CompletionItemKind::REFERENCE,
-            Kind::Variable | Kind::Value => CompletionItemKind::VARIABLE,
-            Kind::Constant => CompletionItemKind::CONSTANT,
-            Kind::Type => CompletionItemKind::STRUCT,
-            Kind::Enumerant => CompletionItemKind::ENUM_MEMBER,
-            Kind::Opcode | Kind::Keyword => CompletionItemKind::KEYWORD,
-        }),
-        detail: Some(item.detail).filter(|detail| !detail.is_empty()),
+    // An incomplete list makes the editor ask again on the next key. That is also needed while
+    // nothing is typed, since a sigil changes what is offered.
+    let is_incomplete = items.len() == Completions::MOST || span.is_empty();
+    let replaced = doc.range(span);
+    let ranked = items.into_iter().enumerate();
+    let items = ranked.map(|(rank, item)| completion_item(doc, item, rank, replaced)).collect();
+    CompletionList { is_incomplete, items }
+}
+
+fn completion_item(
+    doc: &Snapshot,
+    item: Completion,
+    rank: usize,
+    replaced: Range,
+) -> CompletionItem {
+    CompletionItem {
+        kind: Some(completion_kind(item.kind)),
+        detail: if item.detail.is_empty() { None } else { Some(item.detail) },
         documentation: item.sentence.map(markdown::documentation),
+        // Editors sort by this text, so the zeros keep 10 after 9.
         sort_text: Some(format!("{rank:04}")),
-        text_edit: Some(TextEdit::new(doc.range(span), item.text.clone()).into()),
+        text_edit: Some(TextEdit::new(replaced, item.text.clone()).into()),
         additional_text_edits: item.declaration.map(|edit| vec![text_edit(doc, edit)]),
         label: item.text,
         ..CompletionItem::default()
-    };
-    // A sigil changes what is offered, so an editor has to ask again while nothing is typed.
-    CompletionList {
-        is_incomplete: items.len() == Completions::MOST || span.is_empty(),
-        items: items.into_iter().enumerate().map(convert).collect(),
+    }
+}
+
+fn completion_kind(kind: Kind) -> CompletionItemKind {
+    match kind {
+        Kind::Function => CompletionItemKind::FUNCTION,
+        Kind::Block | Kind::Attributes | Kind::Metadata => CompletionItemKind::REFERENCE,
+        Kind::Variable | Kind::Value => CompletionItemKind::VARIABLE,
+        Kind::Constant => CompletionItemKind::CONSTANT,
+        Kind::Type => CompletionItemKind::STRUCT,
+        Kind::Enumerant => CompletionItemKind::ENUM_MEMBER,
+        Kind::Opcode | Kind::Keyword => CompletionItemKind::KEYWORD,
     }
 }
 
 pub fn signature(doc: &Snapshot, offset: u32) -> Option<SignatureHelp> {
     let signature = doc.analysis.signature(offset)?;
-    let parameter = |span: &Span| {
-        let offsets = [span.start, span.end]
-            .map(|offset| doc.positions().length(&signature.text[..offset as usize]));
-        ParameterInformation { label: ParameterLabel::LabelOffsets(offsets), documentation: None }
-    };
+    let parameters = signature.parameters.iter();
+    let parameters = parameters.map(|&span| parameter(doc, &signature.text, span)).collect();
     // A number past the last parameter is how the protocol says that none is active.
     let active_parameter = Some(signature.active.unwrap_or(signature.parameters.len()) as u32);
-    let (parameters, documentation) = (
-        Some(signature.parameters.iter().map(parameter).collect()),
-        signature.sentence.as_deref().map(markdown::documentation),
-    );
+    let information = SignatureInformation {
+        label: signature.text,
+        documentation: signature.sentence.as_deref().map(markdown::documentation),
+        parameters: Some(parameters),
+        active_parameter,
+    };
     Some(SignatureHelp {
-        signatures: vec![SignatureInformation {
-            label: signature.text,
-            documentation,
-            parameters,
-            active_parameter,
-        }],
+        signatures: vec![information],
         active_signature: Some(0),
         active_parameter,
     })
 }
 
-/// Without its sigil.
+/// The parameter at `span` of a signature's text.
+fn parameter(doc: &Snapshot, signature: &str, span: Span) -> ParameterInformation {
+    let column = |offset: u32| doc.positions().length(&signature[..offset as usize]);
+    let label = ParameterLabel::LabelOffsets([column(span.start), column(span.end)]);
+    ParameterInformation { label, documentation: None }
+}
+
+/// The name at `offset` without its sigil, which is what the editor offers for editing.
 pub fn name_to_rename(doc: &Snapshot, offset: u32) -> Option<PrepareRenameResponse> {
-    let span = doc
-        .analysis
-        .occurrences(offset)
-        .into_iter()
-        .map(|each| each.span)
-        .find(|span| span.touches(offset))?;
-    let has_sigil = doc.document().text().slice(span).starts_with(['%', '@', '!', '#', '$']);
-    Some(PrepareRenameResponse::Range(
-        doc.range(Span::new(span.start + u32::from(has_sigil), span.end)),
-    ))
+    let occurrences = doc.analysis.occurrences(offset);
+    let mut name = occurrences.iter().find(|each| each.span.touches(offset))?.span;
+    if doc.text().slice(name).starts_with(['%', '@', '!', '#', '$']) {
+        name.start += 1;
+    }
+    Some(PrepareRenameResponse::Range(doc.range(name)))
 }
 
 pub fn rename(doc: &Snapshot, offset: u32, name: &str) -> Result<WorkspaceEdit> {
-    Ok(workspace_edit(doc, doc.analysis.rename(offset, name).map_err(refusal)?))
+    let edits = doc.analysis.rename(offset, name).map_err(refusal)?;
+    Ok(workspace_edit(doc, edits))
 }
 
 pub fn format(doc: &Snapshot) -> Option<Vec<TextEdit>> {
-    let (text, formatted) = (doc.document().text(), doc.document().formatted()?);
-    // Line by line where the lines stay, so that the cursor and the marks do too.
+    let text = doc.text();
+    let formatted = doc.document().formatted()?;
     let lines: Vec<&str> = formatted.split('\n').map(|line| line.trim_end_matches('\r')).collect();
-    let pieces = if lines.len() == text.line_count() as usize {
+    // If each line stays a line they are replaced one by one, so the cursor and marks stay put.
+    let replacements = if lines.len() == text.line_count() as usize {
         (1..).map(|line| text.line_span(line)).zip(lines).collect()
     } else {
         vec![(text.whole(), formatted.as_str())]
     };
-    let changes = pieces.into_iter().filter(|&(span, new)| text.slice(span) != new);
+    let changes = replacements.into_iter().filter(|&(span, new)| text.slice(span) != new);
     Some(changes.map(|(span, new)| text_edit(doc, Edit::replace(span, new))).collect())
 }
 
 pub fn workspace_edit(doc: &Snapshot, edits: Vec<Edit>) -> WorkspaceEdit {
-    let edits: Vec<TextEdit> = edits.into_iter().map(|edit| text_edit(doc, edit)).collect();
-    WorkspaceEdit::new(HashMap::from_iter((!edits.is_empty()).then(|| (doc.uri.clone(), edits))))
+    let mut changes = HashMap::new();
+    if !edits.is_empty() {
+        let edits = edits.into_iter().map(|edit| text_edit(doc, edit)).collect();
+        changes.insert(doc.uri.clone(), edits);
+    }
+    WorkspaceEdit::new(changes)
 }
 
 fn text_edit(doc: &Snapshot, edit: Edit) -> TextEdit {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use spirv_lens_engine::Inlay;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{
     Hover, HoverContents, InlayHint, InlayHintKind, InlayHintLabel, Range,
@@ -9,44 +10,53 @@ use tower_lsp::lsp_types::{
 };
 
 use crate::markdown;
-use crate::session::{Server, blocking};
+use crate::session::Session;
 use crate::snapshot::Snapshot;
 
 /// How long a hover waits for the backend to get to its function, once the typing has stopped.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub async fn hover(server: &Server, place: TextDocumentPositionParams) -> Result<Option<Hover>> {
-    let Some(doc) = server.snapshot(&place.text_document.uri) else { return Ok(None) };
-    let (offset, stale) = (doc.offset(place.position), doc.stale.clone());
+pub async fn hover(session: &Session, place: TextDocumentPositionParams) -> Result<Option<Hover>> {
+    let Some(doc) = session.snapshot(&place.text_document.uri) else { return Ok(None) };
+    let offset = doc.offset(place.position);
     if doc.analysis.is_settled() {
-        let (analysis, stale) = (doc.analysis.clone(), stale.clone());
-        // If it takes longer it goes on, and the next hover has the result.
-        let _ = tokio::time::timeout(
-            PATIENCE,
-            tokio::task::spawn_blocking(move || analysis.confirm(offset, &stale)),
-        )
-        .await;
+        wait_for_backend(session, doc.clone(), offset).await;
     }
-    let convert = move || {
-        let hover = doc.analysis.hover(offset)?;
-        Some(Hover {
-            contents: HoverContents::Markup(markdown::hover(&hover, doc.document().language())),
-            range: Some(doc.range(hover.span)),
-        })
-    };
-    blocking(move |_| Ok(convert()), &stale).await
+    let stale = doc.stale.clone();
+    session.background.run("making a hover", &stale, move |_| hover_at(&doc, offset)).await
+}
+
+/// Asks the backend about the function at `offset`. If that takes too long it goes on without us,
+/// and the next hover has the result.
+async fn wait_for_backend(session: &Session, doc: Snapshot, offset: u32) {
+    let fetch = move || doc.analysis.confirm(offset, &doc.stale);
+    let fetching = session.background.spawn_thread("asking the backend for types", fetch);
+    let _ = tokio::time::timeout(PATIENCE, fetching).await;
+}
+
+fn hover_at(doc: &Snapshot, offset: u32) -> Option<Hover> {
+    let hover = doc.analysis.hover(offset)?;
+    Some(Hover {
+        contents: HoverContents::Markup(markdown::hover(&hover, doc.document().language())),
+        range: Some(doc.range(hover.span)),
+    })
 }
 
 pub fn inlays(doc: &Snapshot, range: Range) -> Vec<InlayHint> {
-    let convert = |inlay: spirv_lens_engine::Inlay| InlayHint {
+    doc.analysis.inlays(doc.span(range)).iter().map(|inlay| hint(doc, inlay)).collect()
+}
+
+fn hint(doc: &Snapshot, inlay: &Inlay) -> InlayHint {
+    // An editor would draw a leading space as a part of the hint, so it becomes padding.
+    let is_padded = inlay.text.starts_with(' ');
+    InlayHint {
         position: doc.positions().position(inlay.offset),
         label: InlayHintLabel::String(inlay.text.trim_start().to_owned()),
-        kind: inlay.is_type.then_some(InlayHintKind::TYPE),
-        padding_left: inlay.text.starts_with(' ').then_some(true),
+        kind: if inlay.is_type { Some(InlayHintKind::TYPE) } else { None },
+        padding_left: if is_padded { Some(true) } else { None },
         padding_right: None,
         text_edits: None,
         tooltip: None,
         data: None,
-    };
-    doc.analysis.inlays(doc.positions().span(range)).into_iter().map(convert).collect()
+    }
 }

@@ -1,4 +1,4 @@
-//! References, calls, folds and selections.
+//! Definitions, references, calls, folds and selections.
 
 use spirv_lens_base::Span;
 use spirv_lens_engine::{Entry, Fold, Occurrence};
@@ -6,29 +6,43 @@ use tower_lsp::lsp_types::*;
 
 use crate::snapshot::Snapshot;
 
+pub fn definition(doc: &Snapshot, offset: u32) -> Option<GotoDefinitionResponse> {
+    Some(doc.location(doc.analysis.definition(offset)?).into())
+}
+
+pub fn type_definition(doc: &Snapshot, offset: u32) -> Option<GotoDefinitionResponse> {
+    Some(doc.location(doc.analysis.type_definition(offset)?).into())
+}
+
 pub fn references(doc: &Snapshot, offset: u32, context: ReferenceContext) -> Vec<Location> {
-    let wanted = doc
-        .analysis
-        .occurrences(offset)
-        .into_iter()
-        .filter(|each| context.include_declaration || !each.is_definition);
-    wanted.map(|each| doc.location(each.span)).collect()
+    let mut occurrences = doc.analysis.occurrences(offset);
+    if !context.include_declaration {
+        occurrences.retain(|each| !each.is_definition);
+    }
+    occurrences.iter().map(|each| doc.location(each.span)).collect()
 }
 
 pub fn highlights(doc: &Snapshot, offset: u32) -> Vec<DocumentHighlight> {
-    let convert = |each: Occurrence| DocumentHighlight {
-        range: doc.range(each.span),
-        kind: Some(if each.is_definition {
-            DocumentHighlightKind::WRITE
-        } else {
-            DocumentHighlightKind::READ
-        }),
+    doc.analysis.occurrences(offset).into_iter().map(|each| highlight(doc, each)).collect()
+}
+
+fn highlight(doc: &Snapshot, occurrence: Occurrence) -> DocumentHighlight {
+    let kind = if occurrence.is_definition {
+        DocumentHighlightKind::WRITE
+    } else {
+        DocumentHighlightKind::READ
     };
-    doc.analysis.occurrences(offset).into_iter().map(convert).collect()
+    DocumentHighlight { range: doc.range(occurrence.span), kind: Some(kind) }
 }
 
 pub fn call_item(doc: &Snapshot, offset: u32) -> Option<Vec<CallHierarchyItem>> {
     Some(vec![item(doc, doc.analysis.function_named_at(offset)?)])
+}
+
+/// Where the name of a function from [`call_item`] is.
+pub fn place_of(function: CallHierarchyItem) -> TextDocumentPositionParams {
+    let document = TextDocumentIdentifier::new(function.uri);
+    TextDocumentPositionParams::new(document, function.selection_range.start)
 }
 
 pub fn incoming(doc: &Snapshot, offset: u32) -> Vec<CallHierarchyIncomingCall> {
@@ -48,14 +62,13 @@ pub fn outgoing(doc: &Snapshot, offset: u32) -> Vec<CallHierarchyOutgoingCall> {
 }
 
 fn item(doc: &Snapshot, function: Entry) -> CallHierarchyItem {
-    let (range, selection_range) = (doc.range(function.span), doc.range(function.name_span));
     CallHierarchyItem {
         name: function.name,
         kind: SymbolKind::FUNCTION,
         detail: Some(function.detail),
         uri: doc.uri.clone(),
-        range,
-        selection_range,
+        range: doc.range(function.span),
+        selection_range: doc.range(function.name_span),
         tags: None,
         data: None,
     }
@@ -69,15 +82,23 @@ pub fn folds(doc: &Snapshot) -> Vec<FoldingRange> {
     let convert = |fold: Fold| FoldingRange {
         start_line: fold.first - 1,
         end_line: fold.last - 1,
-        kind: fold.is_comment.then_some(FoldingRangeKind::Comment),
+        kind: if fold.is_comment { Some(FoldingRangeKind::Comment) } else { None },
         ..FoldingRange::default()
     };
     doc.analysis.folds().into_iter().map(convert).collect()
 }
 
-pub fn selection(doc: &Snapshot, position: Position) -> Option<SelectionRange> {
-    let nest = |parent: Option<SelectionRange>, span: Span| {
-        Some(SelectionRange { range: doc.range(span), parent: parent.map(Box::new) })
-    };
-    doc.analysis.selections(doc.offset(position)).into_iter().rev().fold(None, nest)
+/// The protocol wants an answer for each position, or none at all.
+pub fn selections(doc: &Snapshot, positions: &[Position]) -> Option<Vec<SelectionRange>> {
+    positions.iter().map(|&position| selection(doc, position)).collect()
+}
+
+/// The smallest range at `position`, with each larger one as the parent of the one before.
+fn selection(doc: &Snapshot, position: Position) -> Option<SelectionRange> {
+    let mut innermost = None;
+    for span in doc.analysis.selections(doc.offset(position)).into_iter().rev() {
+        let parent = innermost.map(Box::new);
+        innermost = Some(SelectionRange { range: doc.range(span), parent });
+    }
+    innermost
 }

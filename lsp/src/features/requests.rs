@@ -3,18 +3,22 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{DiffRequest, Page, Place, json};
+use spirv_lens_engine::{DiffRequest, Page, Place, Tool, json};
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{Position, TextDocumentIdentifier, TextDocumentPositionParams};
 
+use crate::errors::{failed, refusal};
 use crate::progress::with_progress;
-use crate::session::{Server, blocking, failed, refusal};
+use crate::session::Session;
+use crate::snapshot::Snapshot;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct DiffParams {
     text_document: TextDocumentIdentifier,
+    /// Asks for the function there only.
     position: Option<Position>,
+    /// If the module does not compile, asks for the part that does.
     #[serde(default)]
     partial: bool,
 }
@@ -24,56 +28,47 @@ pub struct ExplainParams {
     code: String,
 }
 
-impl Server {
-    pub async fn diff(&self, params: DiffParams) -> Result<Option<json::Diff>> {
-        let work = self.answer(&params.text_document.uri, move |doc, cancel| {
-            let function = params.position.map(|position| Place::Offset(doc.offset(position)));
-            let diff = doc
-                .analysis
-                .diff(
-                    DiffRequest { function, may_preview: true, may_be_partial: params.partial },
-                    cancel,
-                )
-                .map_err(failed)?;
-            Ok(Some(json::Diff::new(&doc.name(), doc.document(), diff)))
-        });
-        with_progress(self, "Compiling", work).await
-    }
+pub async fn diff(session: &Session, params: DiffParams) -> Result<Option<json::Diff>> {
+    let uri = &params.text_document.uri;
+    let work = session.answer("making the SPIR-V view", uri, move |doc, cancel| {
+        let function = params.position.map(|position| Place::Offset(doc.offset(position)));
+        let request = DiffRequest { function, may_preview: true, may_be_partial: params.partial };
+        let diff = doc.analysis.diff(request, cancel).map_err(failed)?;
+        Ok(Some(json::Diff::new(&doc.name(), doc.document(), diff)))
+    });
+    with_progress(session, "Compiling", work).await
+}
 
-    pub async fn passes(&self, place: TextDocumentPositionParams) -> Result<Option<json::Passes>> {
-        let work = self.answer(&place.text_document.uri, move |doc, cancel| {
-            let passes = doc
-                .analysis
-                .passes(Place::Offset(doc.offset(place.position)), cancel)
-                .map_err(failed)?;
-            Ok(Some(json::Passes::new(passes)))
-        });
-        with_progress(self, "Following the passes", work).await
-    }
+pub async fn passes(
+    session: &Session,
+    place: TextDocumentPositionParams,
+) -> Result<Option<json::Passes>> {
+    let uri = &place.text_document.uri;
+    let work = session.answer("following the passes", uri, move |doc, cancel| {
+        let function = Place::Offset(doc.offset(place.position));
+        let passes = doc.analysis.passes(function, cancel).map_err(failed)?;
+        Ok(Some(json::Passes::new(passes)))
+    });
+    with_progress(session, "Following the passes", work).await
+}
 
-    pub async fn control_flow(
-        &self,
-        place: TextDocumentPositionParams,
-    ) -> Result<Option<json::Graph>> {
-        self.at(place, |doc, offset| {
-            Some(json::Graph::new(doc.document(), doc.analysis.graph(offset)?))
-        })
-        .await
-    }
+pub fn control_flow(doc: &Snapshot, offset: u32) -> Option<json::Graph> {
+    Some(json::Graph::new(doc.document(), doc.analysis.graph(offset)?))
+}
 
-    pub async fn explain(&self, params: ExplainParams) -> Result<Value> {
-        let page = Page::find(&params.code)
-            .ok_or_else(|| refusal(format!("there is no rule `{}`", params.code)))?;
-        Ok(json!({"code": page.code, "markdown": page.text}))
+pub fn explain(params: &ExplainParams) -> Result<Value> {
+    match Page::find(&params.code) {
+        Some(page) => Ok(json!({"code": page.code, "markdown": page.text})),
+        None => Err(refusal(format!("there is no rule `{}`", params.code))),
     }
+}
 
-    pub async fn backends(&self, _: Value) -> Result<Vec<Value>> {
-        let engine = self.state().engine.clone();
-        let describe = |tool: spirv_lens_engine::Tool| json!({"name": tool.to_string(), "path": tool.path.display().to_string()});
-        blocking(
-            move |_| Ok(engine.backends().into_iter().map(describe).collect()),
-            &Cancel::default(),
-        )
-        .await
-    }
+pub async fn backends(session: &Session) -> Result<Vec<Value>> {
+    let engine = session.engine();
+    let list = move |_: &Cancel| engine.backends().iter().map(describe).collect();
+    session.background.run("looking for backends", &Cancel::default(), list).await
+}
+
+fn describe(tool: &Tool) -> Value {
+    json!({"name": tool.to_string(), "path": tool.path.display().to_string()})
 }

@@ -6,19 +6,143 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Document, Engine, Entry, Kind, Language, Unit};
+use spirv_lens_engine::{Analysis, Document, Engine, Entry, Kind, Language, Unit};
+use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{DocumentSymbol, Location, SymbolInformation, SymbolKind, Url};
 
-use crate::session::State;
+use crate::session::{Session, State};
 use crate::snapshot::Snapshot;
 use crate::text::Positions;
 
 const MOST_SYMBOLS: usize = 500;
 /// LLVM's own repository has tens of thousands of `.ll` files, and the user is typing.
 const LONGEST_SEARCH: Duration = Duration::from_secs(2);
-const LARGEST_FILE: u64 = 16 << 20;
+const LARGEST_FILE_BYTES: u64 = 16 << 20;
 
-fn kind(kind: Kind) -> SymbolKind {
+pub fn of_document(doc: &Snapshot) -> Vec<DocumentSymbol> {
+    doc.analysis.outline().into_iter().map(|entry| with_children(doc, entry)).collect()
+}
+
+fn with_children(doc: &Snapshot, entry: Entry) -> DocumentSymbol {
+    let children: Vec<_> =
+        entry.children.into_iter().map(|each| with_children(doc, each)).collect();
+    DocumentSymbol {
+        name: entry.name,
+        detail: Some(entry.detail),
+        kind: symbol_kind(entry.kind),
+        range: doc.range(entry.span),
+        selection_range: doc.range(entry.name_span),
+        children: if children.is_empty() { None } else { Some(children) },
+        tags: None,
+        deprecated: None,
+    }
+}
+
+pub async fn in_workspace(session: &Session, query: String) -> Result<Vec<SymbolInformation>> {
+    let search = Search::new(&session.state(), query);
+    let run = move |cancel: &Cancel| search.run(cancel);
+    session.background.run("searching the workspace", &Cancel::default(), run).await
+}
+
+/// One search of the workspace, with its own copy of what it needs from the session.
+struct Search {
+    query: String,
+    open: Vec<Snapshot>,
+    folders: Vec<PathBuf>,
+    engine: Arc<Engine>,
+    unit: Unit,
+    found: Vec<SymbolInformation>,
+}
+
+impl Search {
+    fn new(state: &State, query: String) -> Self {
+        let mut open: Vec<Snapshot> = state.documents.values().cloned().collect();
+        open.sort_by(|a, b| a.uri.cmp(&b.uri));
+        Self {
+            query,
+            open,
+            folders: state.folders.clone(),
+            engine: state.engine.clone(),
+            unit: state.abilities.unit(),
+            found: Vec::new(),
+        }
+    }
+
+    /// The open documents come first. For an empty query, no other file is read.
+    fn run(mut self, cancel: &Cancel) -> Vec<SymbolInformation> {
+        let deadline = Instant::now() + LONGEST_SEARCH;
+        for doc in self.open.clone() {
+            self.add_matches(&doc.uri, &doc.analysis);
+        }
+        if self.query.is_empty() {
+            return self.found;
+        }
+        for path in self.folders.clone().iter().flat_map(|folder| paths_in(folder)) {
+            if self.room() == 0 || Instant::now() >= deadline || cancel.is_cancelled() {
+                break;
+            }
+            if let Some(document) = self.read_if_promising(&path)
+                && let Ok(uri) = Url::from_file_path(&path)
+            {
+                let analysis = self.engine.analyze_unconfigured(Arc::new(document));
+                self.add_matches(&uri, &analysis);
+            }
+        }
+        self.found
+    }
+
+    /// How many more symbols the answer can take.
+    fn room(&self) -> usize {
+        MOST_SYMBOLS - self.found.len()
+    }
+
+    fn add_matches(&mut self, uri: &Url, analysis: &Analysis) {
+        if self.room() == 0 {
+            return;
+        }
+        let positions = Positions { text: analysis.document().text(), unit: self.unit };
+        for entry in analysis.search(&self.query).into_iter().take(self.room()) {
+            self.found.push(SymbolInformation {
+                name: entry.name,
+                kind: symbol_kind(entry.kind),
+                location: Location::new(uri.clone(), positions.range(entry.name_span)),
+                container_name: None,
+                tags: None,
+                deprecated: None,
+            });
+        }
+    }
+
+    /// Parsing is the slow part, so a file is parsed only if the query is somewhere in its text.
+    fn read_if_promising(&self, path: &Path) -> Option<Document> {
+        if Language::of_path(path).is_none() || self.is_open(path) {
+            return None;
+        }
+        let metadata = path.metadata().ok()?;
+        if !metadata.is_file() || metadata.len() > LARGEST_FILE_BYTES {
+            return None;
+        }
+        let bytes = std::fs::read(path).ok()?;
+        if !String::from_utf8_lossy(&bytes).to_lowercase().contains(&self.query.to_lowercase()) {
+            return None;
+        }
+        let document = Document::read(Some(path), bytes.as_slice()).ok()?;
+        // A binary has no lines that an editor could go to.
+        if document.is_disassembly() { None } else { Some(document) }
+    }
+
+    fn is_open(&self, path: &Path) -> bool {
+        self.open.iter().any(|doc| doc.document().path.as_deref() == Some(path))
+    }
+}
+
+/// All that is in `folder` and below, in order, except what is hidden, ignored or unreadable.
+fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let walk = ignore::WalkBuilder::new(folder).sort_by_file_path(Path::cmp).build();
+    walk.flatten().map(ignore::DirEntry::into_path)
+}
+
+fn symbol_kind(kind: Kind) -> SymbolKind {
     match kind {
         Kind::Function => SymbolKind::FUNCTION,
         Kind::Block => SymbolKind::KEY,
@@ -26,92 +150,5 @@ fn kind(kind: Kind) -> SymbolKind {
         Kind::Type => SymbolKind::STRUCT,
         Kind::Attributes | Kind::Metadata => SymbolKind::PROPERTY,
         _ => SymbolKind::VARIABLE,
-    }
-}
-
-pub fn of_document(doc: &Snapshot) -> Vec<DocumentSymbol> {
-    nested(doc, doc.analysis.outline())
-}
-
-fn nested(doc: &Snapshot, entries: Vec<Entry>) -> Vec<DocumentSymbol> {
-    let convert = |entry: Entry| DocumentSymbol {
-        name: entry.name,
-        detail: Some(entry.detail),
-        kind: kind(entry.kind),
-        range: doc.range(entry.span),
-        selection_range: doc.range(entry.name_span),
-        children: (!entry.children.is_empty()).then(|| nested(doc, entry.children)),
-        tags: None,
-        deprecated: None,
-    };
-    entries.into_iter().map(convert).collect()
-}
-
-pub struct Workspace {
-    open: Vec<Snapshot>,
-    folders: Vec<PathBuf>,
-    engine: Arc<Engine>,
-    unit: Unit,
-}
-
-impl Workspace {
-    pub fn of(state: &State) -> Self {
-        let mut open: Vec<Snapshot> = state.documents.values().cloned().collect();
-        open.sort_by(|a, b| a.uri.cmp(&b.uri));
-        Self {
-            open,
-            folders: state.folders.clone(),
-            engine: state.engine.clone(),
-            unit: state.abilities.unit(),
-        }
-    }
-
-    /// The open documents first. Other files are read only for a query, and parsed only if they
-    /// contain it.
-    pub fn search(&self, query: &str, cancel: &Cancel) -> Vec<SymbolInformation> {
-        let (started, lowercase) = (Instant::now(), query.to_lowercase());
-        let walks = self.folders.iter().filter(|_| !query.is_empty()).flat_map(|folder| {
-            ignore::WalkBuilder::new(folder).sort_by_file_path(Path::cmp).build().flatten()
-        });
-        let paths = walks
-            .take_while(|_| started.elapsed() < LONGEST_SEARCH && !cancel.is_cancelled())
-            .map(ignore::DirEntry::into_path);
-        let in_files =
-            paths.filter_map(|path| self.read(&path, &lowercase)).map(|(uri, document)| {
-                (uri, Arc::new(self.engine.analyze_unconfigured(Arc::new(document))))
-            });
-        let all =
-            self.open.iter().map(|doc| (doc.uri.clone(), doc.analysis.clone())).chain(in_files);
-        let symbols = all.flat_map(|(uri, analysis)| {
-            analysis.search(query).into_iter().map(move |entry| {
-                let location = Location::new(
-                    uri.clone(),
-                    Positions { text: analysis.document().text(), unit: self.unit }
-                        .range(entry.name_span),
-                );
-                SymbolInformation {
-                    name: entry.name,
-                    kind: kind(entry.kind),
-                    location,
-                    container_name: None,
-                    tags: None,
-                    deprecated: None,
-                }
-            })
-        });
-        symbols.take(MOST_SYMBOLS).collect()
-    }
-
-    fn read(&self, path: &Path, wanted: &str) -> Option<(Url, Document)> {
-        Language::of_path(path)
-            .filter(|_| self.open.iter().all(|doc| doc.document().path.as_deref() != Some(path)))?;
-        path.metadata().ok().filter(|file| file.is_file() && file.len() <= LARGEST_FILE)?;
-        let bytes = std::fs::read(path)
-            .ok()
-            .filter(|bytes| String::from_utf8_lossy(bytes).to_lowercase().contains(wanted))?;
-        let document = Document::read(Some(path), &bytes[..])
-            .ok()
-            .filter(|document| !document.is_disassembly())?;
-        Some((Url::from_file_path(path).ok()?, document))
     }
 }

@@ -1,0 +1,132 @@
+//! Keeps the open documents up to date with edits, settings, `spirv-lens.toml` and the compiler.
+
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+use serde_json::Value;
+use spirv_lens_engine::{Engine, Options};
+use tower_lsp::lsp_types::{ConfigurationItem, MessageType, Url};
+
+use crate::session::{Session, State};
+use crate::snapshot::Snapshot;
+use crate::{publish, settings};
+
+/// How often `spirv-lens.toml` and the compiler are looked at. Not every editor watches files, and
+/// none watches llc.
+const POLL: Duration = Duration::from_secs(1);
+
+/// Makes what `next` gives the document's current version, and starts to check it. With `None` the
+/// document is closed. Either way, all work on the version before ends.
+pub fn update(session: &Session, uri: &Url, next: impl FnOnce(&State) -> Option<Snapshot>) {
+    let mut state = session.state();
+    let next = match session.background.catch("reading a document", || next(&state)) {
+        Ok(next) => next,
+        Err(_) => {
+            // Our text is no longer the editor's, so the document is dropped.
+            let message = format!("an internal error has stopped the work on {uri}; open it again");
+            session.background.tell(MessageType::ERROR, &message);
+            None
+        }
+    };
+    if let Some(previous) = state.documents.remove(uri) {
+        previous.stale.cancel();
+    }
+    if let Some(doc) = next {
+        state.documents.insert(uri.clone(), doc.clone());
+        session.background.spawn("sending diagnostics", publish::check(session.clone(), doc));
+    }
+}
+
+/// Analyses again each open document whose `spirv-lens.toml` has changed.
+pub fn refresh_outdated(session: &Session) {
+    for doc in open_documents(session) {
+        if doc.is_outdated() {
+            refresh(session, &doc);
+        }
+    }
+}
+
+/// Puts the editor's settings into effect.
+pub fn configure(session: &Session, settings: &Value) {
+    // The log comes first, so that it shows what the other settings set off.
+    if let Err(cause) = (session.set_log)(&settings::log_level(settings)) {
+        session.background.tell(MessageType::ERROR, &cause);
+    }
+    match settings::apply(settings, &session.defaults) {
+        Ok(options) if options == *session.engine().options() => {}
+        Ok(options) => restart(session, options),
+        Err(cause) => {
+            let message = format!("the settings are ignored: {cause}");
+            session.background.tell(MessageType::ERROR, &message);
+        }
+    }
+}
+
+/// Asks for the settings, for an editor that only says that they have changed.
+pub async fn fetch_settings(session: Session) {
+    let item = ConfigurationItem { scope_uri: None, section: Some(settings::SECTION.to_owned()) };
+    let answer = session.client.configuration(vec![item]).await;
+    if let Ok([settings]) = answer.as_deref()
+        && settings.is_object()
+    {
+        configure(&session, settings);
+    }
+}
+
+/// Looks for changes on disk for as long as the server runs.
+pub async fn watch_files(session: Session) {
+    let mut last_seen = None;
+    loop {
+        tokio::time::sleep(POLL).await;
+        // A panic has been shown to the user, and the next round may go better.
+        let _ = session.background.catch("looking for changed files", || {
+            look_for_changes(&session, &mut last_seen);
+        });
+    }
+}
+
+fn look_for_changes(session: &Session, last_seen: &mut Option<CompilerFile>) {
+    let engine = session.engine();
+    let compiler = CompilerFile::of(&engine);
+    let is_rebuilt = match (&*last_seen, &compiler) {
+        (Some(before), Some(now)) => before.path == now.path && before.stamp != now.stamp,
+        _ => false,
+    };
+    *last_seen = compiler;
+    if is_rebuilt {
+        restart(session, engine.options().clone());
+    } else {
+        refresh_outdated(session);
+    }
+}
+
+/// The compiler's program as it is on disk. People build llc again while the editor stays open.
+struct CompilerFile {
+    path: PathBuf,
+    /// Its time and size.
+    stamp: Option<(SystemTime, u64)>,
+}
+
+impl CompilerFile {
+    fn of(engine: &Engine) -> Option<Self> {
+        let tool = engine.compiler_if_found()?;
+        Some(Self { path: tool.path.clone(), stamp: tool.stamp() })
+    }
+}
+
+/// Takes a new engine, which looks for the tools again, and analyses each open document with it.
+fn restart(session: &Session, options: Options) {
+    let engine = session.engine().with_options(options);
+    session.state().engine = engine;
+    for doc in open_documents(session) {
+        refresh(session, &doc);
+    }
+}
+
+fn refresh(session: &Session, doc: &Snapshot) {
+    update(session, &doc.uri, |state| Some(doc.refreshed(&state.engine)));
+}
+
+fn open_documents(session: &Session) -> Vec<Snapshot> {
+    session.state().documents.values().cloned().collect()
+}

@@ -1,0 +1,63 @@
+//! The notification `spirvLens/status`, from which our plugins make their status line.
+
+use serde_json::{Value, json};
+use spirv_lens_base::Target;
+use spirv_lens_engine::{Language, Program};
+use tower_lsp::lsp_types::notification::Notification;
+
+use crate::session::Session;
+use crate::snapshot::Snapshot;
+
+/// Whether the tools are at work on a document.
+#[derive(Clone, Copy)]
+pub enum Activity {
+    Busy,
+    Ready,
+}
+
+enum Status {}
+
+impl Notification for Status {
+    type Params = Value;
+    const METHOD: &'static str = "spirvLens/status";
+}
+
+/// Call this only after the tools have been looked for. Otherwise it does so, and holds up all
+/// messages meanwhile.
+pub async fn send(session: &Session, doc: &Snapshot, activity: Activity) {
+    if session.abilities().is_plugin && !doc.stale.is_cancelled() {
+        session.client.send_notification::<Status>(describe(doc, activity)).await;
+    }
+}
+
+fn describe(doc: &Snapshot, activity: Activity) -> Value {
+    let engine = doc.analysis.engine();
+    let language = doc.document().language();
+    let target = doc.analysis.target().ok();
+    let tool = match language {
+        Language::Ir => engine.compiler(),
+        Language::Assembly => engine.tool(Program::SpirvAs),
+    };
+    let is_off = engine.options().no_backend || target.is_none();
+    let state = match activity {
+        _ if is_off => "off",
+        _ if tool.is_err() => "missing",
+        Activity::Busy => "busy",
+        Activity::Ready => "ready",
+    };
+    json!({
+        "uri": doc.uri,
+        "version": doc.version,
+        "state": state,
+        "backend": tool.as_ref().ok().map(ToString::to_string),
+        "target": target.map(|target| describe_target(target, language)),
+        "message": tool.as_ref().err().map(ToString::to_string),
+    })
+}
+
+fn describe_target(target: &Target, language: Language) -> String {
+    match language {
+        Language::Ir => format!("{} -O{}", target.triple, target.opt_level),
+        Language::Assembly => target.environment.to_string(),
+    }
+}
