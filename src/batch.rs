@@ -1,9 +1,11 @@
 //! Works on many files in parallel, and reports on them in their order.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Receiver, Sender};
 
+use anyhow::{bail, ensure};
 use rayon::prelude::*;
 use spirv_lens_base::Cancel;
 
@@ -11,41 +13,114 @@ use crate::report::progress::Progress;
 use crate::status::Status;
 use crate::{input, report};
 
+/// The index of a file, and what the work on it gave.
+type Finished<T> = (usize, anyhow::Result<T>);
+
 /// Hands each result to `report` as soon as those before it are done. A file that fails costs only
-/// itself.
+/// itself, but an error of `report` ends all the work.
 pub fn in_order<T: Send>(
     files: &[PathBuf],
     cancel: &Cancel,
     progress: &Progress,
     work: impl Fn(&Path, &Cancel) -> anyhow::Result<T> + Sync,
-    mut report: impl FnMut(&Path, T) -> anyhow::Result<()>,
+    report: impl FnMut(&Path, T) -> anyhow::Result<()>,
 ) -> anyhow::Result<Status> {
-    let ((sender, receiver), work) = (mpsc::channel(), &work);
-    let cancel = &cancel.child();
+    let batch = Batch { files, cancel: cancel.child(), progress };
+    let (sender, receiver) = mpsc::channel();
     std::thread::scope(|scope| {
-        scope.spawn(move || {
-            files.iter().enumerate().par_bridge().try_for_each(|(index, path)| {
-                progress.working_on(&input::name(path));
-                let result = work(path, cancel);
-                progress.advance();
-                sender.send((index, result)).ok().filter(|()| !cancel.is_cancelled())
-            })
+        scope.spawn(|| batch.work_on_all(&work, sender));
+        let status = batch.report_all(receiver, report);
+        if status.is_err() {
+            batch.cancel.cancel();
+        }
+        status
+    })
+}
+
+struct Batch<'a> {
+    files: &'a [PathBuf],
+    cancel: Cancel,
+    progress: &'a Progress,
+}
+
+impl Batch<'_> {
+    fn work_on_all<T: Send>(
+        &self,
+        work: &(impl Fn(&Path, &Cancel) -> anyhow::Result<T> + Sync),
+        results: Sender<Finished<T>>,
+    ) {
+        // `par_bridge` starts the files in their order, so the first reports come early.
+        let pending = self.files.iter().enumerate().take_while(|_| !self.cancel.is_cancelled());
+        pending.par_bridge().for_each(|(index, path)| {
+            self.progress.working_on(&input::name(path));
+            let result = catch_panic(path, || work(path, &self.cancel));
+            self.progress.advance();
+            // Sending fails only once the reporting has stopped, and that cancels the batch.
+            let _ = results.send((index, result));
         });
-        let (mut waiting, mut next, mut status) = (BTreeMap::new(), 0, Status::Clean);
-        for (index, result) in receiver.into_iter().take_while(|_| !cancel.is_cancelled()) {
+    }
+
+    fn report_all<T>(
+        &self,
+        results: Receiver<Finished<T>>,
+        mut report: impl FnMut(&Path, T) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Status> {
+        let mut status = Status::Clean;
+        let mut waiting = BTreeMap::new();
+        let mut next = 0;
+        for (index, result) in results {
+            if self.cancel.is_cancelled() {
+                break;
+            }
             waiting.insert(index, result);
             while let Some(result) = waiting.remove(&next) {
                 match result {
-                    Ok(result) => report(&files[next], result).inspect_err(|_| cancel.cancel())?,
+                    Ok(result) => report(&self.files[next], result)?,
                     Err(error) => {
-                        progress.suspend(|| report::error(format_args!("{error:#}")));
+                        self.progress.suspend(|| report::error(format_args!("{error:#}")));
                         status = Status::Incomplete;
                     }
                 }
                 next += 1;
             }
         }
-        anyhow::ensure!(!cancel.is_cancelled(), "interrupted");
+        ensure!(!self.cancel.is_cancelled(), "interrupted");
         Ok(status)
-    })
+    }
+}
+
+/// The panic has printed its own cause and place, but not which file led to it.
+fn catch_panic<T>(path: &Path, work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    match catch_unwind(AssertUnwindSafe(work)) {
+        Ok(result) => result,
+        Err(_) => bail!("an internal error occurred while working on {}", input::name(path)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_costs_its_file_only() {
+        let files = ["a.ll", "bad.ll", "c.ll"].map(PathBuf::from);
+        let work = |path: &Path, _: &Cancel| {
+            assert_ne!(path, "bad.ll", "on purpose");
+            Ok(())
+        };
+        let mut reported = Vec::new();
+        let report = |path: &Path, ()| {
+            reported.push(input::name(path));
+            Ok(())
+        };
+        let status = in_order(&files, &Cancel::default(), &Progress::of_files(3), work, report);
+        assert_eq!(status.unwrap(), Status::Incomplete);
+        assert_eq!(reported, ["a.ll", "c.ll"]);
+    }
+
+    #[test]
+    fn the_error_for_a_panic_names_the_file() {
+        let error = catch_panic::<()>(Path::new("bad.ll"), || panic!("on purpose")).unwrap_err();
+        assert_eq!(error.to_string(), "an internal error occurred while working on bad.ll");
+    }
 }
