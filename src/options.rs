@@ -1,13 +1,13 @@
 //! The options of every command that reads a file.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use spirv_lens_base::{Environment, Extensions, OptLevel, TargetChoice, Triple};
-use spirv_lens_engine::{Engine, Limits, Options};
+use spirv_lens_engine::{Engine, Limits, Options, Program};
 
 #[derive(Args)]
 #[command(
@@ -36,13 +36,25 @@ struct TargetOptions {
 pub struct ToolPaths {
     /// The llc to run [default: $SPIRV_LENS_LLC, else the newest with the SPIR-V target]
     #[arg(long, value_name = "PATH")]
-    pub llc: Option<PathBuf>,
+    llc: Option<PathBuf>,
     /// The spirv-as to run [default: $SPIRV_LENS_SPIRV_AS, else the newest]
     #[arg(long, value_name = "PATH")]
-    pub spirv_as: Option<PathBuf>,
+    spirv_as: Option<PathBuf>,
     /// The spirv-val to run [default: $SPIRV_LENS_SPIRV_VAL, else the newest]
     #[arg(long, value_name = "PATH")]
-    pub spirv_val: Option<PathBuf>,
+    spirv_val: Option<PathBuf>,
+}
+
+impl ToolPaths {
+    /// The path that an option gives for `program`.
+    pub fn of(&self, program: Program) -> Option<&Path> {
+        match program {
+            Program::Llc => self.llc.as_deref(),
+            Program::SpirvAs => self.spirv_as.as_deref(),
+            Program::SpirvVal => self.spirv_val.as_deref(),
+            Program::Clang | Program::Translator | Program::SpirvLink => None,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -82,7 +94,7 @@ impl EngineOptions {
                 environment: target_env.clone(),
                 llc_flags: Vec::new(),
             },
-            run_line: run_line.map(Into::into),
+            run_line: run_line.map(NonZeroUsize::get),
             backend: None,
             llc: self.tools.llc.clone(),
             spirv_as: self.tools.spirv_as.clone(),
@@ -103,8 +115,7 @@ impl EngineOptions {
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .and_then(Limits::time_from_seconds)
-        .ok_or("expected a number of seconds above 0, up to a week")
+    const EXPECTED: &str = "expected a number of seconds above 0, up to a week";
+    let Ok(seconds) = text.parse() else { return Err(EXPECTED) };
+    Limits::time_from_seconds(seconds).ok_or(EXPECTED)
 }

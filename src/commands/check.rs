@@ -1,5 +1,8 @@
-use std::io::Write;
+//! `check`: the diagnostics of files and folders.
+
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Context;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, counted};
@@ -46,57 +49,70 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let (files, engine) = (input::expand(&arguments.paths)?, arguments.options.engine()?);
-    for (program, is_needed) in
-        [(Program::Translator, arguments.round_trip), (Program::SpirvLink, arguments.link)]
-    {
-        is_needed.then(|| engine.tool(program)).transpose()?;
+    let files = input::expand(&arguments.paths)?;
+    let engine = arguments.options.engine()?;
+    // A missing tool should stop the command before any file is changed or checked.
+    if arguments.round_trip {
+        engine.tool(Program::Translator)?;
     }
-    let fixed = if arguments.fix { fix::files(&engine, &files, cancel)? } else { Status::Clean };
-    let check = |path: &Path, cancel: &Cancel| {
-        let analysis = input::analyze(&engine, path)?;
-        let context = || format!("cannot check {}", input::name(path));
-        let mut diagnostics = analysis.diagnostics(cancel, |_| {}).with_context(context)?;
-        if arguments.round_trip {
-            diagnostics.extend(analysis.round_trip(cancel).with_context(context)?);
+    if arguments.link {
+        engine.tool(Program::SpirvLink)?;
+    }
+    let fixing = if arguments.fix { fix::files(&engine, &files, cancel)? } else { Status::Clean };
+
+    let progress = Progress::of_files(files.len());
+    let mut printer = Printer { format: arguments.format, ..Printer::default() };
+    let mut languages_seen = Vec::new();
+    let mut to_link = Vec::new();
+    let mut files_read = 0;
+    let work = |path: &Path, cancel: &Cancel| check(&engine, path, arguments.round_trip, cancel);
+    let print = |path: &Path, Checked { analysis, diagnostics }| {
+        let name = input::name(path);
+        let language = analysis.document().language();
+        if !languages_seen.contains(&language) {
+            languages_seen.push(language);
+            progress.suspend(|| report::missing_tools(&engine, language));
         }
-        Ok((analysis, diagnostics))
+        files_read += 1;
+        progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
+        if arguments.link {
+            to_link.push((name, analysis));
+        } else {
+            // Freeing a large module takes long, and after the last file nobody has to wait for it.
+            rayon::spawn(|| drop(analysis));
+        }
+        Ok(())
     };
-    let (progress, mut printer) = (
-        Progress::of_files(files.len()),
-        Printer { format: arguments.format, ..Printer::default() },
-    );
-    let (mut languages_seen, mut to_link, mut files_read) = (Vec::new(), Vec::new(), 0);
-    let all_ran =
-        batch::in_order(&files, cancel, &progress, check, |path, (analysis, diagnostics)| {
-            let (name, language) = (input::name(path), analysis.document().language());
-            if !languages_seen.contains(&language) {
-                languages_seen.push(language);
-                progress.suspend(|| report::missing_tools(&engine, language));
-            }
-            files_read += 1;
-            progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
-            if arguments.link {
-                to_link.push((name, analysis));
-            } else {
-                // Freeing a large module takes long, and after the last file nobody has to wait for
-                // it.
-                rayon::spawn(|| drop(analysis));
-            }
-            Ok(())
-        })?;
+    let checking = batch::in_order(&files, cancel, &progress, work, print)?;
     drop(progress);
-    if arguments.link && all_ran == Status::Clean {
+
+    if arguments.link && checking == Status::Clean {
         link(&engine, &to_link, &mut printer, cancel)?;
     }
-    let least = if arguments.deny_warnings { Severity::Warning } else { Severity::Error };
-    let found = if printer.severities.iter().any(|&each| each <= least) {
-        Status::ErrorsFound
-    } else {
-        Status::Clean
-    };
     printer.finish(files_read)?;
-    Ok(fixed.max(all_ran).max(found))
+    let has_failed = printer.errors > 0 || (arguments.deny_warnings && printer.warnings > 0);
+    let found = if has_failed { Status::ErrorsFound } else { Status::Clean };
+    Ok(fixing.max(checking).max(found))
+}
+
+struct Checked {
+    analysis: Analysis,
+    diagnostics: Vec<Diagnostic>,
+}
+
+fn check(
+    engine: &Arc<Engine>,
+    path: &Path,
+    round_trip: bool,
+    cancel: &Cancel,
+) -> anyhow::Result<Checked> {
+    let analysis = input::analyze(engine, path)?;
+    let context = || format!("cannot check {}", input::name(path));
+    let mut diagnostics = analysis.diagnostics(cancel, |_| {}).with_context(context)?;
+    if round_trip {
+        diagnostics.extend(analysis.round_trip(cancel).with_context(context)?);
+    }
+    Ok(Checked { analysis, diagnostics })
 }
 
 fn link(
@@ -111,17 +127,19 @@ fn link(
         report::warning("the modules are not linked, since one of them has no SPIR-V");
         return Ok(());
     };
-    modules.into_iter().zip(found).try_for_each(|((name, analysis), diagnostics)| {
-        printer.add(name, analysis.document(), diagnostics)
-    })
+    for ((name, analysis), diagnostics) in modules.into_iter().zip(found) {
+        printer.add(name, analysis.document(), diagnostics)?;
+    }
+    Ok(())
 }
 
-/// Prints diagnostics as they come, or at the end for a format that is one document.
+/// Prints diagnostics as they come for a person, and all at the end for a program.
 #[derive(Default)]
 struct Printer {
     format: Format,
     collected: Vec<json::Diagnostic>,
-    severities: Vec<Severity>,
+    errors: usize,
+    warnings: usize,
 }
 
 impl Printer {
@@ -130,36 +148,46 @@ impl Printer {
         name: &str,
         document: &Document,
         diagnostics: Vec<Diagnostic>,
-    ) -> anyhow::Result<()> {
-        self.severities.extend(diagnostics.iter().map(|diagnostic| diagnostic.severity));
-        match self.format {
-            Format::Human => report::snippets::print(name, document, &diagnostics)?,
-            _ => self.collected.extend(
-                diagnostics.into_iter().map(|each| json::Diagnostic::new(name, document, each)),
-            ),
+    ) -> io::Result<()> {
+        for diagnostic in &diagnostics {
+            match diagnostic.severity {
+                Severity::Error => self.errors += 1,
+                Severity::Warning => self.warnings += 1,
+                Severity::Note => {}
+            }
+        }
+        if self.format == Format::Human {
+            return report::snippets::print(name, document, &diagnostics);
+        }
+        for diagnostic in diagnostics {
+            self.collected.push(json::Diagnostic::new(name, document, diagnostic));
         }
         Ok(())
     }
 
-    fn finish(self, files: usize) -> anyhow::Result<()> {
+    fn finish(&self, files: usize) -> io::Result<()> {
         match self.format {
-            Format::Json => return Ok(report::json(&self.collected)?),
-            Format::Sarif => return Ok(report::json(&report::sarif::log(&self.collected))?),
-            Format::Github => report::github::print(&self.collected)?,
-            Format::Human => {}
+            Format::Human => self.print_summary(files),
+            Format::Json => report::json(&self.collected),
+            Format::Sarif => report::json(&report::sarif::log(&self.collected)),
+            Format::Github => {
+                report::github::print(&self.collected)?;
+                self.print_summary(files)
+            }
         }
-        let count =
-            |severity: Severity| self.severities.iter().filter(|&&each| each == severity).count();
-        let found = match (count(Severity::Error), count(Severity::Warning)) {
+    }
+
+    fn print_summary(&self, files: usize) -> io::Result<()> {
+        if files == 0 {
+            return Ok(());
+        }
+        let found = match (self.errors, self.warnings) {
             (0, 0) => "No errors".to_owned(),
             (errors, 0) => counted(errors, "error"),
             (errors, warnings) => {
                 format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
             }
         };
-        if files > 0 {
-            writeln!(anstream::stdout(), "{found} in {}.", counted(files, "file"))?;
-        }
-        Ok(())
+        writeln!(anstream::stdout(), "{found} in {}.", counted(files, "file"))
     }
 }

@@ -1,9 +1,12 @@
+//! `compare`: how backends differ on a file, or on which files of a folder.
+
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Engine, Error, Language, Program, Tool, json};
+use spirv_lens_engine::{Comparison, Document, Engine, Error, Language, Program, Tool, json};
 
 use super::Format;
 use crate::options::EngineOptions;
@@ -12,9 +15,8 @@ use crate::status::Status;
 use crate::{batch, input, report};
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Name each backend with --backend. With one, the other is the usual one. With none, all that are found are compared."
-)]
+#[command(after_help = "Name each backend with --backend. With one, the other is the usual one. \
+                  With none, all that are found are compared.")]
 pub struct Arguments {
     /// A .ll file, or a folder of which to list the files that differ; - is standard input
     path: PathBuf,
@@ -29,55 +31,42 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let engine = Engine::new(arguments.options.options_without_backend());
     let backends = backends(&engine, &arguments.options.backend)?;
     let is_folder = arguments.path.is_dir();
-    let mut files = input::expand(std::slice::from_ref(&arguments.path))?;
-    files.retain(|path| !is_folder || Language::of_path(path) == Some(Language::Ir));
+    let files =
+        if is_folder { ir_files_in(&arguments.path)? } else { vec![arguments.path.clone()] };
+
     let progress = Progress::of_files(files.len());
-    let (mut status, mut in_json, mut counts) = (Status::Clean, Vec::new(), (0, 0));
-    let compare = |path: &Path, cancel: &Cancel| {
+    let mut printer = Printer { format: arguments.format, is_folder, ..Printer::default() };
+    let work = |path: &Path, cancel: &Cancel| {
         let analysis = input::analyze(&engine, path)?;
-        match analysis.compare(&backends, cancel) {
-            Err(Error::ForeignTarget(_)) if is_folder => Ok(None),
-            comparison => Ok(Some((
-                comparison.with_context(|| format!("cannot compare {}", input::name(path)))?,
-                analysis.document().clone(),
-            ))),
+        let comparison = analysis.compare(&backends, cancel);
+        // A folder may have files for other targets, such as x86. They are left out.
+        if is_folder && matches!(comparison, Err(Error::ForeignTarget(_))) {
+            return Ok(None);
         }
+        let comparison =
+            comparison.with_context(|| format!("cannot compare {}", input::name(path)))?;
+        Ok(Some(Compared { document: analysis.document().clone(), comparison }))
     };
-    let all_ran = batch::in_order(&files, cancel, &progress, compare, |path, compared| {
-        let Some((comparison, document)) = compared else { return Ok(()) };
-        let (name, differs) =
-            (input::name(path), comparison.verdicts_differ() || comparison.code_differs());
-        (status, counts) = (
-            status.max(if differs { Status::ErrorsFound } else { Status::Clean }),
-            (counts.0 + usize::from(differs), counts.1 + 1),
-        );
-        match arguments.format {
-            Format::Json => in_json.push(json::Comparison::new(&name, &document, comparison)),
-            Format::Human if !is_folder => {
-                progress.suspend(|| report::comparison::print(&name, &document, &comparison))?
-            }
-            Format::Human if differs => {
-                progress.suspend(|| report::comparison::print_row(&name, &comparison))?
-            }
-            Format::Human => {}
+    let comparing = batch::in_order(&files, cancel, &progress, work, |path, compared| {
+        if let Some(compared) = compared {
+            progress.suspend(|| printer.add(&input::name(path), compared))?;
         }
         Ok(())
     })?;
     drop(progress);
-    match arguments.format {
-        Format::Json => report::json(&in_json)?,
-        Format::Human if is_folder => {
-            report::comparison::print_summary(counts.0, counts.1, &backends)?
-        }
-        Format::Human => {}
-    }
-    Ok(status.max(all_ran))
+
+    printer.finish(&backends)?;
+    let found = if printer.differing > 0 { Status::ErrorsFound } else { Status::Clean };
+    Ok(comparing.max(found))
 }
 
+/// The backends that `names` ask for: with one name the usual backend too, and with none all.
 fn backends(engine: &Arc<Engine>, names: &[PathBuf]) -> anyhow::Result<Vec<Tool>> {
     ensure!(!engine.options().no_backend, Error::BackendOff);
-    let mut tools =
-        names.iter().map(|name| Program::find_backend(name)).collect::<Result<Vec<_>, _>>()?;
+    let mut tools = Vec::new();
+    for name in names {
+        tools.push(Program::find_backend(name)?);
+    }
     match tools.len() {
         0 => tools = engine.backends(),
         1 => tools.insert(0, engine.compiler()?.clone()),
@@ -88,4 +77,53 @@ fn backends(engine: &Arc<Engine>, names: &[PathBuf]) -> anyhow::Result<Vec<Tool>
         "there are no two backends to compare; install another LLVM, or name one with --backend"
     );
     Ok(tools)
+}
+
+fn ir_files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = input::files_in(folder)?;
+    files.retain(|path| Language::of_path(path) == Some(Language::Ir));
+    Ok(files)
+}
+
+struct Compared {
+    document: Arc<Document>,
+    comparison: Comparison,
+}
+
+/// Prints one file in full, and of a folder one line for each file that differs.
+#[derive(Default)]
+struct Printer {
+    format: Format,
+    is_folder: bool,
+    collected: Vec<json::Comparison>,
+    files: usize,
+    differing: usize,
+}
+
+impl Printer {
+    fn add(&mut self, name: &str, Compared { document, comparison }: Compared) -> io::Result<()> {
+        let differs = comparison.verdicts_differ() || comparison.code_differs();
+        self.files += 1;
+        if differs {
+            self.differing += 1;
+        }
+        if self.format == Format::Json {
+            self.collected.push(json::Comparison::new(name, &document, comparison));
+        } else if !self.is_folder {
+            report::comparison::print(name, &document, &comparison)?;
+        } else if differs {
+            report::comparison::print_row(name, &comparison)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&self, backends: &[Tool]) -> io::Result<()> {
+        match self.format {
+            Format::Json => report::json(&self.collected),
+            Format::Human if self.is_folder => {
+                report::comparison::print_summary(self.differing, self.files, backends)
+            }
+            Format::Human => Ok(()),
+        }
+    }
 }

@@ -1,3 +1,5 @@
+//! `diff`: the IR beside its SPIR-V.
+
 use std::path::PathBuf;
 
 use spirv_lens_base::Cancel;
@@ -37,7 +39,8 @@ enum Format {
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let engine = arguments.options.engine()?;
     let analysis = input::analyze(&engine, &arguments.file)?;
-    let (name, document) = (input::name(&arguments.file), analysis.document());
+    let name = input::name(&arguments.file);
+    let document = analysis.document();
     let request = DiffRequest {
         function: arguments.function.as_deref().map(Place::Name),
         ..DiffRequest::default()

@@ -1,9 +1,13 @@
-use std::io::Write;
+//! `doctor`: the tools that are found, and how to get the others.
 
-use spirv_lens_engine::Program;
+use std::io::{self, Write};
+
+use spirv_lens_base::printable;
+use spirv_lens_engine::{Program, Tool};
 
 use crate::options::ToolPaths;
-use crate::report::{self, style};
+use crate::report;
+use crate::report::style::{DIM, ERROR, GOOD, HEADING};
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -13,53 +17,57 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let (mut out, mut status) = (report::stdout(), Status::Clean);
-    let (heading, dim, good, bad) = (style::HEADING, style::DIM, style::GOOD, style::ERROR);
-    writeln!(out, "{heading}spirv-lens{heading:#} {}", env!("CARGO_PKG_VERSION"))?;
-    let ToolPaths { llc, spirv_as, spirv_val } = &arguments.tools;
-    for (program, chosen) in
-        Program::ALL.into_iter().zip([llc, spirv_as, spirv_val, &None, &None, &None])
-    {
-        let found = program.find(chosen.as_deref());
-        write!(out, "\n{heading}{}{heading:#}: ", program.name())?;
+    let mut out = report::stdout();
+    let mut status = Status::Clean;
+    writeln!(out, "{HEADING}spirv-lens{HEADING:#} {}", env!("CARGO_PKG_VERSION"))?;
+    for program in Program::ALL {
+        let found = program.find(arguments.tools.of(program));
+        write!(out, "\n{HEADING}{}{HEADING:#}: ", program.name())?;
         match &found {
-            Ok(tool) => writeln!(
-                out,
-                "{good}{tool}{good:#} at {}",
-                style::printable(&tool.path.to_string_lossy())
-            )?,
+            Ok(tool) => writeln!(out, "{GOOD}{tool}{GOOD:#} at {}", path_of(tool))?,
             Err(error) => {
-                match optional_for(program) {
-                    Some(purpose) => writeln!(out, "not found; it is only needed {purpose}")?,
-                    None => {
-                        status = Status::ErrorsFound;
-                        writeln!(out, "{bad}missing{bad:#}")?;
-                    }
+                if let Some(purpose) = only_needed_for(program) {
+                    writeln!(out, "not found; it is only needed {purpose}")?;
+                } else {
+                    status = Status::ErrorsFound;
+                    writeln!(out, "{ERROR}missing{ERROR:#}")?;
                 }
-                writeln!(out, "  {}.", style::printable(&error.to_string()))?;
+                writeln!(out, "  {}.", printable(&error.to_string()))?;
             }
         }
-        let search = program.search(true);
-        for other in search.capable.iter().filter(|&other| found.as_ref() != Ok(other)) {
-            writeln!(
-                out,
-                "  {dim}also found: {other} at {}{dim:#}",
-                style::printable(&other.path.to_string_lossy())
-            )?;
-        }
-        for cause in &search.rejected {
-            writeln!(out, "  {dim}passed over: {}{dim:#}", style::printable(cause))?;
-        }
+        print_other_copies(&mut out, program, found.as_ref().ok())?;
     }
     out.flush()?;
     Ok(status)
 }
 
-fn optional_for(program: Program) -> Option<&'static str> {
+fn print_other_copies(
+    out: &mut impl Write,
+    program: Program,
+    in_use: Option<&Tool>,
+) -> io::Result<()> {
+    let search = program.search(true);
+    for other in &search.capable {
+        if Some(other) != in_use {
+            writeln!(out, "  {DIM}also found: {other} at {}{DIM:#}", path_of(other))?;
+        }
+    }
+    for cause in &search.rejected {
+        writeln!(out, "  {DIM}passed over: {}{DIM:#}", printable(cause))?;
+    }
+    Ok(())
+}
+
+fn path_of(tool: &Tool) -> String {
+    printable(&tool.path.to_string_lossy()).into_owned()
+}
+
+/// `None` for a program that everyone needs.
+fn only_needed_for(program: Program) -> Option<&'static str> {
     match program {
         Program::Clang => Some("as another backend"),
         Program::Translator => Some("as another backend, and for --round-trip"),
         Program::SpirvLink => Some("for --link"),
-        _ => None,
+        Program::Llc | Program::SpirvAs | Program::SpirvVal => None,
     }
 }

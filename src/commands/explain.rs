@@ -1,10 +1,13 @@
-use std::io::Write;
+//! `explain`: a rule's page, or the list of rules.
 
-use anyhow::Context;
+use std::io::{self, Write};
+
+use anyhow::bail;
 use spirv_lens_base::closest;
 use spirv_lens_engine::{PAGES, Page};
 
-use crate::report::{self, style};
+use crate::report;
+use crate::report::style::HEADING;
 use crate::status::Status;
 
 #[derive(clap::Args)]
@@ -14,29 +17,38 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let (mut out, heading) = (report::stdout(), style::HEADING);
     match &arguments.code {
-        Some(code) => {
-            let page = Page::find(code).with_context(|| {
-                match closest(code, PAGES.iter().map(|page| page.code)) {
-                    Some(similar) => {
-                        format!("there is no rule `{code}`; did you mean `{similar}`?")
-                    }
-                    None => format!("there is no rule `{code}`; `spirv-lens explain` lists them"),
-                }
-            })?;
-            for line in page.text.lines() {
-                let style = if line.starts_with('#') { heading } else { anstyle::Style::new() };
-                writeln!(out, "{style}{line}{style:#}")?;
-            }
-        }
-        None => {
-            let width = PAGES.iter().map(|page| page.code.len()).max().unwrap_or(0);
-            PAGES.iter().try_for_each(|page| {
-                writeln!(out, "{heading}{:width$}{heading:#}  {}", page.code, page.summary())
-            })?;
-        }
+        Some(code) => print_page(find_page(code)?)?,
+        None => print_list()?,
     }
-    out.flush()?;
     Ok(Status::Clean)
+}
+
+fn find_page(code: &str) -> anyhow::Result<&'static Page> {
+    if let Some(page) = Page::find(code) {
+        return Ok(page);
+    }
+    match closest(code, PAGES.iter().map(|page| page.code)) {
+        Some(similar) => bail!("there is no rule `{code}`; did you mean `{similar}`?"),
+        None => bail!("there is no rule `{code}`; `spirv-lens explain` lists them"),
+    }
+}
+
+fn print_page(page: &Page) -> io::Result<()> {
+    let mut out = report::stdout();
+    for line in page.text.lines() {
+        let is_heading = line.starts_with('#');
+        let style = if is_heading { HEADING } else { anstyle::Style::new() };
+        writeln!(out, "{style}{line}{style:#}")?;
+    }
+    out.flush()
+}
+
+fn print_list() -> io::Result<()> {
+    let mut out = report::stdout();
+    let width = PAGES.iter().map(|page| page.code.len()).max().unwrap_or(0);
+    for page in PAGES.iter() {
+        writeln!(out, "{HEADING}{:width$}{HEADING:#}  {}", page.code, page.summary())?;
+    }
+    out.flush()
 }

@@ -1,3 +1,5 @@
+//! `explore`: starts the terminal explorer.
+
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -22,7 +24,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let engine = arguments.options.engine()?;
     let app = if arguments.path.is_dir() {
-        App::choosing(engine, input::expand(std::slice::from_ref(&arguments.path))?)
+        App::choosing(engine, input::files_in(&arguments.path)?)
     } else {
         App::showing(Arc::new(input::analyze(&engine, &arguments.path)?))
     };

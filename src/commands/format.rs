@@ -1,8 +1,9 @@
+//! `format`: lays out SPIR-V assembly.
+
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use spirv_lens_base::Rewrite;
-
 use spirv_lens_engine::{Engine, Options};
 
 use crate::status::Status;
@@ -21,17 +22,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
-    let (document, name) = (
-        input::read(&Engine::new(Options::default()), &arguments.file)?,
-        input::name(&arguments.file),
-    );
+    let engine = Engine::new(Options::default());
+    let document = input::read(&engine, &arguments.file)?;
+    let name = input::name(&arguments.file);
     let after = document
         .formatted()
         .with_context(|| format!("{name} is LLVM IR, and only SPIR-V assembly is formatted"))?;
     let before = document.text().to_string();
     if arguments.check {
         return Ok(if before == after { Status::Clean } else { Status::ErrorsFound });
-    } else if !arguments.write {
+    }
+    if !arguments.write {
         report::text(&after)?;
     } else if before != after {
         ensure!(!document.is_disassembly(), "--write cannot change a binary");

@@ -1,8 +1,10 @@
+//! `passes`: what each pass of the backend changes.
+
 use std::path::PathBuf;
 
 use anyhow::ensure;
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Error, Language, Passes, Place, json};
+use spirv_lens_engine::{Analysis, Error, Language, Place, json};
 
 use super::Format;
 use crate::options::EngineOptions;
@@ -15,7 +17,8 @@ pub struct Arguments {
     /// A .ll file; - is standard input
     file: PathBuf,
     /// Follow only this line
-    #[arg(long, value_name = "N", conflicts_with = "function", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", conflicts_with = "function")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     line: Option<u32>,
     /// Only this function
     #[arg(long, value_name = "NAME")]
@@ -28,23 +31,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let analysis = input::analyze(&arguments.options.engine()?, &arguments.file)?;
-    let (name, text) = (input::name(&arguments.file), analysis.document().text());
+    let engine = arguments.options.engine()?;
+    let analysis = input::analyze(&engine, &arguments.file)?;
+    let name = input::name(&arguments.file);
     ensure!(analysis.document().language() == Language::Ir, Error::NotIr);
-    let places: Vec<Place> = match (arguments.line, &arguments.function) {
-        (Some(line), _) => vec![Place::Offset(input::offset_of_line(text, line)?)],
-        (_, Some(function)) => vec![Place::Name(function)],
-        _ => analysis
-            .outline()
-            .iter()
-            .filter(|entry| !entry.children.is_empty())
-            .map(|entry| Place::Offset(entry.name_span.start))
-            .collect(),
-    };
-    ensure!(!places.is_empty(), "{name} defines no function");
-    let (mut status, mut in_json) = (Status::Clean, Vec::new());
-    for place in places {
-        let passes: Passes = Progress::during(&name, || analysis.passes(place, cancel))?;
+    let functions = chosen_functions(arguments, &analysis)?;
+    ensure!(!functions.is_empty(), "{name} defines no function");
+    let mut status = Status::Clean;
+    let mut in_json = Vec::new();
+    for function in functions {
+        let passes = Progress::during(&name, || analysis.passes(function, cancel))?;
         if passes.steps.iter().any(|step| step.failure.is_some()) {
             status = Status::ErrorsFound;
         }
@@ -57,4 +53,21 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
         report::json(&in_json)?;
     }
     Ok(status)
+}
+
+/// The function that an option names, or else each one that has a body.
+fn chosen_functions<'a>(
+    arguments: &'a Arguments,
+    analysis: &Analysis,
+) -> anyhow::Result<Vec<Place<'a>>> {
+    if let Some(line) = arguments.line {
+        let offset = input::offset_of_line(analysis.document().text(), line)?;
+        return Ok(vec![Place::Offset(offset)]);
+    }
+    if let Some(name) = &arguments.function {
+        return Ok(vec![Place::Name(name)]);
+    }
+    let outline = analysis.outline();
+    let with_blocks = outline.iter().filter(|entry| !entry.children.is_empty());
+    Ok(with_blocks.map(|function| Place::Offset(function.name_span.start)).collect())
 }

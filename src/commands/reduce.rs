@@ -1,4 +1,6 @@
-use std::path::PathBuf;
+//! `reduce`: a small module that fails in the same way.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use spirv_lens_base::{Cancel, counted};
@@ -23,14 +25,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let analysis = input::analyze(&arguments.options.engine()?, &arguments.file)?;
+    let engine = arguments.options.engine()?;
+    let analysis = input::analyze(&engine, &arguments.file)?;
     let name = input::name(&arguments.file);
-    let is_input = |report: &PathBuf| {
-        report
-            .canonicalize()
-            .is_ok_and(|report| arguments.file.canonicalize().is_ok_and(|file| file == report))
-    };
-    ensure!(!arguments.report.as_ref().is_some_and(is_input), "the report would overwrite {name}");
+    if let Some(report) = &arguments.report {
+        ensure!(!is_same_file(report, &arguments.file), "the report would overwrite {name}");
+    }
     let progress = Progress::of_files(1);
     progress.working_on(&format!("looking for the fault in {name}"));
     let reduction = analysis.reduce(arguments.line, cancel, |lines| {
@@ -46,4 +46,11 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(Status::Clean)
+}
+
+fn is_same_file(first: &Path, second: &Path) -> bool {
+    match (first.canonicalize(), second.canonicalize()) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
+    }
 }

@@ -1,3 +1,5 @@
+//! `types`: the type of each pointer, or of each id in SPIR-V.
+
 use std::path::PathBuf;
 
 use spirv_lens_base::Cancel;
@@ -23,16 +25,20 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let engine = arguments.options.engine()?;
     let analysis = input::analyze(&engine, &arguments.file)?;
-    let (name, document) = (input::name(&arguments.file), analysis.document());
+    let name = input::name(&arguments.file);
+    let document = analysis.document();
     let (types, diagnostics) = Progress::during(&name, || {
         rayon::join(|| analysis.value_types(cancel), || analysis.diagnostics(cancel, |_| {}))
     });
-    let (types, diagnostics) = (types?, diagnostics?);
+    let types = types?;
+    let diagnostics = diagnostics?;
     report::missing_tools(&engine, document.language());
     match arguments.format {
-        Format::Json => report::json(
-            &types.into_iter().map(|each| json::Value::new(document, each)).collect::<Vec<_>>(),
-        )?,
+        Format::Json => {
+            let values: Vec<_> =
+                types.into_iter().map(|value| json::Value::new(document, value)).collect();
+            report::json(&values)?;
+        }
         Format::Human => {
             report::table::print(document, &types)?;
             report::snippets::print(&name, document, &diagnostics)?;

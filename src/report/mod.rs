@@ -1,6 +1,7 @@
 //! Everything that is printed.
 
 pub mod bug;
+mod cell;
 pub mod columns;
 pub mod comparison;
 pub mod github;
@@ -15,6 +16,7 @@ pub mod table;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use spirv_lens_base::printable;
 use spirv_lens_engine::{Engine, Language};
 
 /// Buffered, and without colours where they are not wanted.
@@ -33,7 +35,9 @@ pub fn json(value: &impl serde::Serialize) -> io::Result<()> {
 pub fn text(text: &str) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout());
     if io::stdout().is_terminal() {
-        text.lines().try_for_each(|line| writeln!(out, "{}", style::printable(line)))?;
+        for line in text.lines() {
+            writeln!(out, "{}", printable(line))?;
+        }
     } else {
         out.write_all(text.as_bytes())?;
     }
@@ -61,5 +65,5 @@ pub fn missing_tools(engine: &Engine, language: Language) {
 
 fn to_stderr(style: anstyle::Style, label: &str, message: &str) {
     // There is nowhere left to report a failure to write this.
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", style::printable(message));
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", printable(message));
 }

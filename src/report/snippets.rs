@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use spirv_lens_base::{Diagnostic, Fix, Severity, Span};
-use spirv_lens_engine::Document;
+use spirv_lens_base::{Diagnostic, Fix, Severity, Span, printable};
+use spirv_lens_engine::{Document, Text};
 
-use super::style::{self, printable};
+use super::style;
 
 /// Places whose lines are at most this far apart share a snippet.
 const NEARBY_LINES: u32 = 40;
@@ -14,59 +14,72 @@ const DEFAULT_WIDTH: usize = 160;
 
 pub fn print(file: &str, document: &Document, diagnostics: &[Diagnostic]) -> io::Result<()> {
     let renderer = Renderer::styled().term_width(style::terminal_width().unwrap_or(DEFAULT_WIDTH));
-    let (mut out, file) = (super::stdout(), printable(file));
+    let file = printable(file);
+    let mut out = super::stdout();
     for diagnostic in diagnostics {
-        writeln!(out, "{}\n", renderer.render(&[group(&file, document, diagnostic)]))?;
+        writeln!(out, "{}\n", renderer.render(&[group(&file, document.text(), diagnostic)]))?;
     }
     out.flush()
 }
 
-fn group<'a>(file: &'a str, document: &'a Document, diagnostic: &'a Diagnostic) -> Group<'a> {
+/// A span to underline: the diagnostic's own, which has no label, or a related one.
+struct Underline<'a> {
+    span: Span,
+    label: Option<&'a str>,
+}
+
+fn group<'a>(file: &'a str, text: &'a Text, diagnostic: &'a Diagnostic) -> Group<'a> {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let line = document.text().line(diagnostic.span.start);
-    let related =
-        diagnostic.related.iter().map(|related| (related.span, Some(related.message.as_str())));
-    let (mut near, far): (Vec<_>, Vec<_>) = related
-        .partition(|(span, _)| document.text().line(span.start).abs_diff(line) <= NEARBY_LINES);
-    near.insert(0, (diagnostic.span, None));
+    let line = text.line(diagnostic.span.start);
+    let mut near = vec![Underline { span: diagnostic.span, label: None }];
+    let mut far = Vec::new();
+    for related in &diagnostic.related {
+        let underline = Underline { span: related.span, label: Some(&related.message) };
+        if text.line(related.span.start).abs_diff(line) <= NEARBY_LINES {
+            near.push(underline);
+        } else {
+            far.push(underline);
+        }
+    }
     level
         .primary_title(printable(&diagnostic.message))
         .id(diagnostic.code)
-        .element(snippet(file, document, &near))
-        .elements(far.into_iter().map(|place| snippet(file, document, &[place])))
+        .element(snippet(file, text, &near))
+        .elements(far.into_iter().map(|underline| snippet(file, text, &[underline])))
         .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note))))
         .elements(diagnostic.fixes.iter().map(|fix| Level::HELP.message(help(fix))))
 }
 
 fn help(fix: &Fix) -> String {
-    format!("{}{}", printable(&fix.title), if fix.keeps_meaning { " (--fix does it)" } else { "" })
+    let title = printable(&fix.title);
+    if fix.keeps_meaning { format!("{title} (--fix does it)") } else { title.into_owned() }
 }
 
-/// The lines around `places`. The one with no label is the diagnostic's own.
+/// The whole lines from the first of `underlines` to the last.
 fn snippet<'a>(
     file: &'a str,
-    document: &'a Document,
-    places: &[(Span, Option<&'a str>)],
+    text: &'a Text,
+    underlines: &[Underline<'a>],
 ) -> Snippet<'a, Annotation<'a>> {
-    let first = places.iter().map(|(span, _)| document.text().line(span.start)).min().unwrap_or(1);
-    let end = places
-        .iter()
-        .map(|(span, _)| {
-            span.end.max(document.text().line_span(document.text().line(span.end)).end)
-        })
-        .max();
-    let start = document.text().line_span(first).start;
-    let annotation = |&(span, label): &(Span, Option<&'a str>)| {
-        let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-        kind.span(Span::new(span.start - start, span.end - start).range())
-            .label(label.map(printable))
-    };
-    Snippet::source(document.text().slice(Span::new(start, end.unwrap_or(start))))
+    let start = underlines.iter().map(|each| each.span.start).min().unwrap_or(0);
+    let end = underlines.iter().map(|each| each.span.end).max().unwrap_or(0);
+    let first_line = text.line(start);
+    // A span may end inside a line break, which is after the end of its line.
+    let shown_end = text.line_span(text.line(end)).end.max(end);
+    let shown = Span::new(text.line_span(first_line).start, shown_end);
+    Snippet::source(text.slice(shown))
         .path(file)
-        .line_start(first as usize)
-        .annotations(places.iter().map(annotation))
+        .line_start(first_line as usize)
+        .annotations(underlines.iter().map(|underline| annotation(underline, shown.start)))
+}
+
+fn annotation<'a>(underline: &Underline<'a>, snippet_start: u32) -> Annotation<'a> {
+    let Underline { span, label } = *underline;
+    let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+    let within_snippet = Span::new(span.start - snippet_start, span.end - snippet_start);
+    kind.span(within_snippet.range()).label(label.map(printable))
 }

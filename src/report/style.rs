@@ -1,8 +1,9 @@
 //! Colours from the terminal's own palette, so that they suit a dark and a light one.
 
 use anstyle::{AnsiColor, Style};
-pub use spirv_lens_base::printable;
+use spirv_lens_base::printable;
 use spirv_lens_engine::Highlight;
+use terminal_size::Width;
 use unicode_width::UnicodeWidthStr;
 
 pub const HEADING: Style = Style::new().bold();
@@ -26,15 +27,27 @@ pub fn of(highlight: Highlight) -> Style {
     }
 }
 
+/// The columns that `text` takes once it is made printable.
 pub fn width(text: &str) -> usize {
     printable(text).width()
 }
 
+/// `text` made printable, with spaces after it to fill `columns`.
 pub fn padded(text: &str, columns: usize) -> String {
-    format!("{}{}", printable(text), " ".repeat(columns.saturating_sub(width(text))))
+    let padding = " ".repeat(columns.saturating_sub(width(text)));
+    format!("{}{padding}", printable(text))
+}
+
+/// For a column of line numbers, which is blank where there is no line.
+pub fn line_number(line: Option<u32>) -> String {
+    match line {
+        Some(line) => line.to_string(),
+        None => String::new(),
+    }
 }
 
 /// `None` when the output does not go to a terminal.
 pub fn terminal_width() -> Option<usize> {
-    terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into())
+    let (Width(columns), _) = terminal_size::terminal_size_of(std::io::stdout())?;
+    Some(columns.into())
 }

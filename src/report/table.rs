@@ -2,87 +2,111 @@
 
 use std::io::{self, Write};
 
-use spirv_lens_base::{Source, Span};
+use spirv_lens_base::{Source, printable};
 use spirv_lens_engine::{Document, Language, ValueType};
 
-use super::style::{self, DIM, HEADING, TYPE, padded, printable};
+use super::style::{self, DIM, HEADING, TYPE, padded};
 
 /// One long name should not push every other row apart.
 const WIDEST_COLUMN: usize = 40;
 
 pub fn print(document: &Document, types: &[ValueType]) -> io::Result<()> {
-    let (mut out, is_ir) = (super::stdout(), document.language() == Language::Ir);
+    let mut out = super::stdout();
+    let is_ir = document.language() == Language::Ir;
     if types.is_empty() {
         writeln!(out, "The file has no {}.", if is_ir { "pointers" } else { "values" })?;
     }
-    let line = |span: Span| document.text().line(span.start);
-    // IR's pointers all have the type `ptr`, so there it is the pointee that tells something.
-    let (sigil, joint) = if is_ir { ('@', '→') } else { ('%', ':') };
-    for group in types.chunk_by(|a, b| a.function == b.function) {
-        let title = group[0]
-            .function
-            .as_ref()
-            .map_or("globals".to_owned(), |function| format!("{sigil}{function}"));
-        writeln!(out, "{HEADING}{}{HEADING:#}", printable(&title))?;
-        let cells = |each| cells(each, is_ir);
-        let width = |column: usize| {
-            group
-                .iter()
-                .map(|each| style::width(cells(each)[column]))
-                .filter(|&width| width <= WIDEST_COLUMN)
-                .max()
-                .unwrap_or(0)
-        };
-        let widths = [0, 1, 2].map(width);
-        for each in group {
-            let [value, ty, class] =
-                [0, 1, 2].map(|column| padded(cells(each)[column], widths[column]));
-            let row = format!(
-                "{DIM}{:>6}{DIM:#}  {value} {DIM}{joint}{DIM:#} {TYPE}{ty}{TYPE:#}  {class}",
-                line(each.span)
-            );
-            writeln!(out, "{row}  {DIM}{}{DIM:#}", printable(&remarks(each, is_ir)))?;
-            for (span, wanted) in &each.casts {
-                writeln!(
-                    out,
-                    "{:8}line {} wants `{}`, which costs an OpBitcast",
-                    "",
-                    line(*span),
-                    printable(wanted)
-                )?;
-            }
-        }
-        writeln!(out)?;
+    for values in types.chunk_by(|a, b| a.function == b.function) {
+        print_function(&mut out, document, values)?;
     }
-    let own = types.iter().filter(|each| is_ir && each.source == Source::BuiltIn).count();
-    if own > 0 {
-        let which = if own == types.len() { "these".to_owned() } else { format!("{own} of these") };
+    let unconfirmed = types.iter().filter(|value| value.source == Source::BuiltIn).count();
+    if is_ir && unconfirmed > 0 {
+        let which = if unconfirmed == types.len() {
+            "these".to_owned()
+        } else {
+            format!("{unconfirmed} of these")
+        };
         writeln!(out, "{DIM}llc has not confirmed {which}.{DIM:#}\n")?;
     }
     out.flush()
 }
 
-fn cells(value: &ValueType, is_ir: bool) -> [&str; 3] {
-    match &value.pointee {
-        Some(pointee) if is_ir => [&value.value, pointee, value.storage_class.unwrap_or(&value.ty)],
-        _ => [&value.value, &value.ty, ""],
+/// `values` are those of one function, or the globals.
+fn print_function(
+    out: &mut impl Write,
+    document: &Document,
+    values: &[ValueType],
+) -> io::Result<()> {
+    let language = document.language();
+    let (sigil, joint) = match language {
+        Language::Ir => ('@', '→'),
+        Language::Assembly => ('%', ':'),
+    };
+    let title = match &values[0].function {
+        Some(function) => format!("{sigil}{function}"),
+        None => "globals".to_owned(),
+    };
+    writeln!(out, "{HEADING}{}{HEADING:#}", printable(&title))?;
+
+    let rows: Vec<Row> = values.iter().map(|value| Row::of(value, language)).collect();
+    let name_width = column_width(rows.iter().map(|row| row.name));
+    let type_width = column_width(rows.iter().map(|row| row.ty));
+    let class_width = column_width(rows.iter().map(|row| row.class));
+    for (value, row) in values.iter().zip(rows) {
+        let line = document.text().line(value.span.start);
+        let name = padded(row.name, name_width);
+        let ty = padded(row.ty, type_width);
+        let class = padded(row.class, class_width);
+        write!(out, "{DIM}{line:>6}{DIM:#}  {name} {DIM}{joint}{DIM:#} {TYPE}{ty}{TYPE:#}")?;
+        writeln!(out, "  {class}  {DIM}{}{DIM:#}", printable(&remarks(value, language)))?;
+        for (span, wanted) in &value.casts {
+            let line = document.text().line(span.start);
+            let wanted = printable(wanted);
+            writeln!(out, "        line {line} wants `{wanted}`, which costs an OpBitcast")?;
+        }
+    }
+    writeln!(out)
+}
+
+/// The aligned columns of one value.
+struct Row<'a> {
+    name: &'a str,
+    ty: &'a str,
+    class: &'a str,
+}
+
+impl<'a> Row<'a> {
+    fn of(value: &'a ValueType, language: Language) -> Self {
+        let name = &value.value;
+        match &value.pointee {
+            // IR's pointers all have the type `ptr`, so there the pointee is what tells something.
+            Some(pointee) if language == Language::Ir => {
+                Self { name, ty: pointee, class: value.storage_class.unwrap_or(&value.ty) }
+            }
+            _ => Self { name, ty: &value.ty, class: "" },
+        }
     }
 }
 
-fn remarks(value: &ValueType, is_ir: bool) -> String {
-    let remarks = [
-        value.constant.as_ref().map(|constant| format!("= {constant}")),
-        value
-            .evidence
-            .as_ref()
-            .map(|evidence| format!("{}{evidence}", if is_ir { "because " } else { "" })),
-        value.selects.clone(),
-        value.builtin.as_ref().map(|symbol| format!("calls {symbol}")),
-    ];
-    remarks
-        .into_iter()
-        .flatten()
-        .chain(value.decorations.iter().cloned())
-        .collect::<Vec<_>>()
-        .join("; ")
+fn column_width<'a>(cells: impl Iterator<Item = &'a str>) -> usize {
+    cells.map(style::width).filter(|&width| width <= WIDEST_COLUMN).max().unwrap_or(0)
+}
+
+fn remarks(value: &ValueType, language: Language) -> String {
+    let mut remarks = Vec::new();
+    if let Some(constant) = &value.constant {
+        remarks.push(format!("= {constant}"));
+    }
+    if let Some(evidence) = &value.evidence {
+        remarks.push(match language {
+            Language::Ir => format!("because {evidence}"),
+            Language::Assembly => evidence.clone(),
+        });
+    }
+    remarks.extend(value.selects.clone());
+    if let Some(symbol) = &value.builtin {
+        remarks.push(format!("calls {symbol}"));
+    }
+    remarks.extend_from_slice(&value.decorations);
+    remarks.join("; ")
 }
