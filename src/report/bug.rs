@@ -8,13 +8,7 @@ pub fn markdown(reduction: &Reduction) -> String {
         Some(words) => block("text", words),
         None => "The tools report nothing, and the output is wrong.".to_owned(),
     };
-    let notes = reduction
-        .diagnostic
-        .notes
-        .iter()
-        .filter(|&note| Some(note) != reduction.words.as_ref())
-        .map(|note| format!("Note: {}.", sentence(note)));
-    let parts = [
+    let mut paragraphs = vec![
         format!("# \\[SPIR-V\\] {}", sentence(&reduction.diagnostic.message)),
         format!("Versions: {}.", sentence(&reduction.tools.join(", "))),
         "Save this as `test.ll`:".to_owned(),
@@ -22,7 +16,14 @@ pub fn markdown(reduction: &Reduction) -> String {
         block("sh", &reduction.command),
         outcome,
     ];
-    let pass =
-        reduction.pass.iter().map(|pass| format!("It fails in the pass \"{}\".", sentence(pass)));
-    parts.into_iter().chain(pass).chain(notes).collect::<Vec<_>>().join("\n\n") + "\n"
+    if let Some(pass) = &reduction.pass {
+        paragraphs.push(format!("It fails in the pass \"{}\".", sentence(pass)));
+    }
+    for note in &reduction.diagnostic.notes {
+        let is_shown_already = reduction.words.as_ref() == Some(note);
+        if !is_shown_already {
+            paragraphs.push(format!("Note: {}.", sentence(note)));
+        }
+    }
+    paragraphs.join("\n\n") + "\n"
 }

@@ -3,35 +3,39 @@
 use std::io::{self, Write};
 
 use spirv_lens_base::printable;
-use spirv_lens_engine::json::Diagnostic;
+use spirv_lens_engine::json::{Diagnostic, Range};
 
 pub fn print(diagnostics: &[Diagnostic]) -> io::Result<()> {
     let mut out = super::stdout();
-    for each in diagnostics {
-        let (level, range) =
-            (if each.severity == "note" { "notice" } else { each.severity }, &each.range);
-        // GitHub refuses columns for several lines.
-        let columns = if range.line == range.end_line {
-            format!(",col={},endColumn={}", range.column, range.end_column)
-        } else {
-            String::new()
-        };
-        let lines: Vec<String> = [each.message.clone()]
-            .into_iter()
-            .chain(each.notes.iter().map(|note| format!("note: {note}")))
-            .map(|line| data(&line))
-            .collect();
-        writeln!(
-            out,
-            "::{level} file={},line={},endLine={}{columns},title={}::{}",
-            property(&each.file),
-            range.line,
-            range.end_line,
-            property(each.code),
-            lines.join("%0A")
-        )?;
+    for diagnostic in diagnostics {
+        writeln!(out, "{}", command(diagnostic))?;
     }
     out.flush()
+}
+
+fn command(diagnostic: &Diagnostic) -> String {
+    let level = match diagnostic.severity {
+        "note" => "notice",
+        same => same,
+    };
+    let file = property(&diagnostic.file);
+    let place = place(&diagnostic.range);
+    let title = property(diagnostic.code);
+    let mut lines = vec![data(&diagnostic.message)];
+    for note in &diagnostic.notes {
+        lines.push(data(&format!("note: {note}")));
+    }
+    format!("::{level} file={file},{place},title={title}::{}", lines.join("%0A"))
+}
+
+fn place(range: &Range) -> String {
+    let Range { line, column, end_line, end_column } = range;
+    if line == end_line {
+        format!("line={line},endLine={end_line},col={column},endColumn={end_column}")
+    } else {
+        // GitHub refuses columns for several lines.
+        format!("line={line},endLine={end_line}")
+    }
 }
 
 /// The runner also takes `##[` anywhere in a line for the start of a command.

@@ -11,19 +11,17 @@ use super::style::{self, DIM, ERROR, GOOD, HEADING, REMOVED};
 const CONTEXT: usize = 2;
 const WIDEST_PROSE: usize = 100;
 
-/// With a `line`, only what is for that line, and only the steps that change that.
+/// With a `line`, only the instructions that come from it, and only the steps that change those.
 pub fn print(passes: &Passes, line: Option<u32>) -> io::Result<()> {
     let mut out = super::stdout();
-    writeln!(
-        out,
-        "{HEADING}{}{HEADING:#}  {DIM}{}{DIM:#}\n",
-        printable(&passes.function),
-        passes.backend
-    )?;
+    let function = printable(&passes.function);
+    writeln!(out, "{HEADING}{function}{HEADING:#}  {DIM}{}{DIM:#}\n", passes.backend)?;
     for step in &passes.steps {
-        let lines: Vec<&StepLine> =
-            step.lines.iter().filter(|each| line.is_none() || each.line == line).collect();
-        if !step.is_diff() || lines.iter().any(|each| each.change != LineChange::Kept) {
+        let mut lines: Vec<&StepLine> = step.lines.iter().collect();
+        if line.is_some() {
+            lines.retain(|each| each.line == line);
+        }
+        if !step.is_diff() || has_change(&lines) {
             print_step(&mut out, step, &lines)?;
         }
     }
@@ -31,61 +29,64 @@ pub fn print(passes: &Passes, line: Option<u32>) -> io::Result<()> {
 }
 
 fn print_step(out: &mut impl Write, step: &Step, lines: &[&StepLine]) -> io::Result<()> {
-    writeln!(
-        out,
-        "{HEADING}{}{HEADING:#}  {DIM}{}{DIM:#}",
-        printable(&step.title),
-        printable(&step.name)
-    )?;
-    let called = step
-        .intrinsics
-        .iter()
-        .filter(|(name, _)| lines.iter().any(|line| line.text.contains(name)));
-    let width = style::terminal_width().map_or(WIDEST_PROSE, |width| width.min(WIDEST_PROSE));
-    for sentence in step
-        .explanation
-        .map(str::to_owned)
-        .into_iter()
-        .chain(called.map(|(name, sentence)| format!("{name}: {sentence}")))
-    {
-        writeln!(
-            out,
-            "{DIM}{}{DIM:#}",
-            textwrap::fill(
-                &sentence,
-                textwrap::Options::new(width).initial_indent("  ").subsequent_indent("  ")
-            )
-        )?;
+    let title = printable(&step.title);
+    writeln!(out, "{HEADING}{title}{HEADING:#}  {DIM}{}{DIM:#}", printable(&step.name))?;
+    if let Some(explanation) = step.explanation {
+        print_prose(out, explanation)?;
     }
-    if let Some(failure) = &step.failure {
-        return writeln!(out, "  {ERROR}fails here:{ERROR:#} {}\n", printable(failure));
-    }
-    let is_shown = |index: usize| {
-        !step.is_diff()
-            || lines[index.saturating_sub(CONTEXT)..lines.len().min(index + CONTEXT + 1)]
-                .iter()
-                .any(|each| each.change != LineChange::Kept)
-    };
-    for (index, line) in lines.iter().enumerate() {
-        let (mark, colour) = match line.change {
-            LineChange::Kept => (' ', anstyle::Style::new()),
-            LineChange::Added => ('+', GOOD),
-            LineChange::Removed => ('-', REMOVED),
-        };
-        if is_shown(index) {
-            writeln!(
-                out,
-                "{DIM}{:>6}{DIM:#} {colour}{mark} {}{colour:#}",
-                line.line.map(|line| line.to_string()).unwrap_or_default(),
-                printable(&line.text)
-            )?;
-        } else if index == 0 || is_shown(index - 1) {
-            writeln!(out, "{DIM}{:>6}{DIM:#}", "…")?;
+    for (name, purpose) in &step.intrinsics {
+        // With `--line`, the calls of an intrinsic may all be left out.
+        let is_in_sight = lines.iter().any(|line| line.text.contains(name));
+        if is_in_sight {
+            print_prose(out, &format!("{name}: {purpose}"))?;
         }
     }
-    writeln!(
-        out,
-        "{}",
-        if lines.is_empty() { "  Nothing here is known to be for the line.\n" } else { "" }
-    )
+    if let Some(failure) = &step.failure {
+        writeln!(out, "  {ERROR}fails here:{ERROR:#} {}", printable(failure))?;
+    } else if lines.is_empty() {
+        writeln!(out, "  Nothing here is known to be for the line.")?;
+    } else if step.is_diff() {
+        print_changes(out, lines)?;
+    } else {
+        for line in lines {
+            print_line(out, line)?;
+        }
+    }
+    writeln!(out)
+}
+
+fn print_prose(out: &mut impl Write, prose: &str) -> io::Result<()> {
+    let width = style::terminal_width().unwrap_or(WIDEST_PROSE).min(WIDEST_PROSE);
+    let layout = textwrap::Options::new(width).initial_indent("  ").subsequent_indent("  ");
+    writeln!(out, "{DIM}{}{DIM:#}", textwrap::fill(prose, layout))
+}
+
+/// The changed lines with their context, and one `…` for each run of lines between them.
+fn print_changes(out: &mut impl Write, lines: &[&StepLine]) -> io::Result<()> {
+    let mut is_in_gap = false;
+    for (index, line) in lines.iter().enumerate() {
+        let nearby = index.saturating_sub(CONTEXT)..lines.len().min(index + CONTEXT + 1);
+        if has_change(&lines[nearby]) {
+            print_line(out, line)?;
+            is_in_gap = false;
+        } else if !is_in_gap {
+            writeln!(out, "{DIM}{:>6}{DIM:#}", "…")?;
+            is_in_gap = true;
+        }
+    }
+    Ok(())
+}
+
+fn print_line(out: &mut impl Write, line: &StepLine) -> io::Result<()> {
+    let (mark, colour) = match line.change {
+        LineChange::Kept => (' ', anstyle::Style::new()),
+        LineChange::Added => ('+', GOOD),
+        LineChange::Removed => ('-', REMOVED),
+    };
+    let number = style::line_number(line.line);
+    writeln!(out, "{DIM}{number:>6}{DIM:#} {colour}{mark} {}{colour:#}", printable(&line.text))
+}
+
+fn has_change(lines: &[&StepLine]) -> bool {
+    lines.iter().any(|line| line.change != LineChange::Kept)
 }
