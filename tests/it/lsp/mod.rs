@@ -1,6 +1,7 @@
 mod assembly;
 mod editing;
 mod engine;
+mod log;
 mod navigation;
 mod requests;
 

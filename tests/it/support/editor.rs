@@ -1,7 +1,7 @@
 //! An editor's side of the protocol, over the standard streams of the built binary.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -24,7 +24,11 @@ pub struct Editor {
 
 impl Editor {
     pub fn start(parameters: Value) -> Self {
-        let mut command = super::lens();
+        Self::start_as(&mut super::lens(), parameters)
+    }
+
+    /// For a server with other variables than those of [`super::lens`].
+    pub fn start_as(command: &mut Command, parameters: Value) -> Self {
         let mut server = command
             .args(["lsp", "--stdio"])
             .stdin(Stdio::piped())

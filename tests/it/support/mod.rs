@@ -114,6 +114,7 @@ pub fn line_of(text: &str, needle: &str) -> u32 {
 pub fn lens() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_spirv-lens"));
     command.current_dir(root()).env("SPIRV_LENS_LLC", llc(22).path).env_remove("CLICOLOR_FORCE");
+    command.env_remove("SPIRV_LENS_LOG").env_remove("SPIRV_LENS_LOG_FILE");
     command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
