@@ -1,17 +1,24 @@
 //! SPIR-V: its grammar, a parser for assembly, a decoder for binaries, and what each instruction
 //! requires.
 //!
+//! A module is either a [`Binary`] or an [`asm::Assembly`]. Code that works on both reads them
+//! through the traits `ReadModule` and `ReadInst`.
+//!
 //! This crate does no I/O and knows nothing of LLVM.
 
 pub mod asm;
-mod decode;
+mod binary;
 pub mod grammar;
-mod instruction;
-mod names;
+mod number;
+mod read;
+mod released;
 mod requirements;
 
-pub use decode::{Binary, DecodeError};
+#[doc(hidden)]
+pub use binary::BinaryInst;
+pub use binary::{Binary, DecodeError, Id, Instruction, Names, Operand};
 pub use grammar::Op;
-pub use instruction::{Id, Instruction, Number, Operand};
-pub use names::Names;
+pub use number::Number;
+#[doc(hidden)]
+pub use read::{ChainOperands, Decoration, ReadInst, ReadModule};
 pub use requirements::width_needs;

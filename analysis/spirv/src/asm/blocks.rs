@@ -45,25 +45,3 @@ impl<'a> Blocks<'a> {
         Cfg { successors: (0..self.labels.len()).map(successors).collect() }
     }
 }
-
-impl Inst<'_> {
-    pub fn ends_block(self) -> bool {
-        use Op::*;
-        matches!(
-            self.op(),
-            Some(
-                Branch
-                    | BranchConditional
-                    | Switch
-                    | Return
-                    | ReturnValue
-                    | Kill
-                    | Unreachable
-                    | TerminateInvocation
-                    | IgnoreIntersectionKHR
-                    | TerminateRayKHR
-                    | EmitMeshTasksEXT
-            )
-        )
-    }
-}

@@ -57,17 +57,25 @@ impl<'a> Inst<'a> {
         self.stored.opcode
     }
 
-    pub fn op(self) -> Option<Op> {
-        self.opcode()?.op
-    }
-
-    pub fn is(self, op: Op) -> bool {
-        self.op() == Some(op)
-    }
-
     /// Whether the grammar explains each of its operands, and it lacks none.
     pub fn is_sound(self) -> bool {
         self.stored.is_sound
+    }
+
+    /// Whether its opcode is spelled like one, and the grammar does not know it. Raw words, such as
+    /// `!0x00011267` and `OpUnknown(4711, 1)`, do not count.
+    #[doc(hidden)]
+    pub fn has_unknown_opcode(self) -> bool {
+        let Some(name) = self.opcode_text().strip_prefix("Op") else { return false };
+        self.opcode().is_none()
+            && name.starts_with(char::is_uppercase)
+            && !name.starts_with("Unknown(")
+    }
+
+    /// Whether an operand is a raw word, such as `!7`. After one, spirv-as checks nothing more.
+    #[doc(hidden)]
+    pub fn has_raw_operand(self) -> bool {
+        self.arguments().iter().any(|word| self.text_of(word).starts_with('!'))
     }
 
     pub fn in_function(self) -> bool {
@@ -224,23 +232,6 @@ impl<'a> Inst<'a> {
     /// Without its quotes, and with its escapes as they are.
     pub fn string(self, index: usize) -> Option<&'a str> {
         self.text_of(self.operands().get(index)?).strip_prefix('"')?.strip_suffix('"')
-    }
-
-    /// The proper name of the enumerant at `index`.
-    pub fn enumerant(self, index: usize) -> Option<&'static str> {
-        match self.operands().get(index)?.value {
-            Value::Enumerant(enumeration, value) => Some(enumeration.get(value)?.name),
-            _ => None,
-        }
-    }
-
-    /// The value of an integer constant.
-    pub fn constant(self) -> Option<u64> {
-        match self.op()? {
-            Op::Constant if self.ty()?.is(Op::TypeInt) => self.integer(0),
-            Op::ConstantNull if self.ty()?.is(Op::TypeInt) => Some(0),
-            _ => None,
-        }
     }
 
     /// For an `OpExtInst`, the name of its set and its instruction.

@@ -5,6 +5,7 @@
 //! reparses only what is around it.
 
 mod blocks;
+mod chain;
 mod chunk;
 mod edit;
 mod format;
@@ -13,14 +14,18 @@ mod lexer;
 mod literal;
 mod module;
 mod parser;
-mod types;
+mod read;
+mod slots;
 
 pub use self::blocks::Blocks;
+pub use self::chain::{Chain, Step};
 pub use self::chunk::{Chunk, Key, Operand, SyntaxError, Value};
 pub use self::format::format;
 pub use self::instruction::{Inst, Section};
 pub use self::lexer::{is_assembly, words};
 pub use self::literal::{integer, misfit};
 pub use self::module::{Assembly, ChunkId};
-pub use self::parser::expected_slots;
-pub use self::types::{Chain, Step, StepError};
+#[doc(hidden)]
+pub use self::slots::SlotRole;
+pub use self::slots::expected_slots;
+pub use crate::read::StepError;

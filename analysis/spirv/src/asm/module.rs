@@ -2,6 +2,7 @@ use std::ops::{Index, Range};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use spirv_lens_base::SpirvVersion;
 
 use super::chunk::{Chunk, Key, SyntaxError};
 use super::{Inst, parser};
@@ -186,6 +187,18 @@ impl Assembly {
     /// Whether some instruction is given as raw words, and so may define an id or declare anything.
     pub fn has_raw_words(&self) -> bool {
         self.has_raw_words
+    }
+
+    /// The version in the comment `; Version: 1.4` that spirv-dis writes before the first
+    /// instruction.
+    #[doc(hidden)]
+    pub fn header_version(&self) -> Option<SpirvVersion> {
+        let first = &self[ChunkId(0)];
+        let comments = &first.text[..first.instructions.first()?.span.start as usize];
+        comments.split(['\n', '\r']).find_map(|line| {
+            let comment = line.trim_start_matches(['\u{FEFF}', ' ', '\t', ';']);
+            SpirvVersion::parse(comment.strip_prefix("Version:")?.trim())
+        })
     }
 
     /// The syntax errors of a chunk, with spans of the file.

@@ -156,6 +156,24 @@ impl Opcode {
     pub fn has_result_type(&self) -> bool {
         self.operands.first().is_some_and(|slot| slot.kind == Kind::ResultType)
     }
+
+    /// The slots after the result's type and the result. An `OpSpecConstantOp` that names this
+    /// opcode goes on with these.
+    pub(crate) fn slots_after_result(&self) -> Option<&[Slot]> {
+        self.operands.get(2..)
+    }
+}
+
+impl Kind {
+    /// The two kinds that a pair is made of. `None` for any other kind.
+    pub(crate) fn halves(self) -> Option<[Self; 2]> {
+        match self {
+            Self::NumberAndId => Some([Self::Number, Self::Id]),
+            Self::IdAndInteger => Some([Self::Id, Self::Integer]),
+            Self::IdAndId => Some([Self::Id, Self::Id]),
+            _ => None,
+        }
+    }
 }
 
 impl Needs {
