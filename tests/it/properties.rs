@@ -322,11 +322,11 @@ fn an_idle_server_answers_as_a_fresh_one() {
         for round in 0..6 {
             let (span, new) = random_edit(rng, &edited.text);
             edited.edit(span.range(), &new.replace('\r', ""));
-            (round % 3 == 0).then(|| edited.settle());
+            (round % 3 == 0).then(|| edited.wait_for_backend());
         }
         let [ours, expected] =
             [&mut Editor::editing(&edited.text.clone()), &mut edited].map(|editor| {
-                editor.settle();
+                editor.wait_for_backend();
                 let published = editor
                     .unread
                     .iter()

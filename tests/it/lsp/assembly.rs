@@ -13,10 +13,8 @@ fn editing(text: &str) -> Editor {
 #[test]
 fn navigation() {
     let mut editor = editing(BLUR);
-    let (defined, ty) = (
-        editor.ask_at("definition", "OpStore %sl|ot", Value::Null),
-        editor.ask_at("typeDefinition", "OpStore %sl|ot", Value::Null),
-    );
+    let defined = editor.ask_at("definition", "OpStore %sl|ot", Value::Null);
+    let ty = editor.ask_at("typeDefinition", "OpStore %sl|ot", Value::Null);
     assert_eq!(
         (editor.line_of(&defined["range"]), editor.text_in(&ty["range"])),
         ("%slot = OpAccessChain %shared_f32 %tile %i", "%shared_f32")

@@ -1,5 +1,6 @@
 use serde_json::{Value, json};
 
+use super::FLOAT_ATOMIC;
 use super::navigation::MODULE;
 use crate::support::editor::Editor;
 use crate::support::{Folder, check};
@@ -126,9 +127,10 @@ fn a_quick_fix_clears_its_fault() {
 
 #[test]
 fn a_quick_fix_can_change_the_configuration_which_is_then_read_again() {
-    let (folder, mut editor) = (Folder::new(), Editor::with_settings(json!({})));
+    let folder = Folder::new();
+    let mut editor = Editor::with_settings(json!({}));
     let configuration = folder.file("spirv-lens.toml", "extensions = []\n");
-    editor.open(&format!("file://{}/a.ll", folder.path()), "llvm", "define spir_kernel void @k(ptr addrspace(1) %p) {\n  %v = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic\n  ret void\n}\n");
+    editor.open(&format!("file://{}/a.ll", folder.path()), "llvm", FLOAT_ATOMIC);
     editor.diagnostics(|found| found.len() == 1);
     let action = editor.ask_all("codeAction").remove(0);
     folder.file("spirv-lens.toml", "extensions = 7");

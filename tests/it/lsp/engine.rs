@@ -5,24 +5,26 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::SAXPY;
+use super::{FLOAT_ATOMIC, SAXPY};
 use crate::support::editor::Editor;
-use crate::support::{Folder, kernels, line_of, llc};
+use crate::support::{Folder, kernels, line_of, llc, validator};
 
 const NAND: &str = "  %old = atomicrmw nand ptr addrspace(1) %y, i32 1 monotonic\n  ret void";
 
 fn wait_until(condition: impl Fn() -> bool) {
-    let is_met = (0..6000).any(|_| {
+    for _ in 0..6000 {
         std::thread::sleep(Duration::from_millis(10));
-        condition()
-    });
-    assert!(is_met);
+        if condition() {
+            return;
+        }
+    }
+    panic!("the condition was not met within a minute");
 }
 
 #[test]
 fn a_backend_fault_moves_with_its_text_and_does_not_blink() {
     let mut editor = Editor::editing(&SAXPY.replace("  ret void", NAND));
-    editor.settle();
+    editor.wait_for_backend();
     editor.replace("entry:", "; é\n\nentry:");
     let first = editor.diagnostics(|_| true);
     assert_eq!(
@@ -36,12 +38,11 @@ fn a_backend_fault_moves_with_its_text_and_does_not_blink() {
 #[test]
 fn a_withdrawn_prediction_does_not_come_back_with_each_key() {
     let folder = Folder::new();
-    let mut editor = Editor::with_settings(
-        json!({"llc": folder.llc_after("s/atomicrmw fadd/atomicrmw xchg/;s/float 1.0 mono/i32 1 mono/")}),
-    );
-    editor.open("untitled:1", "llvm", "define spir_kernel void @k(ptr addrspace(1) %p) {\n  %v = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic\n  ret void\n}\n");
+    let patched = folder.llc_after("s/atomicrmw fadd/atomicrmw xchg/;s/float 1.0 mono/i32 1 mono/");
+    let mut editor = Editor::with_settings(json!({"llc": patched}));
+    editor.open("untitled:1", "llvm", FLOAT_ATOMIC);
     editor.diagnostics(|found| found.len() == 1);
-    editor.settle();
+    editor.wait_for_backend();
     editor.replace("define", "\ndefine");
     assert_eq!(editor.diagnostics(|_| true), [] as [Value; 0]);
 }
@@ -53,16 +54,18 @@ fn an_undo_or_a_comment_starts_no_process() {
     let counted = |name: &str, real: &Path| {
         folder.script(name, &format!("echo >> '{log}'\nexec '{}' \"$@\"", real.display()))
     };
-    let mut editor = Editor::with_settings(
-        json!({"llc": counted("llc", &llc(22).path), "spirvVal": counted("spirv-val", &crate::support::validator().path)}),
-    );
+    let mut editor = Editor::with_settings(json!({
+        "llc": counted("llc", &llc(22).path),
+        "spirvVal": counted("spirv-val", &validator().path),
+    }));
     editor.open("untitled:1", "llvm", SAXPY);
     let mut runs_after = |old: &str, new: &str| {
         editor.replace(old, new);
-        editor.settle();
+        editor.wait_for_backend();
         std::fs::read(&log).unwrap().len()
     };
-    let (first, second) = (runs_after("fmul", "fdiv"), runs_after("fdiv", "fsub"));
+    let first = runs_after("fmul", "fdiv");
+    let second = runs_after("fdiv", "fsub");
     assert!(second > first);
     assert_eq!(
         [runs_after("fsub", "fdiv"), runs_after("body:", "body: ; a comment\n")],
@@ -77,17 +80,17 @@ fn an_llc_that_is_built_again_is_asked_again() {
         Editor::with_settings(json!({"llc": folder.llc_that("fmul", "kill -SEGV $$")}));
     editor.open("untitled:1", "llvm", SAXPY);
     editor.diagnostics(|found| found.iter().any(|each| each["code"] == "backend/crash"));
-    editor.settle();
+    editor.wait_for_backend();
     // The first look at the program only notes it.
     std::thread::sleep(Duration::from_millis(1500));
     editor.unread.clear();
     folder.llc_after("");
     editor.diagnostics(<[Value]>::is_empty);
-    assert_eq!(editor.settle()["state"], "ready");
+    assert_eq!(editor.wait_for_backend()["state"], "ready");
 }
 
 #[test]
-fn in_a_large_module_the_edited_function_is_judged_before_the_whole() {
+fn in_a_large_module_the_edited_function_is_checked_before_the_whole() {
     let folder = Folder::new();
     let mut editor = Editor::with_settings(
         json!({"llc": folder.llc_that("@k7(", "exec sleep 600"), "timeout": 600}),
@@ -104,7 +107,7 @@ fn in_a_large_module_the_edited_function_is_judged_before_the_whole() {
 #[test]
 fn in_a_large_module_hover_asks_the_backend_about_its_function() {
     let mut editor = Editor::editing(&kernels(500));
-    editor.settle();
+    editor.wait_for_backend();
     let has_spirv = (0..200).any(|_| editor.hover("%|w = add i32 %v, 300").contains("%w = OpIAdd"));
     assert!(
         has_spirv && editor.hover("@k300(ptr addrspace(1) %|p").contains("The backend confirms it")
@@ -114,12 +117,12 @@ fn in_a_large_module_hover_asks_the_backend_about_its_function() {
 #[test]
 fn settings_take_effect_at_once() {
     let mut editor = Editor::editing(SAXPY);
-    assert_eq!(editor.settle()["target"], "spirv64-unknown-unknown -O0");
+    assert_eq!(editor.wait_for_backend()["target"], "spirv64-unknown-unknown -O0");
     editor.notify(
         "workspace/didChangeConfiguration",
         json!({"settings": {"spirvLens": {"optLevel": 2, "backend": llc(21).path}}}),
     );
-    let status = editor.settle();
+    let status = editor.wait_for_backend();
     assert!(
         status["target"] == "spirv64-unknown-unknown -O2"
             && status["backend"].as_str().unwrap().starts_with("LLVM 21"),
@@ -143,13 +146,14 @@ fn positions_count_bytes_for_an_editor_that_asks() {
     );
 }
 
-/// A server whose llc hangs, and the file in which each such llc has left its process id.
+/// A server whose llc hangs, and a function that tells of each such llc whether it still runs.
 fn hanging(folder: &Folder) -> (Editor, impl Fn() -> Vec<bool>) {
     let log = folder.file("pids", "");
-    let settings = json!({"llc": folder.llc_that("fmul", &format!("echo $$ >> '{log}'; exec sleep 600")), "timeout": 600});
-    let mut editor = Editor::start(
-        json!({"capabilities": {"window": {"workDoneProgress": true}}, "initializationOptions": settings}),
-    );
+    let llc = folder.llc_that("fmul", &format!("echo $$ >> '{log}'; exec sleep 600"));
+    let mut editor = Editor::start(json!({
+        "capabilities": {"window": {"workDoneProgress": true}},
+        "initializationOptions": {"llc": llc, "timeout": 600},
+    }));
     editor.open("untitled:1", "llvm", SAXPY);
     let is_alive = |pid: &str| {
         std::process::Command::new("kill").args(["-0", pid]).output().unwrap().status.success()

@@ -66,5 +66,5 @@ fn a_wrong_level_is_said_and_costs_no_other_setting() {
         "spirv-lens: the setting `log` is `loud`, but must be `off`, `info` or `debug`"
     );
     editor.open("untitled:1", "llvm", "");
-    assert_eq!(editor.settle()["state"], "off");
+    assert_eq!(editor.wait_for_backend()["state"], "off");
 }

@@ -11,6 +11,13 @@ use crate::support::editor::Editor;
 use crate::support::line_of;
 
 const SAXPY: &str = include_str!("../../../samples/saxpy.ll");
+/// A rule predicts that llc refuses this without an extension.
+const FLOAT_ATOMIC: &str = "\
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  %v = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic
+  ret void
+}
+";
 
 #[test]
 fn a_backend_fault_in_unsaved_text_comes_and_goes() {

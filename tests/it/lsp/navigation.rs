@@ -181,11 +181,11 @@ fn symbols_of_the_document_and_of_the_workspace() {
 #[test]
 fn calls_in_both_directions() {
     let mut editor = Editor::editing(MODULE);
-    let item = json!({"item": editor.ask_at("prepareCallHierarchy", "float @po|wer(ptr addrspace(1) @", Value::Null)[0]});
-    let (incoming, outgoing) = (
-        editor.request("callHierarchy/incomingCalls", item.clone()),
-        editor.request("callHierarchy/outgoingCalls", item),
-    );
+    let items =
+        editor.ask_at("prepareCallHierarchy", "float @po|wer(ptr addrspace(1) @", Value::Null);
+    let item = json!({"item": items[0]});
+    let incoming = editor.request("callHierarchy/incomingCalls", item.clone());
+    let outgoing = editor.request("callHierarchy/outgoingCalls", item);
     assert_eq!(
         (&incoming[0]["from"]["name"], incoming[0]["fromRanges"].as_array().unwrap().len()),
         (&json!("@main"), 2)
@@ -225,12 +225,16 @@ fn folds_and_selections() {
 
 /// Each token's text and type.
 pub fn tokens(editor: &mut Editor) -> Vec<(String, String)> {
-    let (data, mut position) = (editor.ask_all("semanticTokens/full"), (0, 0));
+    let data = editor.ask_all("semanticTokens/full");
+    let mut position = (0, 0);
     assert_eq!(data, editor.ask_all("semanticTokens/range"));
     let token = |token: &[Value]| {
         let [line, start, length, kind] = [0, 1, 2, 3].map(|index| token[index].as_u64().unwrap());
         position = (position.0 + line, if line == 0 { position.1 + start } else { start });
-        let range = json!({"start": {"line": position.0, "character": position.1}, "end": {"line": position.0, "character": position.1 + length}});
+        let range = json!({
+            "start": {"line": position.0, "character": position.1},
+            "end": {"line": position.0, "character": position.1 + length},
+        });
         (
             editor.text_in(&range).to_owned(),
             editor.capabilities["semanticTokensProvider"]["legend"]["tokenTypes"][kind as usize]
@@ -264,7 +268,7 @@ fn semantic_tokens_tell_types_blocks_and_parameters_apart() {
 #[test]
 fn hover_has_something_to_say_of_everything() {
     let mut editor = Editor::editing(MODULE);
-    editor.settle();
+    editor.wait_for_backend();
     for (place, expected) in [
         (
             "%fi|eld =",

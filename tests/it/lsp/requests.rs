@@ -16,17 +16,15 @@ fn has_row(diff: &Value, text: &str, line: u32) -> bool {
 fn diff_follows_an_edit_from_a_slice_and_then_from_the_whole() {
     let mut editor = Editor::editing(&kernels(3));
     editor.replace("add i32 %v, 1", "sub i32 %v, 1");
-    let (line, preview) =
-        (line_of(&editor.text, "sub"), editor.request("spirvLens/diff", editor.at("s|ub")));
-    editor.settle();
-    let (settled, all) = (
-        editor.request("spirvLens/diff", editor.at("s|ub")),
-        editor.request("spirvLens/diff", json!({"textDocument": {"uri": editor.uri}})),
-    );
-    assert_eq!(settled["extent"], "whole");
-    assert!([&preview, &settled, &all].iter().all(|diff| has_row(diff, "OpISub", line)));
+    let line = line_of(&editor.text, "sub");
+    let preview = editor.request("spirvLens/diff", editor.at("s|ub"));
+    editor.wait_for_backend();
+    let compiled = editor.request("spirvLens/diff", editor.at("s|ub"));
+    let all = editor.request("spirvLens/diff", json!({"textDocument": {"uri": editor.uri}}));
+    assert_eq!(compiled["extent"], "whole");
+    assert!([&preview, &compiled, &all].iter().all(|diff| has_row(diff, "OpISub", line)));
     assert!(
-        ![&preview, &settled].iter().any(|diff| diff.to_string().contains("OpIAdd"))
+        ![&preview, &compiled].iter().any(|diff| diff.to_string().contains("OpIAdd"))
             && all.to_string().contains("OpIAdd")
     );
 }
@@ -94,7 +92,7 @@ fn a_backend_fault_can_be_reduced() {
         "  ret void",
         "  %old = atomicrmw nand ptr addrspace(1) %y, i32 1 monotonic\n  ret void",
     ));
-    editor.settle();
+    editor.wait_for_backend();
     let action = editor.ask_all("codeAction").pop().unwrap();
     let text = editor.request("workspace/executeCommand", action["command"].clone())["text"]
         .as_str()

@@ -38,20 +38,32 @@ impl Editor {
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(move || {
-            while read_message(&mut output).is_some_and(|each| sender.send(each).is_ok()) {}
+            while let Some(message) = read_message(&mut output) {
+                if sender.send(message).is_err() {
+                    break;
+                }
+            }
         });
-        let (unread, capabilities, uri, text) = Default::default();
-        let mut editor =
-            Self { server, messages, unread, capabilities, next_id: 0, uri, text, version: 0 };
+        let mut editor = Self {
+            server,
+            messages,
+            unread: Vec::new(),
+            capabilities: Value::Null,
+            next_id: 0,
+            uri: String::new(),
+            text: String::new(),
+            version: 0,
+        };
         editor.capabilities = editor.request("initialize", parameters)["capabilities"].clone();
         editor.notify("initialized", json!({}));
         editor
     }
 
     pub fn with_settings(settings: Value) -> Self {
-        Self::start(
-            json!({"capabilities": {"experimental": {"spirvLens": true}}, "initializationOptions": settings}),
-        )
+        Self::start(json!({
+            "capabilities": {"experimental": {"spirvLens": true}},
+            "initializationOptions": settings,
+        }))
     }
 
     /// A server with `text` open as an untitled IR document.
@@ -62,7 +74,9 @@ impl Editor {
     }
 
     pub fn open(&mut self, uri: &str, language: &str, text: &str) {
-        (self.uri, self.text, self.version) = (uri.to_owned(), text.to_owned(), 1);
+        self.uri = uri.to_owned();
+        self.text = text.to_owned();
+        self.version = 1;
         let item = json!({"uri": uri, "languageId": language, "version": 1, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": item}));
     }
@@ -78,7 +92,8 @@ impl Editor {
     pub fn at(&self, needle: &str) -> Value {
         let found =
             self.text.find(&needle.replace('|', "")).unwrap_or_else(|| panic!("no `{needle}`"));
-        json!({"textDocument": {"uri": self.uri}, "position": self.position(found + needle.find('|').unwrap())})
+        let position = self.position(found + needle.find('|').unwrap());
+        json!({"textDocument": {"uri": self.uri}, "position": position})
     }
 
     pub fn replace(&mut self, old: &str, new: &str) {
@@ -110,7 +125,12 @@ impl Editor {
     #[track_caller]
     pub fn ask_all(&mut self, method: &str) -> Vec<Value> {
         let range = json!({"start": self.position(0), "end": self.position(self.text.len())});
-        let parameters = json!({"textDocument": {"uri": self.uri}, "range": range, "context": {"diagnostics": []}, "options": {"tabSize": 2, "insertSpaces": true}});
+        let parameters = json!({
+            "textDocument": {"uri": self.uri},
+            "range": range,
+            "context": {"diagnostics": []},
+            "options": {"tabSize": 2, "insertSpaces": true},
+        });
         let answer = self.request(&format!("textDocument/{method}"), parameters);
         answer.get("data").unwrap_or(&answer).as_array().cloned().unwrap_or_default()
     }
@@ -180,7 +200,7 @@ impl Editor {
     }
 
     /// Waits until the backend has seen the current version.
-    pub fn settle(&mut self) -> Value {
+    pub fn wait_for_backend(&mut self) -> Value {
         let version = self.version;
         self.wait(|message| {
             message["method"] == "spirvLens/status"
@@ -197,7 +217,8 @@ impl Editor {
 
     /// The first diagnostics for the current version that `wanted` accepts.
     pub fn diagnostics(&mut self, wanted: impl Fn(&[Value]) -> bool) -> Vec<Value> {
-        let (uri, version) = (self.uri.clone(), self.version);
+        let uri = self.uri.clone();
+        let version = self.version;
         let list = |message: &Value| message["params"]["diagnostics"].as_array().unwrap().clone();
         list(&self.wait(|message| {
             message["method"] == "textDocument/publishDiagnostics"
