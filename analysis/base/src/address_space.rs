@@ -51,6 +51,9 @@ impl AddressSpace {
 impl fmt::Display for AddressSpace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "addrspace({})", self.0)?;
-        self.storage_class().map_or(Ok(()), |class| write!(f, " ({class})"))
+        if let Some(class) = self.storage_class() {
+            write!(f, " ({class})")?;
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use crate::Span;
 
-/// One fault, on the text that causes it.
+/// What the user is told of one fault, on the text that causes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub span: Span,
@@ -40,12 +40,14 @@ pub enum Source {
     SpirvLink,
 }
 
+/// Another place that has a part in the fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Related {
     pub span: Span,
     pub message: String,
 }
 
+/// A change that removes the fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fix {
     pub title: String,
@@ -97,11 +99,9 @@ impl Diagnostic {
 
     /// Every span in it, those of its fixes too.
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
+        let related = self.related.iter_mut().map(|related| &mut related.span);
         let edits = self.fixes.iter_mut().flat_map(|fix| &mut fix.edits).map(|edit| &mut edit.span);
-        [&mut self.span]
-            .into_iter()
-            .chain(self.related.iter_mut().map(|related| &mut related.span))
-            .chain(edits)
+        std::iter::once(&mut self.span).chain(related).chain(edits)
     }
 
     pub fn found_by(self, source: Source) -> Self {

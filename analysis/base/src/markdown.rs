@@ -1,24 +1,38 @@
 //! Markdown in which the user's text stays text.
 
+use crate::words::printable;
+
+const MARKUP: &str = r"\*_[]<>&#|~!$@";
+
 /// Keeps what stands between backticks as code, and all else as plain text.
 pub fn sentence(text: &str) -> String {
-    let escaped = |text: &str| {
-        let is_markup = |c: char| r"\*_[]<>&#|~!$@".contains(c);
-        text.chars()
-            .flat_map(|c| is_markup(c).then_some('\\').into_iter().chain([c]))
-            .collect::<String>()
-    };
-    let text = crate::printable(text);
-    // A space keeps two pieces of code from joining their backticks.
-    let part = |(index, part): (usize, &str)| match (index % 2 == 1, part.is_empty()) {
-        (true, false) => format!("`{part}`"),
-        (false, true) if index > 0 => " ".to_owned(),
-        _ => escaped(part),
-    };
-    text.split('`').enumerate().map(part).collect::<String>().trim_end().to_owned()
+    let mut markdown = String::new();
+    for (index, part) in printable(text).split('`').enumerate() {
+        let is_code = index % 2 == 1;
+        if part.is_empty() {
+            // A space keeps two pieces of code from joining their backticks.
+            if !is_code && index > 0 {
+                markdown.push(' ');
+            }
+        } else if is_code {
+            markdown.extend(["`", part, "`"]);
+        } else {
+            push_escaped(&mut markdown, part);
+        }
+    }
+    markdown.trim_end().to_owned()
 }
 
-/// Its fence is longer than any run of backticks in `text`.
+fn push_escaped(markdown: &mut String, text: &str) {
+    for character in text.chars() {
+        if MARKUP.contains(character) {
+            markdown.push('\\');
+        }
+        markdown.push(character);
+    }
+}
+
+/// A block of code. Its fence is longer than any run of backticks in `text`.
 pub fn block(language: &str, text: &str) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);

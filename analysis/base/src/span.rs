@@ -36,7 +36,8 @@ impl Span {
 
     /// Whether the two share a byte, or one is empty and touches the other.
     pub const fn meets(self, other: Self) -> bool {
-        self.covers(other) || other.covers(self) || self.start < other.end && other.start < self.end
+        let overlaps = self.start < other.end && other.start < self.end;
+        overlaps || self.covers(other) || other.covers(self)
     }
 
     pub const fn shifted(self, by: u32) -> Self {

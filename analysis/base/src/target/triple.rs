@@ -1,0 +1,101 @@
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::environment::Environment;
+use super::error::TargetError;
+
+/// A triple that selects the SPIR-V backend.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Triple(String);
+
+impl Triple {
+    /// Whether the module is a Vulkan shader, as opposed to an OpenCL kernel.
+    pub fn is_vulkan(&self) -> bool {
+        self.0.split('-').any(|part| part.starts_with("vulkan"))
+    }
+
+    pub fn pointer_bits(&self) -> u32 {
+        if self.0.starts_with("spirv32") { 32 } else { 64 }
+    }
+
+    pub(super) fn vulkan_environment(&self) -> Option<Environment> {
+        self.0.split('-').find(|part| part.starts_with("vulkan"))?.parse().ok()
+    }
+}
+
+impl FromStr for Triple {
+    type Err = TargetError;
+
+    /// Reads `spir` and `spir64`, the triples of the Khronos translator, as `spirv32` and
+    /// `spirv64`.
+    fn from_str(text: &str) -> Result<Self, TargetError> {
+        let (architecture, rest) = text.split_at(text.find('-').unwrap_or(text.len()));
+        let architecture = match architecture {
+            "spir" => "spirv32",
+            "spir64" => "spirv64",
+            other => other,
+        };
+        let is_plain =
+            rest.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+        if !is_spirv_architecture(architecture) || !is_plain {
+            return Err(TargetError::Triple(text.to_owned()));
+        }
+        Ok(Self(format!("{architecture}{rest}")))
+    }
+}
+
+/// `spirv`, `spirv32` or `spirv64`, or one of them with a version: `spirv1.6`, `spirv64v1.5`.
+fn is_spirv_architecture(architecture: &str) -> bool {
+    let Some(tail) = architecture.strip_prefix("spirv") else { return false };
+    if matches!(tail, "" | "32" | "64") {
+        return true;
+    }
+    let version = tail.strip_prefix("32v").or(tail.strip_prefix("64v")).unwrap_or(tail);
+    matches!(version.as_bytes(), [b'1', b'.', b'0'..=b'9'])
+}
+
+impl Default for Triple {
+    fn default() -> Self {
+        Self("spirv64".to_owned())
+    }
+}
+
+impl TryFrom<String> for Triple {
+    type Error = TargetError;
+
+    fn try_from(text: String) -> Result<Self, TargetError> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for Triple {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn triple(text: &str) -> Option<String> {
+        text.parse::<Triple>().ok().map(|triple| triple.to_string())
+    }
+
+    #[test]
+    fn translator_triples_select_the_backend() {
+        assert_eq!(triple("spir-unknown-unknown").unwrap(), "spirv32-unknown-unknown");
+        assert_eq!(triple("spir64").unwrap(), "spirv64");
+        assert_eq!(triple("spirv64v1.5-amd-amdhsa").unwrap(), "spirv64v1.5-amd-amdhsa");
+    }
+
+    #[test]
+    fn other_triples_are_refused() {
+        for text in ["x86_64-linux-gnu", "spirvx", "spirv64 -load=x", "spirv64-a b", ""] {
+            assert_eq!(triple(text), None, "{text}");
+        }
+    }
+}
