@@ -1,7 +1,11 @@
+//! The blocks of a function, and the branches between them.
+
 use spirv_lens_base::Cfg;
 
-use super::{Assembly, ChunkId, Inst};
-use crate::Op;
+use super::chunk::ChunkId;
+use super::instruction::Inst;
+use super::module::Assembly;
+use crate::grammar::Op;
 
 /// The blocks of a function.
 pub struct Blocks<'a> {
@@ -10,9 +14,8 @@ pub struct Blocks<'a> {
 
 impl Assembly {
     pub fn blocks(&self, function: ChunkId) -> Blocks<'_> {
-        Blocks {
-            labels: self.instructions_of(function).filter(|each| each.is(Op::Label)).collect(),
-        }
+        let labels = self.instructions_of(function).filter(|each| each.is(Op::Label));
+        Blocks { labels: labels.collect() }
     }
 }
 
@@ -32,16 +35,19 @@ impl<'a> Blocks<'a> {
     }
 
     pub fn cfg(&self) -> Cfg {
-        let successors = |block: usize| {
-            let branch = self.instructions(block).find(|each| each.ends_block());
-            let targets = branch.into_iter().flat_map(|branch| {
-                branch.operands().iter().filter_map(move |operand| branch.resolve(operand))
-            });
-            targets
-                .filter(|target| target.is(Op::Label) && target.chunk == self.labels[block].chunk)
-                .filter_map(|label| self.of(label))
-                .collect()
+        Cfg { successors: (0..self.labels.len()).map(|block| self.successors(block)).collect() }
+    }
+
+    fn successors(&self, block: usize) -> Vec<usize> {
+        let mut successors = Vec::new();
+        let Some(branch) = self.instructions(block).find(|each| each.ends_block()) else {
+            return successors;
         };
-        Cfg { successors: (0..self.labels.len()).map(successors).collect() }
+        for target in branch.operands().iter().filter_map(|operand| branch.resolve(operand)) {
+            if target.is(Op::Label) && target.chunk == branch.chunk {
+                successors.extend(self.of(target));
+            }
+        }
+        successors
     }
 }

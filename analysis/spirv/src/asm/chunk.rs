@@ -1,3 +1,5 @@
+//! What the parser keeps of a part of a file.
+
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -21,6 +23,25 @@ impl Key {
     }
 }
 
+/// The position of a chunk in its module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ChunkId(pub u32);
+
+impl ChunkId {
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(super) fn previous(self) -> Option<Self> {
+        self.0.checked_sub(1).map(Self)
+    }
+
+    /// The last chunk has no instructions, so that of any instruction has a next.
+    pub(super) fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
 /// A function, or a run of instructions outside functions. All its spans are relative to the start
 /// of its text.
 #[derive(Debug, Default, PartialEq)]
@@ -39,10 +60,11 @@ pub struct Chunk {
     pub(super) has_run_line: bool,
     /// Whether it has an instruction that is given as raw words, which may define any id.
     pub(super) has_raw_words: bool,
-    /// Where such a string ends depends on all the text after it.
+    /// Whether a string lacks its closing quote. Where that ends depends on all the text after it.
     pub(super) has_open_string: bool,
 }
 
+/// An instruction, as its chunk keeps it.
 #[derive(Debug, PartialEq)]
 pub(super) struct Stored {
     /// `None` for one that the grammar does not know, and for raw words.
@@ -56,12 +78,14 @@ pub(super) struct Stored {
     pub is_sound: bool,
 }
 
+/// A word of an instruction, other than its opcode and the `=`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Operand {
     pub span: Span,
     pub value: Value,
 }
 
+/// What an operand was read as. A number or a string is read from its text when it is asked for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
     Id(Key),
@@ -108,6 +132,7 @@ impl Chunk {
 
     /// Whether it uses or defines any of the ids.
     pub fn mentions_any(&self, ids: &FxHashSet<Key>) -> bool {
+        // Goes through the smaller of the two.
         if ids.len() < self.imports.len() {
             ids.iter().any(|&id| self.mentions(id))
         } else {

@@ -2,7 +2,9 @@
 
 use spirv_lens_base::Span;
 
-use super::{Assembly, Inst, lexer};
+use super::instruction::Inst;
+use super::lexer::{self, BYTE_ORDER_MARK};
+use super::module::Assembly;
 
 /// The column, from 0, at which spirv-dis puts each opcode.
 const OPCODE_COLUMN: usize = 15;
@@ -14,12 +16,19 @@ pub fn format(module: &Assembly, line_break: &str) -> String {
     let mut printer = Printer { out: String::with_capacity(text.len()), line_break };
     let mut at = 0;
     for instruction in module.instructions() {
-        printer.gap(&text[at as usize..instruction.span().start as usize], false);
+        printer.gap(&text.as_str()[Span::new(at, instruction.span().start)], Next::Instruction);
         printer.instruction(instruction);
         at = instruction.span().end;
     }
-    printer.gap(&text[at as usize..], true);
+    printer.gap(&text[at as usize..], Next::End);
     printer.out
+}
+
+/// What follows a gap.
+#[derive(Clone, Copy, PartialEq)]
+enum Next {
+    Instruction,
+    End,
 }
 
 struct Printer<'a> {
@@ -28,52 +37,63 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    /// What stands between two instructions.
-    fn gap(&mut self, gap: &str, is_last: bool) {
-        let mut lines = gap.split('\n').map(str::trim_end);
+    /// The comments and the blank lines between two instructions.
+    fn gap(&mut self, gap: &str, next: Next) {
+        let mut lines = gap.split('\n').map(str::trim_end).peekable();
         if !self.out.is_empty() {
-            self.trailing_comment(lines.next().unwrap_or_default());
-        } else if gap.starts_with('\u{FEFF}') {
-            self.out.push('\u{FEFF}');
+            self.end_line(lines.next().unwrap_or_default());
+        } else if gap.starts_with(BYTE_ORDER_MARK) {
+            self.out.push(BYTE_ORDER_MARK);
         }
-        let lines: Vec<&str> = lines.map(|line| line.trim_start_matches('\u{FEFF}')).collect();
-        let mut is_apart = false;
-        for (index, line) in lines.iter().enumerate() {
-            // The last piece is what stands before the next instruction on its own line.
-            let is_instruction = index + 1 == lines.len() && !is_last;
-            if is_apart && (is_instruction || !line.is_empty()) && self.out.ends_with('\n') {
+        let mut follows_blank = false;
+        while let Some(line) = lines.next() {
+            let line = line.trim_start_matches(BYTE_ORDER_MARK);
+            // The gap's last line is the one that the next instruction stands on.
+            let has_instruction = lines.peek().is_none() && next == Next::Instruction;
+            let has_text = has_instruction || !line.is_empty();
+            // Blank lines at the start of the file are dropped.
+            if follows_blank && has_text && self.out.ends_with('\n') {
                 self.out += self.line_break;
             }
-            is_apart = line.is_empty();
-            if !is_apart {
+            if !line.is_empty() {
                 self.out.extend([line, self.line_break]);
             }
+            follows_blank = line.is_empty();
         }
     }
 
-    /// Ends the line.
-    fn trailing_comment(&mut self, rest_of_line: &str) {
-        if !rest_of_line.trim().is_empty() {
-            self.out.extend([" ", rest_of_line.trim()]);
+    /// `comment` may be blank.
+    fn end_line(&mut self, comment: &str) {
+        let comment = comment.trim();
+        if !comment.is_empty() {
+            self.out.extend([" ", comment]);
         }
         self.out += self.line_break;
     }
 
     fn instruction(&mut self, instruction: Inst) {
+        let before_opcode = match instruction.result() {
+            Some(_) => instruction.name().chars().count() + " = ".len(),
+            None => 0,
+        };
+        self.indent(OPCODE_COLUMN.saturating_sub(before_opcode));
         let text = instruction.text();
-        let before_opcode =
-            instruction.result().map_or(0, |_| instruction.name().chars().count() + " = ".len());
-        self.out += &" ".repeat(OPCODE_COLUMN.saturating_sub(before_opcode));
         let mut at = 0;
         for word in lexer::words(text) {
-            let comments =
-                text[Span::new(at, word.start)].lines().filter(|line| line.contains(';'));
-            for comment in comments {
-                self.trailing_comment(comment);
-                self.out += &" ".repeat(OPCODE_COLUMN + 1);
+            let between = &text[Span::new(at, word.start)];
+            for comment in between.lines().filter(|line| line.contains(';')) {
+                self.end_line(comment);
+                self.indent(OPCODE_COLUMN + 1);
             }
-            self.out.extend([if at == 0 { "" } else { " " }, &text[word]]);
+            if at > 0 {
+                self.out.push(' ');
+            }
+            self.out += &text[word];
             at = word.end;
         }
+    }
+
+    fn indent(&mut self, width: usize) {
+        self.out.extend(std::iter::repeat_n(' ', width));
     }
 }

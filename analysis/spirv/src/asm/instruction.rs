@@ -1,11 +1,13 @@
+//! A handle to an instruction of assembly: its words, its place, and what its ids stand for.
+
 use std::fmt;
 
 use spirv_lens_base::Span;
 
-use super::chunk::{Chunk, Key, Operand, Stored, Value};
-use super::{Assembly, ChunkId, literal};
-use crate::Op;
-use crate::grammar::{self, Opcode};
+use super::chunk::{Chunk, ChunkId, Key, Operand, Stored, Value};
+use super::literal;
+use super::module::Assembly;
+use crate::grammar::{self, Op, Opcode};
 
 /// An instruction in its module.
 #[derive(Clone, Copy)]
@@ -28,23 +30,6 @@ impl PartialEq for Inst<'_> {
     fn eq(&self, other: &Self) -> bool {
         (self.chunk, self.index) == (other.chunk, other.index)
     }
-}
-
-/// The parts of a module, in the order that the specification gives them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
-    Capabilities,
-    Extensions,
-    Imports,
-    MemoryModel,
-    EntryPoints,
-    ExecutionModes,
-    Sources,
-    Names,
-    Processes,
-    Annotations,
-    Declarations,
-    Functions,
 }
 
 impl<'a> Inst<'a> {
@@ -84,33 +69,39 @@ impl<'a> Inst<'a> {
 
     /// The `OpFunction` that it is in.
     pub fn function(self) -> Option<Self> {
-        self.in_function().then(|| Self::new(self.module, self.chunk, 0))
+        if self.in_function() { Some(self.sibling(0)) } else { None }
     }
 
+    /// The one before it in the module.
     pub fn previous(self) -> Option<Self> {
-        match self.index.checked_sub(1) {
-            Some(index) => Some(Self::new(self.module, self.chunk, index)),
-            None => self.module.instructions_of(ChunkId(self.chunk.0.checked_sub(1)?)).next_back(),
+        if self.index > 0 {
+            Some(self.sibling(self.index - 1))
+        } else {
+            self.module.instructions_of(self.chunk.previous()?).next_back()
         }
     }
 
     /// The next one in the module.
     pub fn next(self) -> Option<Self> {
-        let in_same_chunk = self.module.instructions_of(self.chunk).len() > self.index as usize + 1;
-        if in_same_chunk {
-            Some(Self::new(self.module, self.chunk, self.index + 1))
+        let index = self.index + 1;
+        if (index as usize) < self.holder.instructions.len() {
+            Some(self.sibling(index))
         } else {
-            self.module.instructions_of(ChunkId(self.chunk.0 + 1)).next()
+            self.module.instructions_of(self.chunk.next()).next()
         }
+    }
+
+    /// The instruction at `index` in the same chunk.
+    fn sibling(self, index: u32) -> Self {
+        Self { index, stored: &self.holder.instructions[index as usize], ..self }
     }
 
     /// Where the line break before it starts, if it is first on its line and that is not the file's
     /// first.
     pub fn line_start(self) -> Option<u32> {
-        let before = self.holder.text[..self.stored.span.start as usize]
-            .trim_end_matches([' ', '\t'])
-            .strip_suffix('\n')?;
-        Some(self.absolute(Span::at(before.trim_end_matches('\r').len() as u32)).start)
+        let before = &self.holder.text[..self.stored.span.start as usize];
+        let before_break = before.trim_end_matches([' ', '\t']).strip_suffix('\n')?;
+        Some(self.module.start_of(self.chunk) + before_break.trim_end_matches('\r').len() as u32)
     }
 
     /// The white space before it on its line.
@@ -121,10 +112,17 @@ impl<'a> Inst<'a> {
 
     /// Where it ends, with the comment that follows it on its line.
     pub fn line_end(self) -> u32 {
-        let own = &self.holder.text[self.stored.span.end as usize..];
-        let after = if own.is_empty() { &self.module[ChunkId(self.chunk.0 + 1)].text } else { own };
-        let comment = after.lines().next().filter(|rest| rest.trim_start().starts_with(';'));
-        self.span().end + comment.map_or(0, str::len) as u32
+        let mut after = &self.holder.text[self.stored.span.end as usize..];
+        // What follows a chunk's last instruction belongs to the next chunk.
+        if after.is_empty() {
+            after = &self.module[self.chunk.next()].text;
+        }
+        let rest_of_line = after.lines().next().unwrap_or_default();
+        if rest_of_line.trim_start().starts_with(';') {
+            self.span().end + rest_of_line.len() as u32
+        } else {
+            self.span().end
+        }
     }
 
     pub fn comes_before(self, other: Self) -> bool {
@@ -132,7 +130,7 @@ impl<'a> Inst<'a> {
     }
 
     fn absolute(self, span: Span) -> Span {
-        span.shifted(self.module.starts()[self.chunk.0 as usize])
+        span.shifted(self.module.start_of(self.chunk))
     }
 
     pub fn span(self) -> Span {
@@ -172,15 +170,17 @@ impl<'a> Inst<'a> {
 
     /// Those after the result's type, numbered as in a decoded [`crate::Instruction`].
     pub fn operands(self) -> &'a [Operand] {
-        self.arguments()
-            .get(usize::from(self.opcode().is_some_and(Opcode::has_result_type))..)
-            .unwrap_or_default()
+        match self.arguments() {
+            [_, operands @ ..] if self.has_result_type() => operands,
+            operands => operands,
+        }
     }
 
     pub fn result(self) -> Option<&'a Operand> {
-        self.words().first().filter(|_| self.stored.has_result)
+        if self.stored.has_result { self.words().first() } else { None }
     }
 
+    /// The id that it defines.
     pub fn key(self) -> Option<Key> {
         self.result()?.id()
     }
@@ -192,25 +192,34 @@ impl<'a> Inst<'a> {
 
     /// The result's name, or else the opcode.
     pub fn head(self) -> Span {
-        self.result().map_or(self.opcode_span(), |result| self.span_of(result))
+        match self.result() {
+            Some(result) => self.span_of(result),
+            None => self.opcode_span(),
+        }
     }
 
     pub fn result_type(self) -> Option<&'a Operand> {
-        self.arguments().first().filter(|_| self.opcode().is_some_and(Opcode::has_result_type))
+        if self.has_result_type() { self.arguments().first() } else { None }
+    }
+
+    fn has_result_type(self) -> bool {
+        self.opcode().is_some_and(Opcode::has_result_type)
     }
 
     /// The definition of the id that `operand` is, if that is sound.
     pub fn resolve(self, operand: &Operand) -> Option<Self> {
+        self.definition(operand.id()?).filter(|definition| definition.is_sound())
+    }
+
+    fn definition(self, id: Key) -> Option<Self> {
         // Most ids are the function's own, and its table is small enough to stay in the processor's
         // cache.
-        let own = self.holder.definitions.get(&operand.id()?).filter(|_| self.in_function());
-        let own = own.map(|&index| Self {
-            index,
-            stored: &self.holder.instructions[index as usize],
-            ..self
-        });
-        own.or_else(|| self.module.definition(operand.id()?))
-            .filter(|definition| definition.is_sound())
+        if self.in_function()
+            && let Some(&index) = self.holder.definitions.get(&id)
+        {
+            return Some(self.sibling(index));
+        }
+        self.module.definition(id)
     }
 
     /// The definition of the operand at `index`.
@@ -223,9 +232,12 @@ impl<'a> Inst<'a> {
         self.resolve(self.result_type()?).filter(|ty| ty.is_type())
     }
 
+    /// The operand at `index`, if it is a literal integer.
     pub fn integer(self, index: usize) -> Option<u64> {
-        let operand =
-            self.operands().get(index).filter(|operand| operand.value == Value::Number)?;
+        let operand = self.operands().get(index)?;
+        if operand.value != Value::Number {
+            return None;
+        }
         Some(literal::integer(self.text_of(operand))? as u64)
     }
 
@@ -236,13 +248,17 @@ impl<'a> Inst<'a> {
 
     /// For an `OpExtInst`, the name of its set and its instruction.
     pub fn extended(self) -> Option<(&'a str, &'static Opcode)> {
-        let set = self
-            .input(0)
-            .filter(|set| self.is(Op::ExtInst) && set.is(Op::ExtInstImport))?
-            .string(0)?;
+        if !self.is(Op::ExtInst) {
+            return None;
+        }
+        let import = self.input(0).filter(|import| import.is(Op::ExtInstImport))?;
+        let set = import.string(0)?;
         let word = self.text_of(self.operands().get(1)?);
-        let by_number = || grammar::extended_opcode(set, word.parse().ok()?);
-        Some((set, grammar::extended_opcode_named(set, word).or_else(by_number)?))
+        let opcode = match word.parse() {
+            Ok(number) => grammar::extended_opcode(set, number)?,
+            Err(_) => grammar::extended_opcode_named(set, word)?,
+        };
+        Some((set, opcode))
     }
 
     /// What it does with its operands: for an `OpSpecConstantOp`, the opcode that it names and what
@@ -252,38 +268,5 @@ impl<'a> Inst<'a> {
             [Operand { value: Value::Opcode(inner), .. }, rest @ ..] => Some((inner.op?, rest)),
             operands => Some((self.op()?, operands)),
         }
-    }
-
-    /// The one part of the module that it may stand in. `None` if it may stand in several, or that
-    /// is not known.
-    pub fn section(self) -> Option<Section> {
-        let opcode = self.opcode()?;
-        Some(match opcode.op? {
-            Op::Capability => Section::Capabilities,
-            Op::Extension => Section::Extensions,
-            Op::ExtInstImport => Section::Imports,
-            Op::MemoryModel => Section::MemoryModel,
-            Op::EntryPoint => Section::EntryPoints,
-            Op::ExecutionMode | Op::ExecutionModeId => Section::ExecutionModes,
-            Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension => Section::Sources,
-            Op::Name | Op::MemberName => Section::Names,
-            Op::ModuleProcessed => Section::Processes,
-            Op::Variable | Op::UntypedVariableKHR if !self.in_function() => Section::Declarations,
-            Op::Variable | Op::UntypedVariableKHR | Op::Undef => return None,
-            _ => match opcode.class {
-                "Annotation" => Section::Annotations,
-                "Type-Declaration" | "Constant-Creation" => Section::Declarations,
-                "Function"
-                | "Control-Flow"
-                | "Memory"
-                | "Arithmetic"
-                | "Conversion"
-                | "Composite"
-                | "Bit"
-                | "Atomic"
-                | "Relational_and_Logical" => Section::Functions,
-                _ => return None,
-            },
-        })
     }
 }

@@ -2,27 +2,43 @@
 
 use spirv_lens_base::Span;
 
+pub(super) const BYTE_ORDER_MARK: char = '\u{FEFF}';
+
 /// The words of `text`, without comments. A string with no closing quote ends with its line.
 pub fn words(text: &str) -> impl Iterator<Item = Span> + Clone {
-    let (bytes, mut at) = (text.as_bytes(), if text.starts_with('\u{FEFF}') { 3 } else { 0 });
+    let bytes = text.as_bytes();
+    let mut at = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() } else { 0 };
     std::iter::from_fn(move || {
-        loop {
-            match bytes.get(at)? {
-                b';' => at = line_end(bytes, at),
-                byte if is_space(*byte) => at += 1,
-                _ => break,
-            }
-        }
-        let start = at;
-        while let Some(&byte) = bytes.get(at).filter(|&&byte| !is_space(byte) && byte != b';') {
-            at = if byte == b'"' {
-                string_end(bytes, at).unwrap_or_else(|| line_end(bytes, at))
-            } else {
-                at + 1
-            };
-        }
+        let start = word_start(bytes, at)?;
+        at = word_end(bytes, start);
         Some(Span::from(start..at))
     })
+}
+
+/// Skips white space and comments. `None` if nothing else is left.
+fn word_start(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        match *bytes.get(at)? {
+            b';' => at = line_end(bytes, at),
+            byte if is_space(byte) => at += 1,
+            _ => return Some(at),
+        }
+    }
+}
+
+fn word_end(bytes: &[u8], mut at: usize) -> usize {
+    while !ends_word(bytes, at) {
+        if bytes[at] == b'"' {
+            at = string_end(bytes, at).unwrap_or_else(|| line_end(bytes, at));
+        } else {
+            at += 1;
+        }
+    }
+    at
+}
+
+fn ends_word(bytes: &[u8], at: usize) -> bool {
+    bytes.get(at).is_none_or(|&byte| is_space(byte) || byte == b';')
 }
 
 fn is_space(byte: u8) -> bool {
@@ -37,16 +53,29 @@ fn line_end(bytes: &[u8], from: usize) -> usize {
 ///
 /// A string may span lines. But a quote on a later line that a word follows opens another string,
 /// so this one is open.
-pub(super) fn string_end(bytes: &[u8], open: usize) -> Option<usize> {
+fn string_end(bytes: &[u8], open: usize) -> Option<usize> {
     let mut at = open + 1;
     loop {
-        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)? + 1;
-        if bytes[at - 1] == b'"' {
-            let ends_word = bytes.get(at).is_none_or(|&next| is_space(next) || next == b';');
-            return (ends_word || !bytes[open..at].contains(&b'\n')).then_some(at);
+        at += memchr::memchr2(b'"', b'\\', bytes.get(at..)?)?;
+        if bytes[at] == b'"' {
+            break;
         }
-        at += 1;
+        // A backslash, and the character that it escapes.
+        at += 2;
     }
+    let end = at + 1;
+    let opens_another = !ends_word(bytes, end) && bytes[open..end].contains(&b'\n');
+    if opens_another { None } else { Some(end) }
+}
+
+/// Whether a string in the word has no closing quote.
+pub(super) fn has_open_string(word: &str) -> bool {
+    let mut rest = word.as_bytes();
+    while let Some(open) = memchr::memchr(b'"', rest) {
+        let Some(end) = string_end(rest, open) else { return true };
+        rest = &rest[end..];
+    }
+    false
 }
 
 pub(super) fn is_opcode(word: &str) -> bool {

@@ -13,18 +13,23 @@ mod instruction;
 mod lexer;
 mod literal;
 mod module;
+mod owners;
 mod parser;
 mod read;
+mod reader;
+mod section;
 mod slots;
+mod split;
 
 pub use self::blocks::Blocks;
 pub use self::chain::{Chain, Step};
-pub use self::chunk::{Chunk, Key, Operand, SyntaxError, Value};
+pub use self::chunk::{Chunk, ChunkId, Key, Operand, SyntaxError, Value};
 pub use self::format::format;
-pub use self::instruction::{Inst, Section};
+pub use self::instruction::Inst;
 pub use self::lexer::{is_assembly, words};
 pub use self::literal::{integer, misfit};
-pub use self::module::{Assembly, ChunkId};
+pub use self::module::Assembly;
+pub use self::section::Section;
 #[doc(hidden)]
 pub use self::slots::SlotRole;
 pub use self::slots::expected_slots;

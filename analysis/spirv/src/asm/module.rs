@@ -1,11 +1,15 @@
+//! A file of assembly, as a list of chunks.
+
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use spirv_lens_base::SpirvVersion;
 
-use super::chunk::{Chunk, Key, SyntaxError};
-use super::{Inst, parser};
+use super::chunk::{Chunk, ChunkId, Key, SyntaxError};
+use super::instruction::Inst;
+use super::lexer::BYTE_ORDER_MARK;
+use super::owners::Owners;
+use super::parser;
 
 /// A parsed file. Cloning it shares the chunks.
 #[derive(Clone, Debug)]
@@ -14,99 +18,53 @@ pub struct Assembly {
     pub(super) chunks: Vec<Arc<Chunk>>,
     /// Where each chunk's text starts in the file.
     starts: Vec<u32>,
-    /// The first chunk that defines each id, as it was when the map was last built, and what has
-    /// changed since.
-    owners: Arc<FxHashMap<Key, ChunkId>>,
-    moved: FxHashMap<Key, Option<ChunkId>>,
+    owners: Owners,
     has_raw_words: bool,
     pub(super) has_open_string: bool,
     with_run_lines: Vec<ChunkId>,
 }
 
-/// The position of a chunk in its module.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ChunkId(pub u32);
-
-/// With more changes than this, building the map of ids again is cheaper than carrying them along.
-const MOST_MOVED: usize = 500;
-
 impl Assembly {
+    /// Never fails: each chunk keeps its syntax errors.
     pub fn parse(text: &str) -> Self {
         let (mut chunks, rest) = parser::parse(text);
-        chunks.push(parser::end(rest));
-        Self::assemble(chunks, None)
-    }
-
-    fn assemble(chunks: Vec<Arc<Chunk>>, owners: Option<Arc<FxHashMap<Key, ChunkId>>>) -> Self {
-        let ids = || (0..chunks.len() as u32).map(ChunkId).zip(&chunks);
-        let owners = owners.unwrap_or_else(|| {
-            let mut owners = FxHashMap::default();
-            owners.reserve(chunks.iter().map(|chunk| chunk.definitions.len()).sum());
-            ids().rev().for_each(|(id, chunk)| {
-                owners.extend(chunk.definitions.keys().map(|&key| (key, id)))
-            });
-            Arc::new(owners)
-        });
-        let (mut starts, mut start, mut with_run_lines) =
-            (Vec::with_capacity(chunks.len()), 0, Vec::new());
-        let (mut has_raw_words, mut has_open_string) = (false, false);
-        for (id, chunk) in ids() {
-            starts.push(start);
-            start += chunk.text.len() as u32;
-            with_run_lines.extend(chunk.has_run_line.then_some(id));
-            (has_raw_words, has_open_string) =
-                (has_raw_words || chunk.has_raw_words, has_open_string || chunk.has_open_string);
-        }
-        Self {
-            chunks,
-            starts,
-            owners,
-            moved: FxHashMap::default(),
-            has_raw_words,
-            has_open_string,
-            with_run_lines,
-        }
+        chunks.push(parser::last_chunk(rest));
+        let owners = Owners::new(&chunks);
+        Self::new(chunks, owners)
     }
 
     /// The module with `new` in place of the chunks `old`.
     pub(super) fn spliced(&self, old: Range<usize>, new: &[Arc<Chunk>]) -> Self {
         let chunks = [&self.chunks[..old.start], new, &self.chunks[old.end..]].concat();
-        let pairs =
-            self.chunks[old.clone()].iter().zip(new).filter(|(old, new)| !Arc::ptr_eq(old, new));
-        let only_in = |a: &Chunk, b: &Chunk| {
-            a.definitions.keys().copied().filter(|&key| !b.defines(key)).collect::<Vec<_>>()
-        };
-        let changed: Vec<Key> =
-            pairs.flat_map(|(old, new)| [only_in(old, new), only_in(new, old)].concat()).collect();
-        if old.len() != new.len() || changed.len() + self.moved.len() > MOST_MOVED {
-            return Self::assemble(chunks, None);
-        }
-        let mut moved = self.moved.clone();
-        for key in changed {
-            // An id that was first defined before the change, or nowhere, is not looked for in the
-            // chunks after it.
-            let was = self.owner(key).map(|id| id.0 as usize);
-            let end =
-                if was.is_some_and(|was| old.contains(&was)) { chunks.len() } else { old.end };
-            let found = (old.start..end).find(|&index| chunks[index].defines(key));
-            let kept = was.filter(|was| !old.contains(was));
-            moved.insert(
-                key,
-                found.into_iter().chain(kept).min().map(|index| ChunkId(index as u32)),
-            );
-        }
-        Self { moved, ..Self::assemble(chunks, Some(self.owners.clone())) }
+        let owners = self.owners.updated(&self.chunks, &chunks, old);
+        Self::new(chunks, owners)
     }
 
-    fn owner(&self, id: Key) -> Option<ChunkId> {
-        let moved =
-            Some(&self.moved).filter(|moved| !moved.is_empty()).and_then(|moved| moved.get(&id));
-        moved.copied().unwrap_or_else(|| self.owners.get(&id).copied())
+    fn new(chunks: Vec<Arc<Chunk>>, owners: Owners) -> Self {
+        let mut module = Self {
+            starts: Vec::with_capacity(chunks.len()),
+            chunks,
+            owners,
+            has_raw_words: false,
+            has_open_string: false,
+            with_run_lines: Vec::new(),
+        };
+        let mut start = 0;
+        for (index, chunk) in module.chunks.iter().enumerate() {
+            module.starts.push(start);
+            start += chunk.text.len() as u32;
+            module.has_raw_words |= chunk.has_raw_words;
+            module.has_open_string |= chunk.has_open_string;
+            if chunk.has_run_line {
+                module.with_run_lines.push(ChunkId(index as u32));
+            }
+        }
+        module
     }
 
     /// The first instruction whose result is `id`.
     pub fn definition(&self, id: Key) -> Option<Inst<'_>> {
-        let chunk = self.owner(id)?;
+        let chunk = self.owners.get(id)?;
         Some(self.instruction(chunk, self[chunk].definitions[&id]))
     }
 
@@ -120,8 +78,9 @@ impl Assembly {
         (&self.chunks, &self.starts)
     }
 
-    pub(super) fn starts(&self) -> &[u32] {
-        &self.starts
+    /// Where the chunk's text starts in the file.
+    pub(super) fn start_of(&self, chunk: ChunkId) -> u32 {
+        self.starts[chunk.index()]
     }
 
     pub fn chunk_ids(&self) -> impl DoubleEndedIterator<Item = ChunkId> + use<> {
@@ -173,14 +132,10 @@ impl Assembly {
     /// The last instruction that starts at or before `offset`.
     pub fn instruction_before(&self, offset: u32) -> Option<Inst<'_>> {
         let chunk = self.chunk_at(offset);
-        let within = offset - self.starts[chunk.0 as usize];
-        match self[chunk]
-            .instructions
-            .partition_point(|each| each.span.start <= within)
-            .checked_sub(1)
-        {
-            Some(index) => Some(self.instruction(chunk, index as u32)),
-            None => self.instructions_of(ChunkId(chunk.0.checked_sub(1)?)).next_back(),
+        let within = offset - self.start_of(chunk);
+        match self[chunk].instructions.partition_point(|each| each.span.start <= within) {
+            0 => self.instructions_of(chunk.previous()?).next_back(),
+            started => Some(self.instruction(chunk, started as u32 - 1)),
         }
     }
 
@@ -196,14 +151,14 @@ impl Assembly {
         let first = &self[ChunkId(0)];
         let comments = &first.text[..first.instructions.first()?.span.start as usize];
         comments.split(['\n', '\r']).find_map(|line| {
-            let comment = line.trim_start_matches(['\u{FEFF}', ' ', '\t', ';']);
+            let comment = line.trim_start_matches([BYTE_ORDER_MARK, ' ', '\t', ';']);
             SpirvVersion::parse(comment.strip_prefix("Version:")?.trim())
         })
     }
 
     /// The syntax errors of a chunk, with spans of the file.
     pub fn errors_of(&self, chunk: ChunkId) -> impl Iterator<Item = SyntaxError> {
-        let start = self.starts[chunk.0 as usize];
+        let start = self.start_of(chunk);
         self[chunk]
             .errors
             .iter()
@@ -212,7 +167,7 @@ impl Assembly {
 
     /// The texts of the chunks that have a lit command in a comment, each with where it starts.
     pub fn texts_with_run_lines(&self) -> impl Iterator<Item = (u32, &str)> {
-        self.with_run_lines.iter().map(|&id| (self.starts[id.0 as usize], &*self[id].text))
+        self.with_run_lines.iter().map(|&id| (self.start_of(id), &*self[id].text))
     }
 }
 
@@ -220,6 +175,6 @@ impl Index<ChunkId> for Assembly {
     type Output = Chunk;
 
     fn index(&self, id: ChunkId) -> &Chunk {
-        &self.chunks[id.0 as usize]
+        &self.chunks[id.index()]
     }
 }
