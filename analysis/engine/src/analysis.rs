@@ -9,9 +9,9 @@ use crate::config::Config;
 use crate::document::Syntax;
 use crate::ir::{self, Ir};
 use crate::revision::Revision;
-use crate::run_line::{Pick, RunLines};
 use crate::target::Resolution;
 use crate::{Document, Engine, Error, ValueType, parts};
+use spirv_lens_lit::{Pick, RunLines};
 
 /// Everything known about one version of a document.
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use spirv_lens_spirv::asm::{self, Assembly};
 use spirv_lens_spirv::{Binary, DecodeError};
 
 use crate::Text;
-use crate::run_line::RunLines;
+use spirv_lens_lit::RunLines;
 
 /// One version of a file's text, parsed.
 #[derive(Debug)]

@@ -26,7 +26,6 @@ mod navigation;
 mod parts;
 mod reference;
 mod revision;
-mod run_line;
 mod target;
 mod text;
 

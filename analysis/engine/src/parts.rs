@@ -2,8 +2,8 @@
 
 use spirv_lens_base::Span;
 
-use crate::run_line::RunLines;
 use crate::{Document, Language};
+use spirv_lens_lit::RunLines;
 
 /// One of the modules. Its document is the whole file with the code of the others blanked, so that
 /// places agree.

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use spirv_lens_base::{Diagnostic, Environment, Severity, Span, Target, TargetError, abbreviate};
 
 use crate::extension::FlagSource;
-use crate::run_line::{Invocation, Word};
+use spirv_lens_lit::{Invocation, Word};
 
 #[derive(Debug)]
 pub(crate) struct Resolution {

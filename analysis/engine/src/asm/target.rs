@@ -6,8 +6,8 @@ use spirv_lens_spirv::asm::{Assembly, ChunkId};
 
 use crate::config::Config;
 use crate::extension::FlagSource;
-use crate::run_line::{Pick, RunLines};
 use crate::target::{Resolution, parse, validator_flags};
+use spirv_lens_lit::{Pick, RunLines};
 
 pub(crate) fn resolve(
     module: &Assembly,
@@ -19,7 +19,7 @@ pub(crate) fn resolve(
     let (assembler, mut warnings) = (run_lines.picked("spirv-as", pick), Vec::new());
     let validator = run_lines.validator_after(assembler.as_ref());
     let [for_assembler, for_validator]: [Option<Environment>; 2] = [&assembler, &validator]
-        .map(|tool| parse(tool.as_ref()?.values("target-env").last()?, &mut warnings));
+        .map(|tool| parse(tool.as_ref()?.value("target-env")?, &mut warnings));
     let in_header = header_version(module).and_then(|version| format!("spv{version}").parse().ok());
     let in_file = TargetChoice {
         environment: for_validator.or(for_assembler.clone()).or(in_header),

@@ -6,8 +6,8 @@ use spirv_lens_llvm::Module;
 
 use crate::config::Config;
 use crate::extension::FlagSource;
-use crate::run_line::{Invocation, Pick, RunLines, Word};
 use crate::target::{ForeignTarget, Resolution, parse, validator_flags};
+use spirv_lens_lit::{Invocation, Pick, RunLines, Word};
 
 /// The other llc flags that a RUN line may pass on. They change the SPIR-V, and none reads or
 /// writes a file.
@@ -32,11 +32,11 @@ pub(crate) fn resolve(
     let validator = run_lines.validator_after(llc.as_ref());
     in_file.environment = validator
         .as_ref()
-        .and_then(|validator| parse(validator.values("target-env").last()?, &mut warnings));
+        .and_then(|validator| parse(validator.value("target-env")?, &mut warnings));
 
     let on_run_line = llc
         .iter()
-        .flat_map(|llc| llc.values("mtriple").chain(llc.values("march")))
+        .flat_map(|llc| llc.values("mtriple").into_iter().chain(llc.values("march")))
         .find(Word::is_literal);
     let declared =
         module.triple().map(|(id, text)| Word { text, span: module.absolute(id, module[id].span) });
@@ -54,7 +54,7 @@ pub(crate) fn resolve(
     let target = foreign
         .map_or_else(|| Ok(options.clone().or(in_file).or(config.target()).with_defaults()), Err);
     let run_line = llc.as_ref().map(|llc| llc.program.span);
-    let flags = match llc.and_then(|llc| llc.values("spirv-ext").last()) {
+    let flags = match llc.and_then(|llc| llc.value("spirv-ext")) {
         _ if options.extensions.is_some() => FlagSource::Options,
         // Adding to a list that is passed over would change nothing.
         Some(list) if !list.is_literal() || list.text.parse::<Extensions>().is_err() => {
@@ -88,7 +88,7 @@ fn read_llc(llc: &Invocation, warnings: &mut Vec<Diagnostic>) -> TargetChoice {
     };
     TargetChoice {
         opt_level: level.and_then(|level| parse(level, warnings)),
-        extensions: llc.values("spirv-ext").last().and_then(|list| parse(list, warnings)),
+        extensions: llc.value("spirv-ext").and_then(|list| parse(list, warnings)),
         llc_flags: llc
             .arguments
             .iter()
