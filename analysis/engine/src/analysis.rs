@@ -1,193 +1,123 @@
-use std::sync::{Arc, OnceLock};
+//! The front of the engine. Each method only forwards to the module that does the work.
 
-use spirv_lens_backend as backend;
-use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span, Target};
-use spirv_lens_rules::Finding;
+use std::path::Path;
+use std::sync::Arc;
 
-use crate::asm::{self, Asm};
-use crate::config::Config;
-use crate::document::Syntax;
-use crate::ir::{self, Ir};
-use crate::revision::Revision;
-use crate::target::Resolution;
-use crate::{Document, Engine, Error, ValueType, parts};
-use spirv_lens_lit::{Pick, RunLines};
+use spirv_lens_backend::Tool;
+use spirv_lens_base::{Cancel, Diagnostic, Edit, Rewrite, Span, Target};
+
+use crate::check::{self, File, diagnostics_of};
+use crate::document::{Document, Language};
+use crate::error::Error;
+use crate::ide::{
+    self, Completions, Entry, Fold, Graph, Highlight, Hover, Inlay, Occurrence, RenameError,
+    Signature,
+};
+use crate::project::{Config, Engine};
+use crate::triage::{self, Comparison, Reduction};
+use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType};
 
 /// Everything known about one version of a document.
 #[derive(Debug)]
 pub struct Analysis {
-    pub(crate) engine: Arc<Engine>,
-    document: Arc<Document>,
-    pub(crate) config: Arc<Config>,
-    pub(crate) resolution: Resolution,
-    ir: ir::State,
-    asm: asm::State,
-    /// The modules of a `split-file` test, each with its place.
-    parts: Vec<(Span, Analysis)>,
-    /// What the tools have said of this version, and of the last one that they saw.
-    revision: OnceLock<Revision>,
-    earlier_revision: Revision,
+    file: File,
 }
 
-/// The analysis as what it is of.
-pub(crate) enum View<'a> {
-    Ir(Ir<'a>),
-    Asm(Asm<'a>),
+/// The outcome of fixing. Nothing has been written.
+pub struct Fixed {
+    /// Of the fixed text.
+    pub analysis: Analysis,
+    /// The titles of the fixes.
+    pub applied: Vec<String>,
+    pub configuration: Option<Rewrite>,
+}
+
+impl Engine {
+    pub fn analyze(self: &Arc<Self>, document: Arc<Document>) -> Result<Analysis, Error> {
+        let config = Config::nearest(document.path.as_deref())?;
+        if let Some(number) = self.options().run_line {
+            let tool = if document.language() == Language::Ir { "llc" } else { "spirv-as" };
+            let count = document.run_lines().invocations(tool).count();
+            if number > count {
+                return Err(Error::NoSuchRunLine { number, tool, count });
+            }
+        }
+        Ok(Analysis { file: File::new(self.clone(), document, Arc::new(config)) })
+    }
+
+    /// For when `spirv-lens.toml` cannot be read, and navigation should work all the same.
+    pub fn analyze_unconfigured(self: &Arc<Self>, document: Arc<Document>) -> Analysis {
+        Analysis { file: File::new(self.clone(), document, Arc::default()) }
+    }
+
+    /// The diagnostics of linking for each of the `modules`, which come with the names of their
+    /// files. `None` if one has no SPIR-V.
+    pub fn link(
+        &self,
+        modules: &[(&str, &Analysis)],
+        cancel: &Cancel,
+    ) -> Result<Option<Vec<Vec<Diagnostic>>>, Error> {
+        let files: Vec<_> = modules.iter().map(|&(name, each)| (name, &each.file)).collect();
+        triage::link::link(self, &files, cancel)
+    }
 }
 
 impl Analysis {
-    pub(crate) fn new(
-        engine: Arc<Engine>,
-        document: Arc<Document>,
-        config: Arc<Config>,
-        previous: Option<&Self>,
-    ) -> Self {
-        let (run_lines, number) = (document.run_lines(), engine.options.run_line);
-        let mut parts = parts::split(&document, &run_lines);
-        if let Some(chosen) =
-            number.and_then(|_| run_lines.picked("llc", Pick { number, part: None }))
-        {
-            parts.retain(|part| chosen.mentions(&part.name));
-        }
-        let analyze = |part: parts::Part| {
-            (
-                part.span,
-                Self::of_module(
-                    engine.clone(),
-                    Arc::new(part.document),
-                    config.clone(),
-                    Some(&part.name),
-                    None,
-                ),
-            )
-        };
-        Self {
-            parts: parts.into_iter().map(analyze).collect(),
-            ..Self::of_module(engine.clone(), document.clone(), config.clone(), None, previous)
-        }
-    }
-
-    fn of_module(
-        engine: Arc<Engine>,
-        document: Arc<Document>,
-        config: Arc<Config>,
-        part: Option<&str>,
-        previous: Option<&Self>,
-    ) -> Self {
-        let (run_lines, pick): (RunLines, _) =
-            (document.run_lines(), Pick { number: engine.options.run_line, part });
-        let resolution = match &document.syntax {
-            Syntax::Ir(module) => {
-                ir::resolve(module, &run_lines, pick, &engine.options.target, &config)
-            }
-            Syntax::Assembly(module) => {
-                asm::resolve(module, &run_lines, pick, &engine.options.target, &config)
-            }
-        };
-        let (ir, asm) = previous
-            .map(|previous| (ir::State::after(&previous.ir), asm::State::after(&previous.asm)))
-            .unwrap_or_default();
-        let (parts, revision, earlier_revision) = Default::default();
-        Self { engine, document, config, resolution, ir, asm, parts, revision, earlier_revision }
-    }
+    // Versions, and what they are checked with.
 
     /// The analysis after the text of `span` is replaced. It reuses what the edit has not touched.
     pub fn edited(&self, span: Span, replacement: &str) -> Self {
-        let (span, replacement) = self.document.text().narrowed(span, replacement);
-        let document = Arc::new(self.document.edited(span, replacement));
-        let earlier_revision = self
-            .revision
-            .get()
-            .unwrap_or(&self.earlier_revision)
-            .edited(span, replacement.len() as u32);
-        Self {
-            earlier_revision,
-            ..Self::new(self.engine.clone(), document, self.config.clone(), Some(self))
-        }
+        Self { file: self.file.edited(span, replacement) }
     }
 
     /// The same text, for other options or another backend.
     pub fn under(&self, engine: Arc<Engine>) -> Self {
-        Self::new(engine, self.document.clone(), self.config.clone(), Some(self))
+        Self { file: self.file.under(engine) }
     }
 
     /// Whether `spirv-lens.toml` is no longer what this was made with.
     pub fn configuration_change(&self) -> Result<bool, Error> {
-        Ok(Config::nearest(self.document.path.as_deref())? != *self.config)
+        Ok(Config::nearest(self.document().path.as_deref())? != *self.file.subject().config)
     }
 
     pub fn engine(&self) -> &Arc<Engine> {
-        &self.engine
+        &self.file.subject().engine
     }
 
     pub fn document(&self) -> &Arc<Document> {
-        &self.document
+        self.file.document()
     }
 
     pub fn target(&self) -> Result<&Target, Error> {
-        self.part_at(0)
-            .resolution
-            .target
-            .as_ref()
-            .map_err(|foreign| Error::ForeignTarget(foreign.triple.clone()))
+        self.file.first_part().subject.target()
     }
 
-    /// Itself, or its parts if it has any.
-    pub(crate) fn modules(&self) -> impl Iterator<Item = &Self> {
-        self.parts.iter().map(|(_, part)| part).chain(self.parts.is_empty().then_some(self))
+    /// The shell command that compiles the file as we do.
+    pub fn command(&self) -> Result<String, Error> {
+        let quoted = |path: &Path| {
+            shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+        };
+        let file = self.document().path.as_deref().map_or("-".to_owned(), quoted);
+        let backend = self.file.ir_at(0)?.backend(&Cancel::default())?;
+        Ok(backend.command(&file, |tool| quoted(&tool.path)))
     }
 
-    /// The module that `offset` is in, or else the first.
-    pub(crate) fn part_at(&self, offset: u32) -> &Self {
-        self.parts
-            .iter()
-            .rfind(|(span, _)| span.touches(offset))
-            .or(self.parts.first())
-            .map_or(self, |(_, part)| part)
-    }
-
-    pub(crate) fn view(&self) -> View<'_> {
-        match &self.document.syntax {
-            Syntax::Ir(module) => View::Ir(Ir { analysis: self, module, state: &self.ir }),
-            Syntax::Assembly(module) => View::Asm(Asm { analysis: self, module, state: &self.asm }),
-        }
-    }
-
-    pub(crate) fn ir_at(&self, offset: u32) -> Result<Ir<'_>, Error> {
-        match self.part_at(offset).view() {
-            View::Ir(ir) => Ok(ir),
-            View::Asm(_) => Err(Error::NotIr),
-        }
-    }
+    // Checking.
 
     /// How many functions and other pieces the built-in tier had to check for this version.
     pub fn items_checked(&self) -> usize {
-        match self.view() {
-            View::Ir(ir) => ir.items_checked(),
-            View::Asm(asm) => asm.items_checked(),
-        }
+        self.file.pieces_checked()
     }
 
     /// What is found without starting a process.
     pub fn built_in_diagnostics(&self) -> Vec<Diagnostic> {
-        let of_module = |module: &Self| {
-            module.finish(match module.view() {
-                View::Ir(ir) => ir.provisional(None),
-                View::Asm(asm) => asm.provisional(),
-            })
-        };
-        self.modules().flat_map(of_module).collect()
+        diagnostics_of(self.file.built_in_reports())
     }
 
     /// The built-in diagnostics, with what the tools have last said where no edit has touched it
     /// since.
     pub fn known_diagnostics(&self) -> Vec<Diagnostic> {
-        self.revision.get().unwrap_or(&self.earlier_revision).apply(self.built_in_diagnostics())
-    }
-
-    /// Whether the tools have had their say on this version.
-    pub fn is_settled(&self) -> bool {
-        self.revision.get().is_some()
+        diagnostics_of(self.file.known_reports())
     }
 
     /// The diagnostics of both tiers, or the built-in ones where there is no backend to ask. While
@@ -197,109 +127,190 @@ impl Analysis {
         cancel: &Cancel,
         mut progress: impl FnMut(Vec<Diagnostic>),
     ) -> Result<Vec<Diagnostic>, Error> {
-        let mut all = Vec::new();
-        for module in self.modules() {
-            all.extend(
-                module
-                    .diagnostics_of_module(cancel, &mut |found| progress(self.with_known(found)))?,
-            );
-        }
-        self.revision.get_or_init(|| Revision::between(&self.built_in_diagnostics(), &all));
-        Ok(all)
+        let reports = self.file.reports(cancel, |so_far| progress(diagnostics_of(so_far)))?;
+        Ok(diagnostics_of(reports))
     }
 
-    /// Adds what is known of other places to the diagnostics of a search that has not ended.
-    pub(crate) fn with_known(&self, mut found: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        found.retain(|each| !self.earlier_revision.has_withdrawn(each));
-        let others = self.known_diagnostics().into_iter().filter(|known| {
-            found.binary_search_by_key(&known.span.start, |each| each.span.start).is_err()
-        });
-        found.extend(others.collect::<Vec<_>>());
-        found
-    }
-
-    fn diagnostics_of_module(
+    /// In a large module, the diagnostics with those that a slice shows in the function at
+    /// `offset`, if it shows any.
+    pub fn preview_diagnostics(
         &self,
+        offset: u32,
         cancel: &Cancel,
-        progress: &mut dyn FnMut(Vec<Diagnostic>),
-    ) -> Result<Vec<Diagnostic>, Error> {
-        let findings = match self.view() {
-            View::Ir(ir) => ir.findings(cancel, |findings| progress(self.finish(findings))),
-            View::Asm(asm) => asm.findings(cancel),
-        };
-        match findings {
-            Ok(findings) => Ok(self.finish(findings)),
-            Err(error) if error.means_no_backend() => Ok(self.built_in_diagnostics()),
-            // A test written for another LLVM is that file's problem, and no reason to stop
-            // checking a folder.
-            Err(Error::Backend(backend::Error::Options(refusal)))
-                if self.engine.options.target.extensions.is_none()
-                    && let Some(span) = self.resolution.run_line =>
-            {
-                let refusal =
-                    Diagnostic::error("backend/run-line", span, refusal).found_by(Source::Llc);
-                Ok(self
-                    .at_its_level(refusal)
-                    .into_iter()
-                    .chain(self.built_in_diagnostics())
-                    .collect())
-            }
-            // It has answered `--version`, so it is being rebuilt or has been removed since.
-            Err(Error::Backend(error @ backend::Error::Start { .. })) => {
-                Ok([Diagnostic::error("backend/setup", Span::default(), error.to_string())]
-                    .into_iter()
-                    .chain(self.built_in_diagnostics())
-                    .collect())
-            }
-            Err(error) => Err(error),
-        }
+    ) -> Result<Option<Vec<Diagnostic>>, Error> {
+        Ok(views::prefetch::preview(&self.file, offset, cancel)?.map(diagnostics_of))
     }
 
-    pub(crate) fn finish(&self, findings: Vec<Finding>) -> Vec<Diagnostic> {
-        let line_break = self.document.text().line_break();
-        let complete = |Finding { mut diagnostic, extension, .. }| {
-            extension.inspect(|extension| self.offer_extension(&mut diagnostic, extension));
-            diagnostic.fixes.retain(|_| !self.document.is_disassembly());
-            for edit in diagnostic
-                .fixes
-                .iter_mut()
-                .flat_map(|fix| &mut fix.edits)
-                .filter(|_| line_break != "\n")
-            {
-                edit.text = edit.text.replace(line_break, "\n").replace('\n', line_break);
-            }
-            diagnostic
-        };
-        let foreign = self.resolution.target.as_ref().err().map(|foreign| {
-            let message =
-                format!("this file is for `{}`, so only its syntax is checked", foreign.triple);
-            Diagnostic::new(Severity::Note, "backend/other-target", foreign.span, message)
-                .note("to compile it to SPIR-V anyway, ask for a triple, as in --triple spirv64")
-        });
-        let all = findings
-            .into_iter()
-            .map(complete)
-            .chain(foreign)
-            .chain(self.resolution.warnings.clone());
-        let mut all: Vec<Diagnostic> =
-            all.filter_map(|diagnostic| self.at_its_level(diagnostic)).collect();
-        all.sort_by_key(|diagnostic| diagnostic.span.start);
-        all
+    /// Whether the tools have had their say on this version.
+    #[doc(hidden)]
+    pub fn has_verdict(&self) -> bool {
+        self.file.has_verdict()
+    }
+
+    /// The extension that cures this one of the known diagnostics.
+    #[doc(hidden)]
+    pub fn curing_extension(&self, diagnostic: &Diagnostic) -> Option<String> {
+        self.file.curing_extension(diagnostic)
+    }
+
+    /// Applies the fixes that keep the meaning.
+    pub fn fixed(self, cancel: &Cancel) -> Result<Fixed, Error> {
+        let fixed = check::apply_fixes(self.file, cancel)?;
+        let analysis = Self { file: fixed.file };
+        Ok(Fixed { analysis, applied: fixed.applied, configuration: fixed.configuration })
+    }
+
+    // What the backend makes of it.
+
+    pub fn diff(&self, request: DiffRequest, cancel: &Cancel) -> Result<Diff, Error> {
+        views::diff::diff(&self.file, request, cancel)
+    }
+
+    pub fn passes(&self, place: Place, cancel: &Cancel) -> Result<Passes, Error> {
+        views::passes::passes(&self.file, place, cancel)
     }
 
     /// In the order of the text: for IR each pointer, by our own deduction where the backend says
     /// nothing; for assembly each value.
     pub fn value_types(&self, cancel: &Cancel) -> Result<Vec<ValueType>, Error> {
-        let of_module = |module: &Self| match module.view() {
-            View::Ir(ir) => ir.pointer_types(cancel),
-            View::Asm(asm) => Ok(asm.value_types()),
-        };
-        Ok(self
-            .modules()
-            .map(of_module)
-            .collect::<Result<Vec<_>, _>>()?
-            .into_iter()
-            .flatten()
-            .collect())
+        views::types::value_types(&self.file, cancel)
+    }
+
+    /// Has the backend deduce and map a small module, or the function at `offset` of a large one,
+    /// for hover and hints. Tells whether there is anything new.
+    #[doc(hidden)]
+    pub fn prefetch(&self, offset: u32, cancel: &Cancel) -> Result<bool, Error> {
+        views::prefetch::prefetch(&self.file, offset, cancel)
+    }
+
+    // Triage.
+
+    pub fn compare(&self, backends: &[Tool], cancel: &Cancel) -> Result<Comparison, Error> {
+        triage::compare::compare(&self.file, backends, cancel)
+    }
+
+    /// Reduces the first error, or the one on `line`. `progress` sees the number of lines that are
+    /// left.
+    pub fn reduce(
+        &self,
+        line: Option<u32>,
+        cancel: &Cancel,
+        progress: impl FnMut(usize),
+    ) -> Result<Reduction, Error> {
+        triage::reduce::reduce(&self.file, line, cancel, progress)
+    }
+
+    /// Whether [`Self::reduce`] would take this one of the known diagnostics.
+    #[doc(hidden)]
+    pub fn can_reduce(&self, diagnostic: &Diagnostic) -> bool {
+        triage::reduce::can_reduce(&self.file, diagnostic)
+    }
+
+    /// The builtins that the Khronos translator reads back as others. Empty for assembly, and for a
+    /// module that does not compile.
+    pub fn round_trip(&self, cancel: &Cancel) -> Result<Vec<Diagnostic>, Error> {
+        triage::round_trip::round_trip(&self.file, cancel)
+    }
+
+    // An editor's questions. None of them starts a process.
+
+    /// With what the backend has said so far.
+    pub fn hover(&self, offset: u32) -> Option<Hover> {
+        ide::hover(&self.file, offset)
+    }
+
+    pub fn definition(&self, offset: u32) -> Option<Span> {
+        ide::definition(&self.file, offset)
+    }
+
+    /// Of the first named type in the value's type or its pointee.
+    pub fn type_definition(&self, offset: u32) -> Option<Span> {
+        ide::type_definition(&self.file, offset)
+    }
+
+    /// Of the name at `offset`, in the order of the text.
+    pub fn occurrences(&self, offset: u32) -> Vec<Occurrence> {
+        ide::occurrences(&self.file, offset)
+    }
+
+    /// `name` may have its sigil.
+    pub fn rename(&self, offset: u32, name: &str) -> Result<Vec<Edit>, RenameError> {
+        ide::rename(&self.file, offset, name)
+    }
+
+    /// Whether the name at `span` is written with its sigil.
+    #[doc(hidden)]
+    pub fn has_sigil(&self, span: Span) -> bool {
+        ide::has_sigil(&self.file, span)
+    }
+
+    /// The function that `offset` is in.
+    pub fn function_at(&self, offset: u32) -> Option<Entry> {
+        ide::function_at(&self.file, offset)
+    }
+
+    /// The function that the name at `offset` stands for, or else the one that it is in.
+    pub fn function_named_at(&self, offset: u32) -> Option<Entry> {
+        ide::function_named_at(&self.file, offset)
+    }
+
+    /// Where the function that `offset` is in names what it calls.
+    pub fn calls_in(&self, offset: u32) -> Vec<Span> {
+        ide::calls_in(&self.file, offset)
+    }
+
+    /// The functions that call the one named at `offset`, each with its calls.
+    pub fn callers(&self, offset: u32) -> Vec<(Entry, Vec<Span>)> {
+        ide::callers(&self.file, offset)
+    }
+
+    /// The functions that the one at `offset` calls, each with its calls.
+    pub fn callees(&self, offset: u32) -> Vec<(Entry, Vec<Span>)> {
+        ide::callees(&self.file, offset)
+    }
+
+    pub fn completions(&self, offset: u32) -> Completions {
+        ide::completions(&self.file, offset)
+    }
+
+    pub fn signature(&self, offset: u32) -> Option<Signature> {
+        ide::signature(&self.file, offset)
+    }
+
+    pub fn graph(&self, offset: u32) -> Option<Graph> {
+        ide::graph(&self.file, offset)
+    }
+
+    /// The instruction, and the parts of it that `offset` is in.
+    pub fn enclosing(&self, offset: u32) -> Vec<Span> {
+        ide::enclosing(&self.file, offset)
+    }
+
+    /// From the word at `offset` out to the whole text, each inside the next.
+    pub fn selections(&self, offset: u32) -> Vec<Span> {
+        ide::selections(&self.file, offset)
+    }
+
+    pub fn outline(&self) -> Vec<Entry> {
+        ide::outline(&self.file)
+    }
+
+    /// The entries of the outline whose names have the characters of `query` in them.
+    pub fn search(&self, query: &str) -> Vec<Entry> {
+        ide::search(&self.file, query)
+    }
+
+    /// Those on the lines that `span` meets, in order.
+    pub fn highlights(&self, span: Span) -> Vec<(Span, Highlight)> {
+        ide::highlights(&self.file, span)
+    }
+
+    pub fn inlays(&self, span: Span) -> Vec<Inlay> {
+        ide::inlays(&self.file, span)
+    }
+
+    /// Functions, blocks, runs of declarations of one kind, and runs of comments.
+    pub fn folds(&self) -> Vec<Fold> {
+        ide::folds(&self.file)
     }
 }

@@ -1,50 +1,51 @@
-//! The one place where the command line and the language server get their answers.
+//! The one place where the command line, the explorer and the language server get their answers.
 //!
 //! An [`Engine`] holds the user's options and tools. It turns a [`Document`] into an [`Analysis`],
 //! which computes each answer about that text when it is first asked for. The engine knows no
 //! protocol and no terminal.
+//!
+//! Each module imports only those above it in this table.
+//!
+//! | Module | Has |
+//! |---|---|
+//! | `error`, `reference` | Why a question has no answer; sentences about opcodes and passes |
+//! | `document` | A file's text and tree, and how two versions differ |
+//! | `project` | The options, the tools, `spirv-lens.toml` and the target |
+//! | `check` | Both tiers, their merging, and fixes |
+//! | `views` | The SPIR-V beside the IR, the types, the passes |
+//! | `ide` | Hover, completion, navigation, rename, hints, outline |
+//! | `triage` | Compare, reduce, link, round trip |
+//! | `json` | The shapes that programs read |
+//! | `analysis`, `released` | [`Analysis`], which only forwards to the others |
 
 mod analysis;
-mod answers;
-mod asm;
-mod cached;
-mod change;
-mod compare;
-mod config;
+mod check;
 mod document;
-mod engine;
-mod extension;
-mod fix;
-mod highlight;
-mod ir;
+mod error;
+mod ide;
 pub mod json;
-mod levels;
-mod lines;
-mod link;
-mod merge;
-mod navigation;
-mod parts;
+mod project;
 mod reference;
-mod revision;
-mod target;
-mod text;
+mod released;
+mod triage;
+mod views;
 
-pub use analysis::Analysis;
-pub use answers::{
-    Completion, Completions, Entry, Graph, Hover, Inlay, Kind, Occurrence, RenameError, Signature,
-    ValueType,
+pub use analysis::{Analysis, Fixed};
+pub use document::{Document, Language, ReadError, Text, Unit};
+pub use error::Error;
+#[doc(hidden)]
+pub use ide::highlight_machine_ir;
+pub use ide::{
+    Completion, Completions, Entry, Fold, Graph, Highlight, Hover, Inlay, Kind, Occurrence,
+    RenameError, Signature, highlight_ir, highlight_spirv,
 };
-pub use compare::{Comparison, LineDifference, Outcome, Side};
-pub use config::CONFIG_FILE;
-pub use document::{Document, Language, ReadError};
-pub use engine::{Engine, Error, Options};
-pub use fix::Fixed;
-pub use highlight::{Highlight, highlight_ir, highlight_spirv};
-pub use ir::{
-    Diff, DiffRequest, Extent, Form, LineChange, Pair, Passes, Place, Reduction, Row, Section,
-    SectionKind, Step, StepLine,
-};
-pub use navigation::Fold;
+pub use project::{CONFIG_FILE, Engine, Options};
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
 pub use spirv_lens_rules::{PAGES, Page};
-pub use text::{Text, Unit};
+pub use triage::{Comparison, LineDifference, Outcome, Reduction, Side};
+#[doc(hidden)]
+pub use views::RowRole;
+pub use views::{
+    Diff, DiffRequest, Extent, Form, LineChange, Pair, Passes, Place, Row, Section, SectionKind,
+    Step, StepLine, ValueType,
+};

@@ -1,11 +1,7 @@
 //! What there is to say of opcodes, passes, intrinsics and builtins. The sentences are in the
 //! tables beside this file.
 
-mod opcodes;
-
-pub(crate) use self::opcodes::{
-    describe_needs, ir_opcode_hover, opcode_hover, opcode_sentence, signature,
-};
+use spirv_lens_llvm::Builtin;
 
 /// A function that the backend knows by its name.
 #[derive(Clone, Copy)]
@@ -17,15 +13,9 @@ pub(crate) struct Callable {
     pub sentence: &'static str,
 }
 
-fn rows(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    table.lines().filter_map(|line| line.split_once('\t'))
-}
-
-/// The sentence of the row that lists `name`.
-fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
-    rows(table)
-        .find(|(names, _)| names.split(' ').any(|known| known == name))
-        .map(|(_, sentence)| sentence)
+/// For a SPIR-V opcode with its `Op`, or for a keyword of IR.
+pub(crate) fn opcode_sentence(name: &str) -> Option<&'static str> {
+    look_up(include_str!("opcodes.tsv"), name)
 }
 
 /// By the name that `-print-after` takes.
@@ -38,29 +28,43 @@ pub(crate) fn storage_class_sentence(name: &str) -> Option<&'static str> {
 }
 
 pub(crate) fn callables() -> impl Iterator<Item = Callable> {
-    rows(include_str!("callables.tsv")).filter_map(|(name, rest)| {
-        let (sentence, declaration) = rest
-            .split_once('\t')
-            .map_or((rest, None), |(sentence, declaration)| (sentence, Some(declaration)));
-        (!name.is_empty()).then_some(Callable { name, declaration, sentence })
+    let named = rows(include_str!("callables.tsv")).filter(|(name, _)| !name.is_empty());
+    named.map(|(name, rest)| match rest.split_once('\t') {
+        Some((sentence, text)) => Callable { name, declaration: Some(text), sentence },
+        None => Callable { name, declaration: None, sentence: rest },
     })
 }
 
-/// The one that `symbol` is a form of.
+/// The one that `symbol` is a form of: `llvm.fabs` for `llvm.fabs.f32`, `sin` for `_Z3sinf`.
 pub(crate) fn callable(symbol: &str) -> Option<Callable> {
-    let builtin = spirv_lens_llvm::Builtin::decode(symbol);
-    let is_form = |known: &Callable| {
-        symbol.strip_prefix(known.name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-            || builtin.as_ref().is_some_and(|builtin| builtin.name == known.name)
-    };
-    callables().filter(is_form).max_by_key(|known| known.name.len())
+    let builtin = Builtin::decode(symbol);
+    let demangled = builtin.as_ref().map(|builtin| builtin.name.as_str());
+    callables()
+        .filter(|known| demangled == Some(known.name) || is_overload(symbol, known.name))
+        .max_by_key(|known| known.name.len())
+}
+
+/// Whether `symbol` is `name`, alone or with suffixes for its types.
+fn is_overload(symbol: &str, name: &str) -> bool {
+    let Some(suffixes) = symbol.strip_prefix(name) else { return false };
+    suffixes.is_empty() || suffixes.starts_with('.')
 }
 
 impl Callable {
     /// The name that its declaration has.
     pub fn symbol(&self) -> &'static str {
-        self.declaration
-            .and_then(|text| text.split(['@', '(']).find(|part| part.contains(self.name)))
-            .unwrap_or(self.name)
+        let Some(declaration) = self.declaration else { return self.name };
+        declaration.split(['@', '(']).find(|part| part.contains(self.name)).unwrap_or(self.name)
     }
+}
+
+/// The sentence of the row that lists `name`.
+fn look_up(table: &'static str, name: &str) -> Option<&'static str> {
+    let (_, sentence) = rows(table).find(|(names, _)| names.split(' ').any(|each| each == name))?;
+    Some(sentence)
+}
+
+/// Each row's first column, and the rest.
+fn rows(table: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    table.lines().filter_map(|line| line.split_once('\t'))
 }

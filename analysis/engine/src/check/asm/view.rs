@@ -1,0 +1,109 @@
+use std::ops::Deref;
+use std::sync::Arc;
+
+use spirv_lens_backend::{Input, Program, Validation, Validator};
+use spirv_lens_base::{Cancel, Environment};
+use spirv_lens_rules::asm::Context;
+use spirv_lens_spirv::asm::{Assembly, Inst};
+
+use super::facts::{AsmFacts, Setting};
+use crate::check::cached::{Cached, Carried};
+use crate::check::incremental::Checked;
+use crate::check::subject::Subject;
+use crate::error::Error;
+use crate::project::header_version;
+
+/// A module of SPIR-V, with what the rules and the tools make of it. Each answer is computed once.
+#[derive(Clone, Copy)]
+pub(crate) struct Asm<'a> {
+    pub module: &'a Assembly,
+    subject: &'a Subject,
+    state: &'a State,
+}
+
+/// What has been worked out for one version.
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    checked: Carried<Checked<AsmFacts>>,
+    validation: Cached<Validation>,
+}
+
+impl State {
+    pub fn after(previous: &Self) -> Self {
+        Self { checked: Carried::after(&previous.checked), ..Self::default() }
+    }
+}
+
+impl Deref for Asm<'_> {
+    type Target = Subject;
+
+    fn deref(&self) -> &Subject {
+        self.subject
+    }
+}
+
+impl<'a> Asm<'a> {
+    pub fn new(subject: &'a Subject, module: &'a Assembly, state: &'a State) -> Self {
+        Self { module, subject, state }
+    }
+
+    pub fn checked(&self) -> &'a Checked<AsmFacts> {
+        self.state.checked.get_or(|earlier| Checked::new(self.module, self.setting(), earlier))
+    }
+
+    /// The module as the rules see it.
+    pub fn context(&self) -> Context<'a> {
+        self.checked().facts.context()
+    }
+
+    /// The names and decorations of what `target` defines.
+    pub fn annotations(&self, target: Inst) -> Vec<Inst<'a>> {
+        match target.key() {
+            Some(id) => self.checked().facts.annotations(id),
+            None => Vec::new(),
+        }
+    }
+
+    pub fn validation(&self, cancel: &Cancel) -> Result<Arc<Validation>, Error> {
+        self.state.validation.get_or(|| self.validate(cancel))
+    }
+
+    fn validate(&self, cancel: &Cancel) -> Result<Validation, Error> {
+        let validator = Validator {
+            validator: self.engine.tool(Program::SpirvVal).ok().cloned(),
+            target: self.target()?.clone(),
+            runner: self.engine.runner(cancel),
+        };
+        if let Some(bytes) = self.document().binary() {
+            // With no validator, no tool at all would look at a binary.
+            self.engine.tool(Program::SpirvVal)?;
+            return Ok(validator.check(self.module, Input::Binary(bytes))?);
+        }
+        let assembler = self.engine.tool(Program::SpirvAs)?;
+        let environment = &self.assembled_for();
+        Ok(validator.check(self.module, Input::Assembled { assembler, environment })?)
+    }
+
+    fn setting(&self) -> Setting {
+        let mut version = self.assembled_for().version();
+        // A binary has its version whatever it is validated for.
+        if self.document().binary().is_some()
+            && let Some(own) = header_version(self.module)
+        {
+            version = own;
+        }
+        Setting {
+            version,
+            is_vulkan: self.environment().is_vulkan(),
+            device: self.config.capabilities().map(<[String]>::to_vec),
+        }
+    }
+
+    fn environment(&self) -> Environment {
+        self.target().map(|target| target.environment.clone()).unwrap_or_default()
+    }
+
+    fn assembled_for(&self) -> Environment {
+        self.resolution.assembled_for.clone().unwrap_or_else(|| self.environment())
+    }
+}

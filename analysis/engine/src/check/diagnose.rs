@@ -1,0 +1,117 @@
+//! The diagnostics of one module as the user sees them: with their fixes, at their levels, in order.
+
+use spirv_lens_backend::{self as backend, Fault};
+use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span};
+
+use super::asm;
+use super::extension::offer_extension;
+use super::ir::{self, Ir};
+use super::levels::at_its_level;
+use super::part::{Part, View};
+use super::report::Report;
+use super::subject::Subject;
+use crate::error::Error;
+
+/// What is found without starting a process.
+pub(crate) fn built_in_reports(part: &Part) -> Vec<Report> {
+    let reports = match part.view() {
+        View::Ir(ir) => ir::provisional_reports(ir, None),
+        View::Asm(asm) => asm::provisional_reports(asm),
+    };
+    finish(&part.subject, reports)
+}
+
+/// The same, merged with `faults` that a slice of the module has shown.
+pub(crate) fn preview_reports(ir: Ir, faults: &[Fault]) -> Vec<Report> {
+    finish(&ir, ir::provisional_reports(ir, Some(faults)))
+}
+
+/// The reports of both tiers, or the built-in ones where there is no backend to ask.
+pub(crate) fn reports(
+    part: &Part,
+    cancel: &Cancel,
+    progress: &mut dyn FnMut(Vec<Report>),
+) -> Result<Vec<Report>, Error> {
+    let subject = &part.subject;
+    let merged = match part.view() {
+        View::Ir(ir) => {
+            ir::merged_reports(ir, cancel, |faults| progress(preview_reports(ir, faults)))
+        }
+        View::Asm(asm) => asm::merged_reports(asm, cancel),
+    };
+    let error = match merged {
+        Ok(reports) => return Ok(finish(subject, reports)),
+        Err(error) => error,
+    };
+    let mut reports = Vec::from_iter(as_diagnostic(subject, error)?.map(Report::from));
+    reports.extend(built_in_reports(part));
+    Ok(reports)
+}
+
+/// What to tell the user when the tools give no verdict. An error that is not about this file alone
+/// is handed back.
+fn as_diagnostic(subject: &Subject, error: Error) -> Result<Option<Diagnostic>, Error> {
+    match error {
+        _ if error.means_no_backend() => Ok(None),
+        // A test written for another LLVM is that file's problem, and no reason to stop checking a
+        // folder.
+        Error::Backend(backend::Error::Options(refusal))
+            if subject.engine.options().target.extensions.is_none()
+                && let Some(span) = subject.resolution.run_line =>
+        {
+            let refusal =
+                Diagnostic::error("backend/run-line", span, refusal).found_by(Source::Llc);
+            Ok(at_its_level(subject, refusal))
+        }
+        // It has answered `--version`, so it is being rebuilt or has been removed since.
+        Error::Backend(error @ backend::Error::Start { .. }) => {
+            Ok(Some(Diagnostic::error("backend/setup", Span::default(), error.to_string())))
+        }
+        _ => Err(error),
+    }
+}
+
+fn finish(subject: &Subject, mut reports: Vec<Report>) -> Vec<Report> {
+    let line_break = subject.document().text().line_break();
+    for report in &mut reports {
+        if let Some(extension) = &report.extension {
+            offer_extension(subject, &mut report.diagnostic, extension);
+        }
+        if subject.document().is_disassembly() {
+            report.diagnostic.fixes.clear();
+        }
+        if line_break != "\n" {
+            use_line_break(&mut report.diagnostic, line_break);
+        }
+    }
+    reports.extend(about_the_target(subject).into_iter().map(Report::from));
+
+    let mut shown = Vec::with_capacity(reports.len());
+    for report in reports {
+        if let Some(diagnostic) = at_its_level(subject, report.diagnostic) {
+            shown.push(Report { diagnostic, ..report });
+        }
+    }
+    shown.sort_by_key(|report| report.diagnostic.span.start);
+    shown
+}
+
+/// Has the fixes end their lines as the file does.
+fn use_line_break(diagnostic: &mut Diagnostic, line_break: &str) {
+    for edit in diagnostic.fixes.iter_mut().flat_map(|fix| &mut fix.edits) {
+        edit.text = edit.text.replace(line_break, "\n").replace('\n', line_break);
+    }
+}
+
+fn about_the_target(subject: &Subject) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    if let Err(foreign) = &subject.resolution.target {
+        let message =
+            format!("this file is for `{}`, so only its syntax is checked", foreign.triple);
+        let note = Diagnostic::new(Severity::Note, "backend/other-target", foreign.span, message)
+            .note("to compile it to SPIR-V anyway, ask for a triple, as in --triple spirv64");
+        diagnostics.push(note);
+    }
+    diagnostics.extend(subject.resolution.warnings.iter().cloned());
+    diagnostics
+}

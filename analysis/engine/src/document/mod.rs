@@ -1,0 +1,16 @@
+//! A file's text and its tree, and how two versions of them differ.
+
+mod change;
+mod lines;
+mod parsed;
+mod parts;
+mod read;
+mod text;
+
+pub(crate) use self::change::Change;
+pub(crate) use self::lines::{common_lines, without_numbers};
+pub(crate) use self::parsed::Syntax;
+pub use self::parsed::{Document, Language};
+pub(crate) use self::parts::split;
+pub use self::read::ReadError;
+pub use self::text::{Text, Unit};

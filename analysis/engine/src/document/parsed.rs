@@ -1,0 +1,144 @@
+//! One version of a file, in either language.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use spirv_lens_base::{Edit, Span};
+use spirv_lens_lit::RunLines;
+use spirv_lens_llvm::Module;
+use spirv_lens_spirv::asm::{self, Assembly};
+
+use super::text::Text;
+
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
+
+/// One version of a file's text, parsed.
+#[derive(Debug)]
+pub struct Document {
+    /// Where `spirv-lens.toml` is looked for. Standard input and untitled documents have none.
+    pub path: Option<PathBuf>,
+    text: Text,
+    pub(crate) syntax: Syntax,
+    /// The bytes of a `.spv` file, whose disassembly the text is.
+    binary: Option<Arc<[u8]>>,
+    is_disassembly: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Syntax {
+    Ir(Module),
+    Assembly(Assembly),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    Ir,
+    Assembly,
+}
+
+impl Language {
+    /// By the file's extension, in any case.
+    pub fn of_path(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "ll" => Some(Self::Ir),
+            "spvasm" | "spv" => Some(Self::Assembly),
+            _ => None,
+        }
+    }
+
+    /// By the extension, or else by how the text starts.
+    pub fn of(path: Option<&Path>, text: &str) -> Self {
+        match path.and_then(Self::of_path) {
+            Some(language) => language,
+            None if asm::is_assembly(text) => Self::Assembly,
+            None => Self::Ir,
+        }
+    }
+}
+
+impl Document {
+    pub fn new(path: Option<PathBuf>, language: Language, text: &str) -> Self {
+        let parse = || match language {
+            Language::Ir => Syntax::Ir(Module::parse(text)),
+            Language::Assembly => Syntax::Assembly(Assembly::parse(text)),
+        };
+        let (syntax, text) = rayon::join(parse, || Text::new(text));
+        Self { path, text, syntax, binary: None, is_disassembly: false }
+    }
+
+    /// The `text` of a binary file. `spirv` is that file, unless it is bitcode.
+    pub(crate) fn disassembly(
+        path: Option<&Path>,
+        language: Language,
+        text: &str,
+        spirv: Option<Vec<u8>>,
+    ) -> Self {
+        let document = Self::new(path.map(Path::to_owned), language, text);
+        Self { binary: spirv.map(Into::into), is_disassembly: true, ..document }
+    }
+
+    /// Whether the file is a binary. Its text is then ours, and there is nothing to edit.
+    pub fn is_disassembly(&self) -> bool {
+        self.is_disassembly
+    }
+
+    pub(crate) fn run_lines(&self) -> RunLines<'_> {
+        match &self.syntax {
+            Syntax::Ir(module) => RunLines::new(module.texts_with_run_lines()),
+            Syntax::Assembly(module) => RunLines::new(module.texts_with_run_lines()),
+        }
+    }
+
+    /// The document after the text of `span` is replaced. Only what the edit touches is parsed
+    /// again.
+    pub fn edited(&self, span: Span, replacement: &str) -> Self {
+        let syntax = match &self.syntax {
+            Syntax::Ir(module) => Syntax::Ir(module.edited(span, replacement)),
+            Syntax::Assembly(module) => Syntax::Assembly(module.edited(span, replacement)),
+        };
+        Self {
+            path: self.path.clone(),
+            text: self.text.replaced(span, replacement),
+            syntax,
+            binary: None,
+            is_disassembly: self.is_disassembly,
+        }
+    }
+
+    /// `edits` are in order and do not overlap.
+    pub fn with_edits(&self, edits: Vec<Edit>) -> Self {
+        let mut text = self.text.clone();
+        // From the end, so that the spans of the others stay right.
+        for edit in edits.iter().rev() {
+            text = text.replaced(edit.span, &edit.text);
+        }
+        Self::new(self.path.clone(), self.language(), &text.to_string())
+    }
+
+    pub fn text(&self) -> &Text {
+        &self.text
+    }
+
+    pub fn language(&self) -> Language {
+        match self.syntax {
+            Syntax::Ir(_) => Language::Ir,
+            Syntax::Assembly(_) => Language::Assembly,
+        }
+    }
+
+    pub fn binary(&self) -> Option<&[u8]> {
+        self.binary.as_deref()
+    }
+
+    /// The text as spirv-dis would lay it out. `None` for IR.
+    pub fn formatted(&self) -> Option<String> {
+        let Syntax::Assembly(module) = &self.syntax else { return None };
+        Some(asm::format(module, self.text.line_break()))
+    }
+
+    /// Where the text starts, after the byte-order mark that an editor may have left in it.
+    pub(crate) fn start(&self) -> u32 {
+        if self.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() as u32 } else { 0 }
+    }
+}

@@ -1,0 +1,31 @@
+use serde::Serialize;
+
+use super::diagnostic::Range;
+use crate::document::Document;
+use crate::ide;
+
+#[derive(Debug, Serialize)]
+pub struct Graph {
+    function: String,
+    blocks: Vec<Block>,
+}
+
+#[derive(Debug, Serialize)]
+struct Block {
+    name: String,
+    #[serde(flatten)]
+    range: Range,
+    detail: String,
+    successors: Vec<usize>,
+}
+
+impl Graph {
+    pub fn new(document: &Document, graph: ide::Graph) -> Self {
+        let mut blocks = Vec::new();
+        for (block, successors) in graph.blocks.into_iter().zip(graph.successors) {
+            let range = Range::new(document.text(), block.span);
+            blocks.push(Block { name: block.name, range, detail: block.detail, successors });
+        }
+        Self { function: graph.function, blocks }
+    }
+}

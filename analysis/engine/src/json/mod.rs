@@ -1,0 +1,18 @@
+//! The JSON that the commands print and the server sends. Programs rely on it: add fields, and
+//! change none.
+//!
+//! Lines and columns count from 1, and columns count characters.
+
+mod comparison;
+mod diagnostic;
+mod diff;
+mod graph;
+mod passes;
+mod value;
+
+pub use self::comparison::Comparison;
+pub use self::diagnostic::{Diagnostic, Edit, Fix, Range, Related};
+pub use self::diff::Diff;
+pub use self::graph::Graph;
+pub use self::passes::Passes;
+pub use self::value::Value;

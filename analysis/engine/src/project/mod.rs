@@ -1,0 +1,12 @@
+//! What a file is checked with: the options, the tools, `spirv-lens.toml` and the target.
+
+mod config;
+mod engine;
+mod options;
+mod target;
+
+pub use self::config::CONFIG_FILE;
+pub(crate) use self::config::{Config, Level};
+pub use self::engine::Engine;
+pub use self::options::Options;
+pub(crate) use self::target::{FlagSource, Resolution, header_version, resolve};

@@ -1,0 +1,32 @@
+use std::path::{Path, PathBuf};
+
+use spirv_lens_backend::{Limits, Program};
+use spirv_lens_base::TargetChoice;
+
+/// What the user asks for, on the command line or in an editor's settings.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub target: TargetChoice,
+    /// Which of the file's RUN lines for the tool to read, from 1.
+    pub run_line: Option<usize>,
+    /// An llc, a clang or an llvm-spirv, by its name or its path. It wins over `llc`.
+    pub backend: Option<PathBuf>,
+    pub llc: Option<PathBuf>,
+    pub spirv_as: Option<PathBuf>,
+    pub spirv_val: Option<PathBuf>,
+    pub limits: Limits,
+    /// Start no process.
+    pub no_backend: bool,
+}
+
+impl Options {
+    /// The program that the user has named for this job.
+    pub fn chosen(&self, program: Program) -> Option<&Path> {
+        match program {
+            Program::Llc => self.llc.as_deref(),
+            Program::SpirvAs => self.spirv_as.as_deref(),
+            Program::SpirvVal => self.spirv_val.as_deref(),
+            _ => None,
+        }
+    }
+}

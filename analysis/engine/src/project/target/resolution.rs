@@ -1,0 +1,35 @@
+use spirv_lens_base::{Diagnostic, Environment, Span, Target};
+
+/// What a file is compiled or validated for, and where that was said.
+#[derive(Debug)]
+pub(crate) struct Resolution {
+    pub target: Result<Target, ForeignTarget>,
+    /// What the RUN line asks of spirv-as, which may be an older version than the one to validate
+    /// for.
+    pub assembled_for: Option<Environment>,
+    /// The tool's name on the RUN line that was read.
+    pub run_line: Option<Span>,
+    pub flags: FlagSource,
+    /// About values on the RUN line that were passed over.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The file is for a target other than SPIR-V.
+#[derive(Clone, Debug)]
+pub(crate) struct ForeignTarget {
+    pub triple: String,
+    pub span: Span,
+}
+
+/// Where a file's list of extensions is, or would go.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FlagSource {
+    /// The command line, the editor's settings, or another place that no fix can change.
+    Options,
+    /// The value of `--spirv-ext` on the RUN line.
+    List(Span),
+    /// A RUN line without that flag. The span is its `llc`.
+    RunLine(Span),
+    Configuration,
+    Nowhere,
+}

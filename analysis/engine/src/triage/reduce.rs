@@ -1,0 +1,216 @@
+//! A small module that has the same fault, as a regression test.
+
+use std::sync::Arc;
+
+use spirv_lens_backend::{self as backend, Backend, Candidate, Fault, Tool};
+use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span, TargetChoice, abbreviate};
+use spirv_lens_llvm::Module;
+
+use crate::check::{self, File, Ir, Part, Report, diagnostics_of};
+use crate::document::{Document, Language, Text};
+use crate::error::Error;
+use crate::project::{Engine, Options};
+
+const LONGEST_SUMMARY: usize = 200;
+
+#[derive(Debug)]
+pub struct Reduction {
+    /// With its RUN line.
+    pub text: String,
+    /// The fault as it is in the file.
+    pub diagnostic: Diagnostic,
+    /// The tools that ran, with their versions.
+    pub tools: Vec<String>,
+    /// What the RUN line runs, for a file `test.ll`.
+    pub command: String,
+    /// What the tool said. `None` for a silent fault.
+    pub words: Option<String>,
+    /// The title of the pass that fails.
+    pub pass: Option<String>,
+    /// It was cancelled, and this is the best so far.
+    pub is_unfinished: bool,
+}
+
+/// Whether [`reduce`] would take this one of the known diagnostics.
+pub(crate) fn can_reduce(file: &File, diagnostic: &Diagnostic) -> bool {
+    let is_ir_error = file.document().language() == Language::Ir
+        && diagnostic.severity == Severity::Error
+        && !diagnostic.code.starts_with("syntax/");
+    let is_only_predicted = || {
+        diagnostic.source == Source::BuiltIn
+            && !diagnostic.silent
+            && !file.has_tool_failed_on(diagnostic)
+    };
+    is_ir_error && !is_only_predicted()
+}
+
+/// Reduces the first error, or the one on `line`. `progress` sees the number of lines that are left.
+pub(crate) fn reduce(
+    file: &File,
+    line: Option<u32>,
+    cancel: &Cancel,
+    mut progress: impl FnMut(usize),
+) -> Result<Reduction, Error> {
+    let offset = line.map_or(0, |line| file.document().text().line_span(line).start);
+    let part = file.part_at(offset);
+    let ir = part.ir()?;
+    let backend = ir.backend(cancel)?;
+    let report = error_to_keep(part, line, cancel)?;
+
+    let mut best = Candidate { module: ir.module.clone(), anchor: None };
+    let ended = backend::reduce(
+        ir.module,
+        anchor(ir, report.diagnostic.span),
+        &is_interesting(part, &backend, &report, cancel),
+        &mut |smaller| {
+            progress(smaller.tidy().lines().count());
+            best = smaller.clone();
+        },
+    );
+    let is_unfinished = match ended {
+        Ok(()) => false,
+        Err(backend::Error::Cancelled) => true,
+        Err(error) => return Err(error.into()),
+    };
+
+    let run = command(&backend, "%s");
+    let mut tools = vec![backend.compiler.to_string()];
+    tools.extend(backend.validator.as_ref().map(Tool::to_string));
+    Ok(Reduction {
+        text: format!("; RUN: {run}\n; {}\n\n{}", summary(&backend, &report), best.tidy()),
+        pass: if report.fault.is_some() { failing_pass(&backend, &best.module) } else { None },
+        tools,
+        command: command(&backend, "test.ll"),
+        words: report.fault.map(|fault| fault.words),
+        diagnostic: report.diagnostic,
+        is_unfinished,
+    })
+}
+
+/// The error that the tools meet first, or else a silent one.
+fn error_to_keep(part: &Part, line: Option<u32>, cancel: &Cancel) -> Result<Report, Error> {
+    let verdict = part.ir()?.verdict(cancel)?;
+    let text = part.subject.document().text();
+    let mut errors = check::reports(part, cancel, &mut |_| {})?;
+    errors.retain(|Report { diagnostic, fault, .. }| {
+        diagnostic.severity == Severity::Error
+            && (diagnostic.silent || fault.is_some())
+            && line.is_none_or(|line| is_on_line(text, diagnostic.span, line))
+    });
+    let order = |report: &Report| {
+        let is_its = |fault: &Fault| report.fault.as_deref() == Some(fault);
+        verdict.faults.iter().position(is_its).unwrap_or(usize::MAX)
+    };
+    errors.into_iter().min_by_key(order).ok_or(Error::NothingToReduce(match line {
+        Some(_) => {
+            "the tools fail on nothing on that line, and its output is not known to be wrong"
+        }
+        None => "the tools accept the module, and its output is not known to be wrong",
+    }))
+}
+
+fn is_on_line(text: &Text, span: Span, line: u32) -> bool {
+    (text.line(span.start)..=text.line(span.end)).contains(&line)
+}
+
+/// The place that the reduction has to keep. A fault of the whole module has none.
+fn anchor(ir: Ir, span: Span) -> Option<Span> {
+    let is_on_triple =
+        ir.module.triple().is_some_and(|(id, _)| ir.module.item_at(span.start) == id);
+    if is_on_triple || span.end == 0 { None } else { Some(span) }
+}
+
+/// A candidate has to fail as the file does, and a rule that has explained the fault has to find it
+/// in the same place.
+fn is_interesting(
+    part: &Part,
+    backend: &Backend,
+    report: &Report,
+    cancel: &Cancel,
+) -> impl Fn(&Candidate) -> Result<bool, backend::Error> {
+    let wanted = &report.diagnostic;
+    let fails_alike = report.fault.as_deref().map(|fault| backend.same_failure(fault));
+    // A rule only warns of what is in dead code, and the fault should stay in code that runs.
+    let built_in = diagnostics_of(check::built_in_reports(part));
+    let prediction =
+        built_in.iter().find(|each| each.code == wanted.code && each.span == wanted.span);
+    let predicted_severity = prediction.map(|each| each.severity);
+    let engine = engine_fixed_to(&part.subject.engine, backend);
+
+    move |candidate| {
+        let document = Arc::new(Document::new(None, Language::Ir, &candidate.module.text()));
+        let file = File::new(engine.clone(), document, part.subject.config.clone());
+        let text = file.document().text();
+        let is_it = |found: &Diagnostic| {
+            let is_at = |anchor: Span| is_on_line(text, found.span, text.line(anchor.start));
+            found.code == wanted.code && candidate.anchor.is_none_or(is_at)
+        };
+        let Some(fails_alike) = &fails_alike else {
+            return is_only_silently_wrong(&file, is_it, cancel);
+        };
+        if let Some(severity) = predicted_severity {
+            let found = diagnostics_of(file.built_in_reports());
+            if !found.iter().any(|each| is_it(each) && each.severity <= severity) {
+                return Ok(false);
+            }
+        }
+        fails_alike(candidate)
+    }
+}
+
+/// Whether the tools accept the file, and it has the silent fault.
+fn is_only_silently_wrong(
+    file: &File,
+    is_it: impl Fn(&Diagnostic) -> bool,
+    cancel: &Cancel,
+) -> Result<bool, backend::Error> {
+    let found = match file.reports(cancel, |_| {}) {
+        Ok(reports) => diagnostics_of(reports),
+        Err(Error::Backend(error)) => return Err(error),
+        Err(_) => return Ok(false),
+    };
+    let is_refused = found.iter().any(|each| each.severity == Severity::Error && !each.silent);
+    Ok(!is_refused && found.iter().any(|each| each.silent && is_it(each)))
+}
+
+/// A candidate has lost its RUN line and perhaps its triple, so the options have to give the target.
+fn engine_fixed_to(engine: &Engine, backend: &Backend) -> Arc<Engine> {
+    let target = backend.target.clone();
+    let target = TargetChoice {
+        triple: Some(target.triple),
+        opt_level: Some(target.opt_level),
+        extensions: Some(target.extensions),
+        environment: Some(target.environment),
+        llc_flags: target.llc_flags,
+    };
+    let options = Options { target, ..engine.options().clone() };
+    engine.with_options(options).with_backend(backend.compiler.clone())
+}
+
+/// Compiles `file`, and validates the result if there is a validator.
+fn command(backend: &Backend, file: &str) -> String {
+    let compile = backend.command(file, Tool::plain_name);
+    if backend.validator.is_none() {
+        return compile;
+    }
+    let mut flags = backend.target.validator_flags.clone();
+    flags.push(format!("--target-env {}", backend.target.environment));
+    format!("{compile} | spirv-val {}", flags.join(" "))
+}
+
+/// The title of the pass in which the backend stops.
+fn failing_pass(backend: &Backend, module: &Module) -> Option<String> {
+    module.definitions().find_map(|(id, _)| backend.dumps(module, id).ok()?.stop?.title)
+}
+
+/// One line. It must not be taken for a command of lit or FileCheck.
+fn summary(backend: &Backend, report: &Report) -> String {
+    let words = match &report.fault {
+        Some(fault) => fault.words.clone(),
+        None => {
+            let message = &report.diagnostic.message;
+            format!("{} accepts this, and its output is wrong: {message}", backend.compiler)
+        }
+    };
+    abbreviate(&words.replace(char::is_control, " ").replace("RUN:", "RUN"), LONGEST_SUMMARY)
+}
