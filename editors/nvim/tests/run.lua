@@ -2,32 +2,58 @@
 local plugin = vim.fs.dirname(vim.fs.dirname(vim.fn.fnamemodify(arg[0], ':p')))
 local samples = plugin .. '/../../samples/'
 
+--- Only keeps a broken test from hanging the rest. No test that passes depends on it.
+local PATIENCE_MS = 240000
+local POLL_MS = 50
+
+--- The editors that the running test has started.
+local channels = {}
+
+--- A new Neovim, which shares no files with any other.
 local function start(...)
   local command = { vim.v.progpath, '--clean', '--embed', '--headless', '-n', '--cmd', 'set rtp^=' .. plugin }
   local spy = 'lua said = {}; vim.notify = function(message) table.insert(said, message) end'
-  local channel = vim.fn.jobstart(vim.list_extend(command, { '--cmd', spy, ... }), { rpc = true })
+  local home = vim.fn.tempname()
+  local env = { XDG_STATE_HOME = home .. '/state', XDG_CACHE_HOME = home .. '/cache' }
+  local channel = vim.fn.jobstart(vim.list_extend(command, { '--cmd', spy, ... }), { rpc = true, env = env })
+  table.insert(channels, channel)
   local editor = {}
   function editor.get(code)
     return vim.rpcrequest(channel, 'nvim_exec_lua', 'return ' .. code, {})
   end
+  --- Returns before the keys have had their effect, so `expect` has to follow.
   function editor.keys(keys)
     vim.rpcrequest(channel, 'nvim_input', keys)
   end
-  --- Waits until the value of `code` contains `text`.
+  --- Waits until the value of `code` contains `text`. Until then the code may also fail, as it does
+  --- for a window that is not open yet.
   function editor.expect(code, text)
     local value
     local function has_it()
-      value = vim.inspect(editor.get(code))
-      return value:find(text, 1, true) ~= nil
+      local has_run, result = pcall(editor.get, code)
+      value = vim.inspect(result)
+      return has_run and value:find(text, 1, true) ~= nil
     end
-    assert(vim.wait(60000, has_it, 50), ('no `%s` in %s: %s'):format(text, code, value))
-  end
-  function editor.quit()
-    vim.fn.jobstop(channel)
+    local is_met = vim.wait(PATIENCE_MS, has_it, POLL_MS)
+    assert(is_met, ('no `%s` in %s: %s'):format(text, code, value))
   end
   return editor
 end
 
+local function stop_editors()
+  for _, channel in ipairs(channels) do
+    vim.fn.jobstop(channel)
+  end
+  vim.fn.jobwait(channels, PATIENCE_MS)
+  channels = {}
+end
+
+--- Starts an editor whose language server has this configuration, given as Lua.
+local function start_configured(configuration, ...)
+  return start('--cmd', ("lua vim.lsp.config('spirv_lens', %s)"):format(configuration), ...)
+end
+
+local STATUS = 'require("spirv-lens").status()'
 local MESSAGES = 'vim.tbl_map(function(each) return each.lnum + 1 .. " " .. each.code end, vim.diagnostic.get(0))'
 local SCREEN = 'vim.tbl_map(function(window) return vim.fn.getbufline(vim.fn.winbufnr(window), 1, "$") end, vim.api.nvim_list_wins())'
 
@@ -45,17 +71,19 @@ tests['a fault is shown, explained and fixed'] = function()
   editor.expect('vim.api.nvim_eval_statusline(vim.wo.statusline, { maxwidth = 300 }).str', '-O0: ready')
   editor.keys('7G:SpirvLens explain<CR>')
   editor.expect(SCREEN, '# capability/float-atomic')
-  editor.keys('q/%sum<CR>K')
+  editor.keys('q/%sum<CR>')
+  -- Moving the cursor closes a hover, and drops one that is on its way.
+  editor.expect('vim.fn.expand("<cWORD>")', '%sum')
+  editor.keys('K')
   editor.expect(SCREEN, 'Points to `float`')
   editor.keys('7G:lua vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.edit end })<CR>')
   editor.expect('vim.fn.getline(1)', '--spirv-ext=+SPV_EXT_shader_atomic_float_add')
   editor.expect(MESSAGES, '{}')
-  return editor
 end
 
 tests['the SPIR-V follows the cursor, an edit and the target'] = function()
   local editor = start(samples .. 'saxpy.ll')
-  editor.expect('require("spirv-lens").status()', 'ready')
+  editor.expect(STATUS, 'ready')
   editor.keys(':SpirvLens spirv<CR>17G')
   editor.expect(lit(2), '%scaled = OpFMul')
   editor.keys('15G')
@@ -71,41 +99,48 @@ tests['the SPIR-V follows the cursor, an edit and the target'] = function()
   editor.expect(lit(1), 'store float %sum')
   editor.keys('<C-w>h:SpirvLens target spirv64v1.2<CR>:SpirvLens backend llc-21<CR>')
   editor.expect('vim.wo[vim.fn.win_getid(2)].winbar', 'LLVM 21')
-  editor.expect('require("spirv-lens").status()', 'spirv64v1.2')
-  return editor
+  editor.expect(STATUS, 'spirv64v1.2')
 end
 
 tests['the passes are diffs'] = function()
   local editor = start(samples .. 'saxpy.ll')
-  editor.expect('require("spirv-lens").status()', 'ready')
+  editor.expect(STATUS, 'ready')
   editor.keys('13G:SpirvLens passes<CR>')
   editor.expect(SCREEN, '-  %px = getelementptr')
   editor.keys(']]')
   editor.expect('vim.fn.getline(".")', 'emit intrinsics')
   editor.expect('vim.fn.getcompletion("SpirvLens p", "cmdline")', '{ "passes" }')
   editor.expect('vim.fn.getcompletion("SpirvLens target spirv3", "cmdline")', '{ "spirv32" }')
-  return editor
 end
 
 tests['a binary opens as disassembly, and stays a binary'] = function()
   local path = vim.fn.tempname() .. '.spv'
   assert(vim.system({ 'spirv-as', samples .. 'blur.spvasm', '-o', path }):wait().code == 0, 'spirv-as has failed')
-  local bytes, editor = vim.fn.readblob(path), start(path)
+  local bytes = vim.fn.readblob(path)
+  local editor = start(path)
   editor.expect(SCREEN, 'OpControlBarrier')
-  editor.expect('require("spirv-lens").status()', 'SPIRV-Tools')
+  editor.expect(STATUS, 'SPIRV-Tools')
   editor.keys(':write!<CR>')
   editor.expect('said', 'is not written')
   assert(vim.fn.readblob(path) == bytes, 'the binary has changed')
-  return editor
 end
 
-tests['a missing server or llc is said once'] = function()
-  for setting, remedy in pairs({ ["cmd = { 'absent' }"] = 'cargo install', ["settings = { spirvLens = { llc = 'absent' } }"] = 'Install LLVM' }) do
-    local editor = start('--cmd', ("lua vim.lsp.config('spirv_lens', { %s })"):format(setting), '-O', samples .. 'saxpy.ll', samples .. 'lights.ll')
-    editor.expect('said', remedy)
-    editor.expect('{ #said }', '{ 1 }')
-    editor.quit()
+tests['a missing server is said once'] = function()
+  local editor = start_configured("{ cmd = { 'absent' } }", '-O', samples .. 'saxpy.ll', samples .. 'lights.ll')
+  editor.expect('{ vim.v.vim_did_enter }', '{ 1 }')
+  editor.expect('said', 'cargo install')
+  editor.expect('{ #said }', '{ 1 }')
+end
+
+tests['a missing llc is said once'] = function()
+  local configuration = "{ settings = { spirvLens = { llc = 'absent' } } }"
+  local editor = start_configured(configuration, '-O', samples .. 'saxpy.ll', samples .. 'lights.ll')
+  -- A second message could come until both files have been checked.
+  for window = 1, 2 do
+    editor.expect(('vim.b[vim.fn.winbufnr(%d)].spirv_lens_status'):format(window), 'no backend')
   end
+  editor.expect('said', 'Install LLVM')
+  editor.expect('{ #said }', '{ 1 }')
 end
 
 tests['health and help'] = function()
@@ -116,16 +151,17 @@ tests['health and help'] = function()
   vim.uv.fs_copyfile(plugin .. '/doc/spirv-lens.txt', folder .. '/spirv-lens.txt')
   vim.cmd.helptags(folder)
   assert(table.concat(vim.fn.readfile(folder .. '/tags')):find(':SpirvLens'), 'the help has no tag')
-  return editor
 end
 
 local failures = 0
 for name, test in vim.spairs(tests) do
-  local has_passed, outcome = pcall(test)
-  io.write(('%s %s%s\n'):format(has_passed and 'ok  ' or 'FAIL', name, has_passed and '' or ': ' .. outcome))
-  failures = failures + (has_passed and 0 or 1)
-  if has_passed and outcome then
-    outcome.quit()
+  local has_passed, reason = pcall(test)
+  stop_editors()
+  if has_passed then
+    io.write(('ok   %s\n'):format(name))
+  else
+    io.write(('FAIL %s: %s\n'):format(name, reason))
+    failures = failures + 1
   end
 end
 os.exit(failures == 0 and 0 or 1)

@@ -74,9 +74,13 @@ end
 ---@return string[]
 function M.complete(typed, line)
   local subcommand = SUBCOMMANDS[line:match('^%s*%S+%s+(%S+)%s')]
+  local words = vim.tbl_keys(SUBCOMMANDS)
+  if subcommand then
+    words = subcommand.values or {}
+  end
   local matching = vim.tbl_filter(function(word)
     return vim.startswith(word, typed)
-  end, subcommand and (subcommand.values or {}) or vim.tbl_keys(SUBCOMMANDS))
+  end, words)
   table.sort(matching)
   return matching
 end

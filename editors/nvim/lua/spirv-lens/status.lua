@@ -12,12 +12,20 @@ local ITEM = "%{get(b:,'spirv_lens_status','')}  "
 local BUILT_IN = '%<%f %h%w%m%r%=%-14.(%l,%c%V%) %P'
 
 ---@param status spirv_lens.Status
-function M.update(status)
-  local buffer = vim.uri_to_bufnr(status.uri)
-  local texts = { missing = 'no backend', off = 'backend off' }
-  vim.b[buffer].spirv_lens_status = texts[status.state]
-    or ('%s %s: %s'):format(status.backend, (tostring(status.target):gsub('%-unknown', '')), status.state)
-  -- A status line that the user has set is left alone.
+---@return string
+local function describe(status)
+  if status.state == 'missing' then
+    return 'no backend'
+  elseif status.state == 'off' then
+    return 'backend off'
+  end
+  local target = tostring(status.target):gsub('%-unknown', '')
+  return ('%s %s: %s'):format(status.backend, target, status.state)
+end
+
+--- A status line that the user has set is left alone.
+---@param buffer integer
+local function add_to_status_lines(buffer)
   local default = vim.api.nvim_get_option_info2('statusline', {}).default
   local left, right = (default == '' and BUILT_IN or tostring(default)):match('^(.-%%=)(.*)$')
   for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
@@ -25,6 +33,13 @@ function M.update(status)
       vim.wo[window][0].statusline = left .. ITEM .. right
     end
   end
+end
+
+---@param status spirv_lens.Status
+function M.update(status)
+  local buffer = vim.uri_to_bufnr(status.uri)
+  vim.b[buffer].spirv_lens_status = describe(status)
+  add_to_status_lines(buffer)
   vim.cmd.redrawstatus({ bang = true })
   if status.state == 'ready' then
     vim.api.nvim_exec_autocmds('User', { pattern = 'SpirvLensChecked', data = { buffer = buffer } })

@@ -35,7 +35,11 @@ local function light(buffer, lines)
   for _, line in ipairs(lines) do
     vim.api.nvim_buf_set_extmark(buffer, NAMESPACE, line - 1, 0, { line_hl_group = 'SpirvLensCounterpart' })
   end
-  for _, window in ipairs(lines[1] and buffer ~= vim.api.nvim_get_current_buf() and vim.fn.win_findbuf(buffer) or {}) do
+  if #lines == 0 or buffer == vim.api.nvim_get_current_buf() then
+    return
+  end
+  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+    -- Going by way of the last line scrolls as many of them into sight as fit.
     vim.api.nvim_win_set_cursor(window, { lines[#lines], 0 })
     vim.api.nvim_win_set_cursor(window, { lines[1], 0 })
   end
