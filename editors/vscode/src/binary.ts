@@ -1,4 +1,5 @@
-// Opens a .spv file as its disassembly, in an ordinary read-only editor so that hover and navigation work there.
+// Opens a .spv file as its disassembly, in an ordinary read-only editor so that hover and
+// navigation work there.
 import * as vscode from "vscode";
 import { BINARY_SCHEME, run } from "./server";
 

@@ -59,13 +59,10 @@ function picture({ blocks }: protocol.Graph): string {
     for (const successor of block.successors) graph.setEdge(String(index), String(successor));
   });
   layout(graph);
-  const edges = graph.edges().map(
-    (edge) =>
-      `<polyline points="${graph
-        .edge(edge)
-        .points.map(({ x, y }) => `${x},${y}`)
-        .join(" ")}"/>`,
-  );
+  const edges = graph.edges().map((edge) => {
+    const points = graph.edge(edge).points.map(({ x, y }) => `${x},${y}`);
+    return `<polyline points="${points.join(" ")}"/>`;
+  });
   const nodes = blocks.map((block, index) => {
     const { x, y, width, height } = graph.node(String(index));
     return `<g data-block="${index}" tabindex="0" role="link" transform="translate(${x} ${y})">

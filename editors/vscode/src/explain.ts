@@ -15,9 +15,8 @@ function codesOf(diagnostics: readonly vscode.Diagnostic[]): string[] {
 /** Without a `code`, for the diagnostic on the cursor's line. */
 export async function explain(server: Server, texts: Texts, editor: vscode.TextEditor, code?: string): Promise<void> {
   const line = editor.document.lineAt(editor.selection.active.line).range;
-  code ??= codesOf(
-    vscode.languages.getDiagnostics(editor.document.uri).filter((each) => each.range.intersection(line)),
-  )[0];
+  const diagnostics = vscode.languages.getDiagnostics(editor.document.uri);
+  code ??= codesOf(diagnostics.filter((each) => each.range.intersection(line)))[0];
   if (!code) throw new Error("this line has no diagnostic to explain");
   const page = await (await server.client()).sendRequest(protocol.explain, { code });
   await vscode.commands.executeCommand("markdown.showPreviewToSide", texts.set(`rules/${code}.md`, page.markdown));

@@ -5,7 +5,7 @@ import { registerBinaries } from "./binary";
 import { showControlFlow } from "./controlFlow";
 import { explain, offerExplanations } from "./explain";
 import { Passes } from "./passes";
-import { SECTION, Server } from "./server";
+import { messageOf, SECTION, Server } from "./server";
 import { SpirvView } from "./spirvView";
 import { pickBackend, pickTarget, showStatus } from "./target";
 import { Texts } from "./texts";
@@ -13,8 +13,11 @@ import { Texts } from "./texts";
 let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const [server, texts] = [(running = new Server()), new Texts()];
-  const [view, passes] = [new SpirvView(server, texts), new Passes(server, texts)];
+  const server = new Server();
+  const texts = new Texts();
+  const view = new SpirvView(server, texts);
+  const passes = new Passes(server, texts);
+  running = server;
   context.subscriptions.push(
     server,
     texts,
@@ -51,9 +54,8 @@ function command<Argument>(name: string, run: (argument?: Argument) => Promise<v
       await run(argument);
     } catch (error) {
       // A notification makes a link of `[text](address)`, and the message may quote the file.
-      void vscode.window.showWarningMessage(
-        `spirv-lens: ${(error instanceof Error ? error.message : String(error)).replaceAll("](", "] (")}`,
-      );
+      const message = messageOf(error).replaceAll("](", "] (");
+      void vscode.window.showWarningMessage(`spirv-lens: ${message}`);
     }
   });
 }

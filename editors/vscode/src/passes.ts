@@ -4,7 +4,8 @@ import * as protocol from "./protocol";
 import { placeOf, type Server } from "./server";
 import type { Texts } from "./texts";
 
-const WIDEST_NOTE = /\S.{0,72}(?=\s|$)|\S+/g;
+/** Cuts a sentence between words, into pieces that fit one side of the diff. */
+const NOTE_LINE = /\S.{0,72}(?=\s|$)|\S+/g;
 
 export class Passes {
   private steps: protocol.Step[] = [];
@@ -20,7 +21,8 @@ export class Passes {
   async choose(editor: vscode.TextEditor): Promise<void> {
     const place = placeOf(editor);
     const passes = await (await this.server.client()).sendRequest(protocol.passes, place);
-    [this.steps, this.line] = [passes?.steps ?? [], place.position.line + 1];
+    this.steps = passes?.steps ?? [];
+    this.line = place.position.line + 1;
     const items = this.steps.map((step, index) => ({
       index,
       label: step.title,
@@ -45,34 +47,32 @@ export class Passes {
     const step = this.steps[index];
     if (!step) return;
     this.shown = index;
-    const sentences = [
-      step.failure,
-      step.explanation,
-      ...step.intrinsics.map((each) => `${each.name}: ${each.explanation}`),
-    ];
-    const notes = sentences.flatMap((sentence) => sentence?.match(WIDEST_NOTE) ?? []).map((piece) => `; ${piece}`);
-    const result = (of: protocol.Step) => of.lines.filter((line) => line.change !== "removed");
-    const side = (name: string, of: protocol.Step) => {
-      const lines = result(of).map((line) => line.text + (line.line === this.line ? `  ; ◀ line ${this.line}` : ""));
-      return this.texts.set(
-        `passes/${index}/${name}.${of.form === "spirv" ? "spvasm" : "ll"}`,
-        [...notes, ...lines].join("\n"),
-      );
-    };
-    const first =
-      notes.length +
-      Math.max(
-        result(step).findIndex((line) => line.line === this.line),
-        0,
-      );
-    const options = { selection: new vscode.Range(first, 0, first, 0), preview: true };
+    const notes = notesOf(step);
+    const before = this.side(`passes/${index}/before`, this.steps[index - 1] ?? step, notes);
+    const after = this.side(`passes/${index}/after`, step, notes);
+    const followed = resultOf(step).findIndex((line) => line.line === this.line);
+    const cursor = notes.length + Math.max(followed, 0);
+    const options = { selection: new vscode.Range(cursor, 0, cursor, 0), preview: true };
     const title = `${index + 1}/${this.steps.length} ${step.title}`;
-    await vscode.commands.executeCommand(
-      "vscode.diff",
-      side("before", this.steps[index - 1] ?? step),
-      side("after", step),
-      title,
-      options,
-    );
+    await vscode.commands.executeCommand("vscode.diff", before, after, title, options);
   }
+
+  /** A document with the function after `step`. Both sides have the notes, so they are no change. */
+  private side(name: string, step: protocol.Step, notes: string[]): vscode.Uri {
+    const marker = `  ; ◀ line ${this.line}`;
+    const lines = resultOf(step).map(({ text, line }) => (line === this.line ? text + marker : text));
+    const extension = step.form === "spirv" ? "spvasm" : "ll";
+    return this.texts.set(`${name}.${extension}`, [...notes, ...lines].join("\n"));
+  }
+}
+
+function resultOf(step: protocol.Step): protocol.Step["lines"] {
+  return step.lines.filter((line) => line.change !== "removed");
+}
+
+/** What there is to say about the step, as comments. */
+function notesOf(step: protocol.Step): string[] {
+  const intrinsics = step.intrinsics.map(({ name, explanation }) => `${name}: ${explanation}`);
+  const sentences = [step.failure, step.explanation, ...intrinsics];
+  return sentences.flatMap((sentence) => sentence?.match(NOTE_LINE) ?? []).map((piece) => `; ${piece}`);
 }

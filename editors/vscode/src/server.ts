@@ -41,6 +41,7 @@ function program(): string {
   return vscode.workspace.getConfiguration(SECTION).get<string>("server") || "spirv-lens";
 }
 
+/** All settings of the section go to the server, under the same names. */
 function settings(): object {
   const all = vscode.workspace.getConfiguration().get<{ noBackend: boolean }>(SECTION);
   return { ...all, noBackend: all?.noBackend || !vscode.workspace.isTrusted };
@@ -52,9 +53,14 @@ export function placeOf(editor: vscode.TextEditor): TextDocumentPositionParams {
   return { textDocument: { uri: editor.document.uri.toString() }, position };
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 export class Server implements vscode.Disposable {
   private running: Promise<LanguageClient | undefined> = Promise.resolve(undefined);
   private readonly statusChange = new vscode.EventEmitter<protocol.Status>();
+  /** The client copies the server's standard error here, and with that its log. */
   private readonly outputChannel = vscode.window.createOutputChannel("spirv-lens");
   private readonly listeners = vscode.Disposable.from(
     vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendSettings()),

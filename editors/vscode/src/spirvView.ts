@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import * as protocol from "./protocol";
-import { placeOf, type Server } from "./server";
+import { messageOf, placeOf, type Server } from "./server";
 import type { Texts } from "./texts";
 
 const PATH = "SPIR-V.spvasm";
@@ -66,13 +66,15 @@ export class SpirvView implements vscode.Disposable {
   private moved(editor: vscode.TextEditor): void {
     const view = this.view();
     if (!view || !this.source || editor !== vscode.window.activeTextEditor) return;
-    if (editor === view) this.follow();
-    else if (editor.document.languageId.startsWith("llvm") && editor.document.uri.scheme !== this.uri?.scheme) {
-      const isOther = editor.document !== this.source.document;
-      this.source = editor;
-      if (isOther) this.rows = [];
-      if (!this.followSource() && (isOther || editor.document.lineCount > LONGEST_WHOLE_FILE)) this.refreshSoon();
-    }
+    if (editor === view) return this.follow();
+    const isIr = editor.document.languageId.startsWith("llvm");
+    const isOurOwnText = editor.document.uri.scheme === this.uri?.scheme;
+    if (!isIr || isOurOwnText) return;
+    const isOtherFile = editor.document !== this.source.document;
+    this.source = editor;
+    if (isOtherFile) this.rows = [];
+    const hasRows = this.followSource();
+    if (!hasRows && (isOtherFile || !isShownWhole(editor.document))) this.refreshSoon();
   }
 
   /** The side that has the cursor leads, also when a result comes late. */
@@ -84,7 +86,10 @@ export class SpirvView implements vscode.Disposable {
     this.light(this.source, line ? [line - 1] : [], view);
   }
 
-  /** Lights the line's own rows, or else the declarations that it is the first to need. Tells whether there are any. */
+  /**
+   * Lights the line's own rows, or else the declarations that it is the first to need. Tells
+   * whether there are any.
+   */
   private followSource(): boolean {
     const view = this.view();
     if (!view || !this.source) return false;
@@ -111,9 +116,10 @@ export class SpirvView implements vscode.Disposable {
   private async refresh(): Promise<void> {
     if (!this.source || !this.view()) return;
     this.request.cancel();
-    const { token } = (this.request = new vscode.CancellationTokenSource());
+    this.request = new vscode.CancellationTokenSource();
+    const { token } = this.request;
     const { textDocument, position } = placeOf(this.source);
-    const place = this.source.document.lineCount > LONGEST_WHOLE_FILE ? { textDocument, position } : { textDocument };
+    const place = isShownWhole(this.source.document) ? { textDocument } : { textDocument, position };
     let title: string;
     try {
       const diff = await (await this.server.client()).sendRequest(protocol.diff, { ...place, partial: true }, token);
@@ -123,15 +129,17 @@ export class SpirvView implements vscode.Disposable {
       title = diff.backend + (diff.extent === "remainder" ? ": what compiles without the faults" : "");
       if (diff.spirv.length === 0) title += " writes no SPIR-V for this text";
     } catch (error) {
-      if (
-        token.isCancellationRequested ||
-        (error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified)
-      )
-        return;
-      [title, this.rows] = [error instanceof Error ? error.message : String(error), []];
+      const isOutdated = error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified;
+      if (isOutdated || token.isCancellationRequested) return;
+      title = messageOf(error);
+      this.rows = [];
     }
     const lines = [`; ${title}`, ...this.rows.map((row) => row.readable)];
     this.texts.set(PATH, lines.map((line) => line.replace(/[\r\n]/g, " ")).join("\n"));
     this.follow();
   }
+}
+
+function isShownWhole(document: vscode.TextDocument): boolean {
+  return document.lineCount <= LONGEST_WHOLE_FILE;
 }

@@ -8,24 +8,23 @@ const ICONS = { busy: "$(sync~spin)", ready: "$(check)", missing: "$(warning)", 
 
 export function showStatus(server: Server): vscode.Disposable {
   const statuses = new Map<string, protocol.Status>();
-  const item = (id: string, name: string, command: string) =>
-    Object.assign(vscode.window.createStatusBarItem(`${SECTION}.${id}`, vscode.StatusBarAlignment.Right, 101), {
-      name,
-      command,
-    });
-  const backend = item("backend", "SPIR-V backend", `${SECTION}.pickBackend`);
-  const target = item("target", "SPIR-V target", `${SECTION}.pickTarget`);
+  const backend = statusItem("backend", "SPIR-V backend", "pickBackend");
+  const target = statusItem("target", "SPIR-V target", "pickTarget");
   const update = () => {
     const status = statuses.get(vscode.window.activeTextEditor?.document.uri.toString() ?? "");
-    if (status) {
-      const absence = status.state === "missing" ? "no backend" : "backend off";
-      backend.text = `${ICONS[status.state]} ${status.backend ?? absence}`;
-      backend.tooltip = vscode.workspace.isTrusted
-        ? (status.message ?? "Choose the backend")
-        : "The workspace is not trusted";
-      target.text = status.target?.replace("-unknown-unknown", "") ?? "another target";
+    if (!status) {
+      backend.hide();
+      target.hide();
+      return;
     }
-    for (const each of [backend, target]) each[status ? "show" : "hide"]();
+    const absence = status.state === "missing" ? "no backend" : "backend off";
+    backend.text = `${ICONS[status.state]} ${status.backend ?? absence}`;
+    backend.tooltip = vscode.workspace.isTrusted
+      ? (status.message ?? "Choose the backend")
+      : "The workspace is not trusted";
+    target.text = status.target?.replace("-unknown-unknown", "") ?? "another target";
+    backend.show();
+    target.show();
   };
   return vscode.Disposable.from(
     backend,
@@ -39,6 +38,13 @@ export function showStatus(server: Server): vscode.Disposable {
   );
 }
 
+function statusItem(id: string, name: string, command: string): vscode.StatusBarItem {
+  const item = vscode.window.createStatusBarItem(`${SECTION}.${id}`, vscode.StatusBarAlignment.Right, 101);
+  item.name = name;
+  item.command = `${SECTION}.${command}`;
+  return item;
+}
+
 /** A choice without a value asks for one. */
 async function pick(
   setting: string,
@@ -48,8 +54,11 @@ async function pick(
   const chosen = await vscode.window.showQuickPick([...choices, { label: "Another…", value: undefined }], {
     title: `Choose the ${setting}`,
   });
-  const value = chosen && (chosen.value ?? (await vscode.window.showInputBox({ title: `The ${setting}` })));
-  if (value !== undefined) await vscode.workspace.getConfiguration(SECTION).update(setting, value || undefined, scope);
+  if (!chosen) return;
+  const value = chosen.value ?? (await vscode.window.showInputBox({ title: `The ${setting}` }));
+  if (value === undefined) return;
+  // An empty value removes the setting.
+  await vscode.workspace.getConfiguration(SECTION).update(setting, value || undefined, scope);
 }
 
 export async function pickTarget(): Promise<void> {
