@@ -47,68 +47,91 @@ pub enum Action {
     Quit,
 }
 
-/// The keys with spaces between, the action, and what it does.
-pub type Binding = (&'static str, Action, &'static str);
+pub struct Binding {
+    /// The names of the keys as the help shows them, with spaces between. `^d` is Ctrl+D.
+    pub keys: &'static str,
+    pub action: Action,
+    pub help: &'static str,
+}
 
+const fn bind(keys: &'static str, action: Action, help: &'static str) -> Binding {
+    Binding { keys, action, help }
+}
+
+/// The bindings, under the headings that they have in the help.
 #[rustfmt::skip]
 pub const KEYMAP: [(&str, &[Binding]); 4] = [
     ("Move", &[
-        ("j ↓", Action::Down, "down"),
-        ("k ↑", Action::Up, "up"),
-        ("^d ^f PgDn", Action::PageDown, "half a screen down"),
-        ("^u ^b PgUp", Action::PageUp, "half a screen up"),
-        ("g Home", Action::Top, "to the start"),
-        ("G End", Action::Bottom, "to the end"),
-        ("h ←", Action::Left, "to the IR, or to the pass before"),
-        ("l →", Action::Right, "to the SPIR-V, or to the next pass"),
-        ("Tab", Action::OtherSide, "to the other side"),
-        ("H <", Action::ScrollLeft, "scroll left"),
-        ("L >", Action::ScrollRight, "scroll right"),
-        ("w", Action::NextName, "choose the next name on the line"),
-        ("b", Action::PreviousName, "choose the name before"),
+        bind("j ↓", Action::Down, "down"),
+        bind("k ↑", Action::Up, "up"),
+        bind("^d ^f PgDn", Action::PageDown, "half a screen down"),
+        bind("^u ^b PgUp", Action::PageUp, "half a screen up"),
+        bind("g Home", Action::Top, "to the start"),
+        bind("G End", Action::Bottom, "to the end"),
+        bind("h ←", Action::Left, "to the IR, or to the pass before"),
+        bind("l →", Action::Right, "to the SPIR-V, or to the next pass"),
+        bind("Tab", Action::OtherSide, "to the other side"),
+        bind("H <", Action::ScrollLeft, "scroll left"),
+        bind("L >", Action::ScrollRight, "scroll right"),
+        bind("w", Action::NextName, "choose the next name on the line"),
+        bind("b", Action::PreviousName, "choose the name before"),
     ]),
     ("Jump", &[
-        ("Enter", Action::Enter, "go to the definition, or open a fold"),
-        ("Backspace ^o", Action::Back, "go back"),
-        ("/", Action::Search, "search, or filter a list"),
-        ("n", Action::NextMatch, "next match"),
-        ("N", Action::PreviousMatch, "match before"),
-        ("]", Action::NextProblem, "next problem"),
-        ("[", Action::PreviousProblem, "problem before"),
-        ("}", Action::NextFunction, "next function"),
-        ("{", Action::PreviousFunction, "function before"),
-        ("d", Action::Problems, "list the problems"),
-        ("f", Action::Functions, "list the functions"),
-        ("o", Action::Files, "open another file of the folder"),
+        bind("Enter", Action::Enter, "go to the definition, or open a fold"),
+        bind("Backspace ^o", Action::Back, "go back"),
+        bind("/", Action::Search, "search, or filter a list"),
+        bind("n", Action::NextMatch, "next match"),
+        bind("N", Action::PreviousMatch, "match before"),
+        bind("]", Action::NextProblem, "next problem"),
+        bind("[", Action::PreviousProblem, "problem before"),
+        bind("}", Action::NextFunction, "next function"),
+        bind("{", Action::PreviousFunction, "function before"),
+        bind("d", Action::Problems, "list the problems"),
+        bind("f", Action::Functions, "list the functions"),
+        bind("o", Action::Files, "open another file of the folder"),
     ]),
     ("Show", &[
-        ("p", Action::Passes, "follow the line through the passes"),
-        ("c", Action::Compare, "compare all backends"),
-        ("E", Action::Explain, "explain the problem on the line"),
-        ("!", Action::Command, "the command that compiles the file"),
-        ("z Space", Action::Fold, "fold a section, or all but the followed line"),
-        ("Z", Action::FoldAll, "fold or unfold all sections"),
-        ("r", Action::RawIds, "names or raw ids"),
-        ("i", Action::Inspector, "a larger inspector, or none"),
-        ("?", Action::Help, "this help"),
+        bind("p", Action::Passes, "follow the line through the passes"),
+        bind("c", Action::Compare, "compare all backends"),
+        bind("E", Action::Explain, "explain the problem on the line"),
+        bind("!", Action::Command, "the command that compiles the file"),
+        bind("z Space", Action::Fold, "fold a section, or all but the followed line"),
+        bind("Z", Action::FoldAll, "fold or unfold all sections"),
+        bind("r", Action::RawIds, "names or raw ids"),
+        bind("i", Action::Inspector, "a larger inspector, or none"),
+        bind("?", Action::Help, "this help"),
     ]),
     ("Change", &[
-        ("t", Action::Triple, "the triple"),
-        ("O", Action::OptLevel, "the optimisation level"),
-        ("x", Action::Extensions, "the extensions"),
-        ("B", Action::Backend, "the backend"),
-        ("e", Action::Edit, "the file, in $EDITOR"),
-        ("Esc", Action::Close, "close this view"),
-        ("q ^c", Action::Quit, "quit"),
+        bind("t", Action::Triple, "the triple"),
+        bind("O", Action::OptLevel, "the optimisation level"),
+        bind("x", Action::Extensions, "the extensions"),
+        bind("B", Action::Backend, "the backend"),
+        bind("e", Action::Edit, "the file, in $EDITOR"),
+        bind("Esc", Action::Close, "close this view"),
+        bind("q ^c", Action::Quit, "quit"),
     ]),
 ];
+
+/// The action that the key is bound to.
+pub fn action(key: KeyEvent) -> Option<Action> {
+    let name = name_of(key);
+    let binding = bindings().find(|binding| binding.keys.split(' ').any(|each| each == name))?;
+    Some(binding.action)
+}
+
+/// The name of the first key that is bound to the action.
+pub fn key_of(action: Action) -> &'static str {
+    let Some(binding) = bindings().find(|binding| binding.action == action) else { return "" };
+    binding.keys.split(' ').next().unwrap_or_default()
+}
 
 fn bindings() -> impl Iterator<Item = &'static Binding> {
     KEYMAP.iter().flat_map(|(_, bindings)| *bindings)
 }
 
-pub fn action(key: KeyEvent) -> Option<Action> {
-    let name = match key.code {
+/// The key as the keymap spells it.
+fn name_of(key: KeyEvent) -> String {
+    match key.code {
         KeyCode::Char(letter) if key.modifiers.contains(KeyModifiers::CONTROL) => {
             format!("^{letter}")
         }
@@ -121,14 +144,5 @@ pub fn action(key: KeyEvent) -> Option<Action> {
         KeyCode::PageDown => "PgDn".to_owned(),
         KeyCode::PageUp => "PgUp".to_owned(),
         other => format!("{other:?}"),
-    };
-    bindings().find(|(keys, ..)| keys.split(' ').any(|each| each == name)).map(|binding| binding.1)
-}
-
-/// The first key for it.
-pub fn key_of(action: Action) -> &'static str {
-    bindings()
-        .find(|binding| binding.1 == action)
-        .and_then(|binding| binding.0.split(' ').next())
-        .unwrap_or_default()
+    }
 }

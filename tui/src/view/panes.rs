@@ -1,170 +1,184 @@
-//! The file, and its SPIR-V.
+//! The two panes of the main view: the file, and its SPIR-V.
 
 use ratatui::Frame;
+use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::{Areas, draw_rows, panel, with_cursor, wrap};
-use crate::app::App;
-use crate::file::File;
-use crate::table::{Mark, Side};
-use crate::theme::{self, ACCENT, BOLD, DIM, GOOD, PLAIN, WARNING, prose, span};
+use super::widgets::{CodeRow, draw_code, focused_panel, panel, with_cursor};
+use crate::layout::{Areas, text_width};
+use crate::model::{File, Fold, Ids, Mark, Model, Row, Side, Status};
+use crate::text::{code_with_chosen, prose, span, wrap};
+use crate::theme::{self, ACCENT, BOLD, BOLD_ACCENT, DIM, GOOD, PLAIN, WARNING};
 
+/// What is worked out once for all rows of both panes.
 struct Panes<'a> {
-    app: &'a App,
+    model: &'a Model,
     file: &'a File,
-    /// The rows of the diff that go with the cursor, and those that they use.
-    lit: Vec<usize>,
+    /// The rows of the diff that go with the cursor.
+    counterparts: Vec<usize>,
+    /// The rows of the diff that the counterparts use.
     used: Vec<usize>,
-    /// Where the chosen name starts in its line.
-    name: Option<u32>,
+    /// Where the chosen name starts in the cursor's line.
+    chosen_name: Option<u32>,
+    /// What was searched for, in lower case.
+    pattern: String,
 }
 
-pub fn draw(frame: &mut Frame, app: &App, file: &File, areas: &Areas) {
-    let (lit, name) = (
-        file.counterparts(),
-        file.name.and_then(|name| Some(file.names(app.view.raw_ids).get(name)?.start)),
-    );
-    let panes = Panes { app, file, used: file.used_by(&lit), lit, name };
-    let spirv = match (file.is_partial(), app.view.raw_ids) {
-        (true, _) => "SPIR-V of what compiles without the faults",
-        (_, true) => "SPIR-V, raw ids",
-        _ => "SPIR-V",
+pub fn draw(frame: &mut Frame, model: &Model, file: &File, areas: &Areas) {
+    let counterparts = file.counterparts();
+    let panes = Panes {
+        model,
+        file,
+        used: file.used_by(&counterparts),
+        counterparts,
+        chosen_name: file.chosen_name(model.display.ids).map(|name| name.start),
+        pattern: model.pattern.to_lowercase(),
     };
-    for (side, area, title) in [
-        (Side::Source, areas.source, if file.is_ir() { "LLVM IR" } else { "SPIR-V" }),
-        (Side::Spirv, areas.spirv, spirv),
-    ] {
-        let block = panel(title, side == file.side && app.overlay.is_none());
-        let row = |index: usize| {
-            let (margin, text) =
-                if side == Side::Source { panes.source(index) } else { panes.spirv(index) };
-            (
-                margin,
-                if (side, index) == (file.side, file.cursor) {
-                    with_cursor(text, area.width.saturating_add(app.view.left))
-                } else {
-                    text
-                },
-            )
-        };
-        if side == Side::Spirv && file.compiled.is_none() {
-            let lines = wrap(prose(why_empty(app)), area.width.saturating_sub(4))
-                .into_iter()
-                .map(|line| (Line::from(" "), line));
-            draw_rows(frame, block.inner(area), lines.collect(), 0);
-        } else {
-            draw_rows(
-                frame,
-                block.inner(area),
-                areas.rows(file, side).into_iter().map(row).collect(),
-                app.view.left,
-            );
-        }
-        frame.render_widget(block, area);
-    }
-}
-
-fn why_empty(app: &App) -> &str {
-    match &app.status.shortcoming {
-        _ if app.status.is_checking => "Compiling…",
-        Some(shortcoming) => shortcoming,
-        None => {
-            "The backend writes no SPIR-V. `]` goes to the fault, and `p` shows the passes up to it."
-        }
-    }
+    panes.draw(frame, Side::Source, areas);
+    panes.draw(frame, Side::Spirv, areas);
 }
 
 impl Panes<'_> {
-    fn code(&self, text: &str, side: Side, index: usize, is_lit: bool) -> Line<'static> {
-        let name = self.name.filter(|_| (side, index) == (self.file.side, self.file.cursor));
-        let pattern = self.app.pattern.to_lowercase();
-        let is_chosen = |start: u32, word: &str| {
-            name == Some(start) || !pattern.is_empty() && word.to_lowercase().contains(&pattern)
-        };
-        Line::from(theme::code(text, self.file.highlighter(side), is_chosen)).style(if is_lit {
-            BOLD
+    fn draw(&self, frame: &mut Frame, side: Side, areas: &Areas) {
+        let area = areas.pane(side);
+        let title = self.title(side);
+        let has_focus = side == self.file.side && self.model.overlay.is_none();
+        let block = if has_focus { focused_panel(title) } else { panel(title) };
+        if side == Side::Spirv && self.file.compiled.is_none() {
+            draw_code(frame, block.inner(area), why_empty(&self.model.status, area), 0);
         } else {
-            PLAIN
-        })
+            draw_code(frame, block.inner(area), self.rows(side, areas), self.model.display.left);
+        }
+        frame.render_widget(block, area);
     }
 
-    fn source(&self, index: usize) -> (Line<'static>, Line<'static>) {
-        let Some(line) = self.file.table.rows[index].line else { return Default::default() };
-        let (is_lit, digits) =
-            (self.file.line() == Some(line), self.file.text().line_count().to_string().len());
-        let worst = self
-            .file
-            .diagnostics_on(line)
-            .iter()
-            .map(|each| each.severity)
-            .min()
-            .map(theme::of_severity);
-        let (mark, style) = worst.unwrap_or((
-            if self.file.table.rows[index].mark == Mark::Dropped { "×" } else { " " },
-            DIM,
-        ));
-        let margin = vec![
-            lamp(is_lit, false),
-            span(&format!("{line:>digits$}"), if is_lit { BOLD } else { DIM }),
-            span(mark, style),
-            Span::raw(" "),
-        ];
-        (margin.into(), self.code(&self.file.source_text(line), Side::Source, index, is_lit))
+    fn title(&self, side: Side) -> &'static str {
+        match side {
+            Side::Source if self.file.is_ir() => "LLVM IR",
+            Side::Spirv if self.file.is_partial() => "SPIR-V of what compiles without the faults",
+            Side::Spirv if self.model.display.ids == Ids::Raw => "SPIR-V, raw ids",
+            _ => "SPIR-V",
+        }
     }
 
-    fn spirv(&self, index: usize) -> (Line<'static>, Line<'static>) {
-        let (file, row) = (self.file, self.file.table.rows[index]);
-        let fold = row.fold.map(|fold| &file.table.folds[fold as usize]);
-        let own = Vec::from_iter(row.spirv.map(|row| row as usize));
-        let rows = fold
-            .filter(|fold| !file.open_folds.contains(&fold.title))
-            .map_or(&own, |fold| &fold.rows);
-        let has_any = |wanted: &[usize]| wanted.iter().any(|row| rows.binary_search(row).is_ok());
-        let is_changed = file.compiled.as_ref().is_some_and(|compiled| {
-            !compiled.changed.is_empty() && rows.iter().any(|&row| compiled.changed[row])
-        });
-        let mark = match (row.mark, fold) {
-            (_, Some(fold)) => {
-                span(if file.open_folds.contains(&fold.title) { "▾" } else { "▸" }, ACCENT)
+    fn rows(&self, side: Side, areas: &Areas) -> Vec<CodeRow> {
+        let cursor_width = areas.pane(side).width.saturating_add(self.model.display.left);
+        let mut rows = Vec::new();
+        for index in areas.rows(self.file, side) {
+            let mut row = match side {
+                Side::Source => self.source_row(index),
+                Side::Spirv => self.spirv_row(index),
+            };
+            if self.has_cursor(side, index) {
+                row.text = with_cursor(row.text, cursor_width);
             }
-            (Mark::Expanded, _) => span("┊", DIM),
-            (Mark::Inserted, _) => span("+", GOOD),
-            (Mark::Inferred, _) => span("~", DIM),
-            _ => Span::raw(" "),
-        };
-        let margin = vec![
-            lamp(has_any(&self.lit), has_any(&self.used)),
-            span(if is_changed { "*" } else { " " }, WARNING.patch(BOLD)),
-            mark,
-            Span::raw(" "),
-        ];
-        let text = match (fold, row.spirv) {
-            (Some(fold), _) => Line::from(vec![
-                span(&fold.title, ACCENT),
-                span(&format!("  {}", fold.rows.len()), DIM),
-            ]),
-            (_, Some(row)) => self.code(
-                file.spirv_text(row as usize, self.app.view.raw_ids),
-                Side::Spirv,
-                index,
-                has_any(&self.lit),
-            ),
-            _ if row.mark == Mark::Dropped => span("no instruction", DIM).into(),
-            _ => Line::default(),
-        };
-        (margin.into(), text)
+            rows.push(row);
+        }
+        rows
     }
-}
 
-fn lamp(is_lit: bool, is_used: bool) -> Span<'static> {
-    span(
-        if is_lit {
+    fn has_cursor(&self, side: Side, index: usize) -> bool {
+        side == self.file.side && index == self.file.cursor
+    }
+
+    fn source_row(&self, index: usize) -> CodeRow {
+        let row = self.file.table.rows[index];
+        let Some(line) = row.line else { return CodeRow::default() };
+        let is_current = self.file.line() == Some(line);
+
+        let pointer = span(if is_current { "▶" } else { " " }, BOLD_ACCENT);
+        let digits = self.file.text().line_count().to_string().len();
+        let number = span(&format!("{line:>digits$}"), if is_current { BOLD } else { DIM });
+        let worst = self.file.diagnostics_on(line).iter().map(|each| each.severity).min();
+        let mark = match worst {
+            Some(severity) => span(theme::severity_mark(severity), theme::severity_style(severity)),
+            None if row.mark == Mark::Dropped => span("×", DIM),
+            None => span(" ", DIM),
+        };
+
+        let text = self.code(&self.file.source_text(line), Side::Source, index);
+        CodeRow {
+            margin: Line::from(vec![pointer, number, mark, Span::raw(" ")]),
+            text: text.style(if is_current { BOLD } else { PLAIN }),
+        }
+    }
+
+    fn spirv_row(&self, index: usize) -> CodeRow {
+        let row = self.file.table.rows[index];
+        if let Some(fold) = self.file.table.fold_under(row) {
+            return self.heading_row(fold);
+        }
+        let text = match row.diff_row() {
+            Some(diff_row) => {
+                let text = self.file.spirv_text(diff_row, self.model.display.ids);
+                let style = if self.counterparts.contains(&diff_row) { BOLD } else { PLAIN };
+                self.code(text, Side::Spirv, index).style(style)
+            }
+            None if row.mark == Mark::Dropped => span("no instruction", DIM).into(),
+            None => Line::default(),
+        };
+        CodeRow { margin: self.spirv_margin(row.diff_row().as_slice(), spirv_mark(row)), text }
+    }
+
+    /// The heading of a closed fold has the marks of the rows that it hides.
+    fn heading_row(&self, fold: &Fold) -> CodeRow {
+        let margin = if self.file.open_folds.contains(&fold.title) {
+            self.spirv_margin(&[], span("▾", ACCENT))
+        } else {
+            self.spirv_margin(&fold.rows, span("▸", ACCENT))
+        };
+        let count = span(&format!("  {}", fold.rows.len()), DIM);
+        CodeRow { margin, text: Line::from(vec![span(&fold.title, ACCENT), count]) }
+    }
+
+    /// The margin of a row on the screen that stands for these sorted rows of the diff.
+    fn spirv_margin(&self, diff_rows: &[usize], mark: Span<'static>) -> Line<'static> {
+        let has_any = |rows: &[usize]| rows.iter().any(|row| diff_rows.binary_search(row).is_ok());
+        let pointer = if has_any(&self.counterparts) {
             "▶"
-        } else if is_used {
+        } else if has_any(&self.used) {
             "•"
         } else {
             " "
-        },
-        ACCENT.patch(BOLD),
-    )
+        };
+        let is_changed = match &self.file.compiled {
+            Some(compiled) => diff_rows.iter().any(|&row| compiled.is_changed(row)),
+            None => false,
+        };
+        let star = span(if is_changed { "*" } else { " " }, WARNING.patch(BOLD));
+        Line::from(vec![span(pointer, BOLD_ACCENT), star, mark, Span::raw(" ")])
+    }
+
+    /// Code in which the chosen name and the matches of the search stand out.
+    fn code(&self, text: &str, side: Side, index: usize) -> Line<'static> {
+        let has_cursor = self.has_cursor(side, index);
+        code_with_chosen(text, self.file.highlighter(side), |start, word| {
+            let is_chosen_name = has_cursor && self.chosen_name == Some(start);
+            let is_match = !self.pattern.is_empty() && word.to_lowercase().contains(&self.pattern);
+            is_chosen_name || is_match
+        })
+    }
+}
+
+fn spirv_mark(row: Row) -> Span<'static> {
+    match row.mark {
+        Mark::Expanded => span("┊", DIM),
+        Mark::Inserted => span("+", GOOD),
+        Mark::Inferred => span("~", DIM),
+        Mark::None | Mark::Dropped => Span::raw(" "),
+    }
+}
+
+/// What the SPIR-V pane says when there is no SPIR-V.
+fn why_empty(status: &Status, pane: Rect) -> Vec<CodeRow> {
+    let reason = match &status.shortcoming {
+        _ if status.is_checking => "Compiling…",
+        Some(shortcoming) => shortcoming,
+        None => {
+            "The backend writes no SPIR-V. `]` goes to the fault, and `p` shows the passes up to \
+             it."
+        }
+    };
+    let lines = wrap([prose(reason)], text_width(pane));
+    lines.into_iter().map(|text| CodeRow { margin: Line::from(" "), text }).collect()
 }

@@ -1,160 +1,156 @@
-//! The timeline of the passes, and the change that one of them makes.
+//! The list of the passes, and beside it what one of them is for and what it changes.
 
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{Padding, Paragraph};
-use spirv_lens_engine::{Form, LineChange, Step, StepLine, highlight_ir, highlight_spirv};
+use spirv_lens_base::Span;
+use spirv_lens_engine::{
+    Form, Highlight, LineChange, Step, StepLine, highlight_ir, highlight_spirv,
+};
 
-use super::{Areas, draw_rows, panel, with_cursor, wrap};
-use crate::theme::{self, ACCENT, BAD, BOLD, CODE, DIM, GOOD, PLAIN, prose, span};
-use crate::timeline::Timeline;
+use super::widgets::{CodeRow, draw_code, focused_panel, panel, with_cursor};
+use crate::layout::{Areas, BORDER, inner_height, text_width};
+use crate::model::Timeline;
+use crate::text::{Highlighter, code, labelled, prose, span, visible, wrap};
+use crate::theme::{ACCENT, BAD, BOLD, BOLD_ACCENT, CODE, DIM, GOOD, PLAIN};
 
+/// `left` is how many columns the code is scrolled by.
 pub fn draw(frame: &mut Frame, timeline: &Timeline, areas: &Areas, left: u16) {
-    let (steps, step) = (&timeline.passes.steps, timeline.current());
-    let entries = steps.iter().enumerate().skip(areas.first_step(timeline)).map(|(index, step)| {
-        let line = entry(step, timeline.line);
-        if index == timeline.step { with_cursor(line, areas.steps.width) } else { line }
-    });
-    frame.render_widget(
-        Paragraph::new(entries.collect::<Vec<_>>())
-            .block(panel(&format!("Passes of {}", timeline.passes.function), false)),
-        areas.steps,
-    );
+    draw_steps(frame, timeline, areas);
 
-    let rest =
-        Rect { x: areas.steps.right(), width: areas.body.width - areas.steps.width, ..areas.body };
-    let notes: Vec<Line> = notes(timeline)
-        .into_iter()
-        .flat_map(|line| wrap(line, rest.width.saturating_sub(4)))
-        .collect();
-    let [about, code] = Layout::vertical([
-        Constraint::Length((notes.len() as u16 + 2).min(rest.height / 2)),
-        Constraint::Fill(1),
-    ])
-    .areas(rest);
-    let title = format!("{}/{}  {}", timeline.step + 1, steps.len(), step.title);
-    frame.render_widget(
-        Paragraph::new(notes).block(panel(&title, false).padding(Padding::horizontal(1))),
-        about,
-    );
+    let width = areas.body.width - areas.steps.width;
+    let rest = Rect { x: areas.steps.right(), width, ..areas.body };
+    let notes = wrap(notes(timeline), text_width(rest));
+    let notes_height = (notes.len() as u16 + BORDER).min(rest.height / 2);
+    let [notes_area, code_area] =
+        Layout::vertical([Constraint::Length(notes_height), Constraint::Fill(1)]).areas(rest);
 
-    let form = match step.form {
+    draw_notes(frame, timeline, notes, notes_area);
+    draw_changes(frame, timeline, code_area, left);
+}
+
+fn draw_steps(frame: &mut Frame, timeline: &Timeline, areas: &Areas) {
+    let mut lines = Vec::new();
+    for (index, step) in timeline.passes.steps.iter().enumerate().skip(areas.first_step(timeline)) {
+        let line = step_entry(timeline, step);
+        let is_current = index == timeline.step;
+        lines.push(if is_current { with_cursor(line, areas.steps.width) } else { line });
+    }
+    let block = panel(&format!("Passes of {}", timeline.passes.function));
+    frame.render_widget(Paragraph::new(lines).block(block), areas.steps);
+}
+
+/// The step's name and how many lines it adds and removes, with a dot if it changes the followed
+/// line.
+fn step_entry(timeline: &Timeline, step: &Step) -> Line<'static> {
+    let name = format!("{:30}", if step.name.is_empty() { &step.title } else { &step.name });
+    if step.failure.is_some() {
+        return Line::from(vec![span("● ", BAD), span(&name, BAD), span("fails", BAD)]);
+    }
+    // A step to another form marks no line as changed, though it has rewritten them all.
+    let is_changed = |code: &StepLine| code.change != LineChange::Kept || !step.is_diff();
+    let changes_followed = step.lines.iter().any(|code| timeline.follows(code) && is_changed(code));
+    let dot = span(if changes_followed { "• " } else { "  " }, ACCENT);
+    let mut line = Line::from(vec![dot, span(&name, PLAIN)]);
+
+    let count = |change| step.lines.iter().filter(|code| code.change == change).count();
+    let added = count(LineChange::Added);
+    if added > 0 {
+        line.push_span(span(&format!("+{added} "), GOOD));
+    }
+    let removed = count(LineChange::Removed);
+    if removed > 0 {
+        line.push_span(span(&format!("-{removed} "), BAD));
+    }
+    line
+}
+
+fn draw_notes(frame: &mut Frame, timeline: &Timeline, notes: Vec<Line>, area: Rect) {
+    let count = timeline.passes.steps.len();
+    let title = format!("{}/{count}  {}", timeline.step + 1, timeline.current().title);
+    let block = panel(&title).padding(Padding::horizontal(1));
+    frame.render_widget(Paragraph::new(notes).block(block), area);
+}
+
+/// How the current step fails, what it is for, and what the intrinsics that it adds are for.
+fn notes(timeline: &Timeline) -> Vec<Line<'static>> {
+    let step = timeline.current();
+    let mut lines = Vec::new();
+    if let Some(failure) = &step.failure {
+        lines.push(labelled("It fails here: ", BAD.patch(BOLD), span(failure, PLAIN).into()));
+    }
+    if let Some(explanation) = explanation(timeline) {
+        lines.push(prose(explanation));
+    }
+
+    // The panel may be too small for all intrinsics, so those of the followed line come first.
+    let followed: Vec<&StepLine> =
+        step.lines.iter().filter(|code| timeline.follows(code)).collect();
+    let mut intrinsics = step.intrinsics.clone();
+    intrinsics.sort_by_key(|(name, _)| !followed.iter().any(|code| code.text.contains(name)));
+    for (name, purpose) in intrinsics {
+        lines.push(labelled(&format!("{name}  "), CODE.patch(BOLD), prose(purpose)));
+    }
+    lines
+}
+
+fn explanation(timeline: &Timeline) -> Option<&'static str> {
+    let step = timeline.current();
+    if step.explanation.is_some() {
+        step.explanation
+    } else if step.failure.is_some() || step.name.contains("spirv") {
+        None
+    } else if timeline.step == 0 {
+        Some("The function before any pass. `l` goes on to the next that changes it.")
+    } else {
+        Some("A pass that LLVM runs for every target.")
+    }
+}
+
+fn draw_changes(frame: &mut Frame, timeline: &Timeline, area: Rect, left: u16) {
+    let form = match timeline.current().form {
         Form::Ir => "LLVM IR",
         Form::MachineIr => "Machine IR",
         Form::Spirv => "SPIR-V",
     };
-    let block = panel(
-        &format!(
-            "{form}, {} line {}",
-            if timeline.shows_only_line { "only" } else { "following" },
-            timeline.line
-        ),
-        true,
-    );
-    let height = usize::from(block.inner(code).height);
+    let extent = if timeline.shows_only_line { "only" } else { "following" };
+    let block = focused_panel(&format!("{form}, {extent} line {}", timeline.line));
+
+    let height = inner_height(area);
     let top = timeline.top.min(timeline.lines().count().saturating_sub(height));
-    draw_rows(
-        frame,
-        block.inner(code),
-        timeline
-            .lines()
-            .skip(top)
-            .take(height)
-            .map(|line| row(line, step.form, timeline.line))
-            .collect(),
-        left,
-    );
-    frame.render_widget(block, code);
-}
-
-/// With a dot if it changes the followed line.
-fn entry(step: &Step, followed: u32) -> Line<'static> {
-    let count = |change: LineChange| step.lines.iter().filter(|line| line.change == change).count();
-    let touches_it = step.lines.iter().any(|line| {
-        line.line == Some(followed) && (line.change != LineChange::Kept || !step.is_diff())
-    });
-    let name = format!("{:30}", if step.name.is_empty() { &step.title } else { &step.name });
-    match &step.failure {
-        Some(_) => Line::from(vec![span("● ", BAD), span(&name, BAD), span("fails", BAD)]),
-        None => {
-            let counts =
-                [("+", count(LineChange::Added), GOOD), ("-", count(LineChange::Removed), BAD)]
-                    .into_iter()
-                    .filter(|entry| entry.1 > 0);
-            [span(if touches_it { "• " } else { "  " }, ACCENT), span(&name, PLAIN)]
-                .into_iter()
-                .chain(counts.map(|(sign, count, style)| span(&format!("{sign}{count} "), style)))
-                .collect()
-        }
-    }
-}
-
-/// Of the intrinsics, those on the followed line come first.
-fn notes(timeline: &Timeline) -> Vec<Line<'static>> {
-    let step = timeline.current();
-    let mut intrinsics = step.intrinsics.clone();
-    intrinsics.sort_by_key(|(name, _)| {
-        !step.lines.iter().any(|line| line.line == Some(timeline.line) && line.text.contains(name))
-    });
-    let failure = step.failure.iter().map(|words| {
-        Line::from(vec![span("It fails here: ", BAD.patch(BOLD)), span(words, PLAIN)])
-    });
-    let otherwise = if timeline.step == 0 {
-        "The function before any pass. `l` goes on to the next that changes it."
-    } else {
-        "A pass that LLVM runs for every target."
-    };
-    let intrinsics = intrinsics.into_iter().map(|(name, sentence)| {
-        [span(&format!("{name}  "), CODE.patch(BOLD))].into_iter().chain(prose(sentence)).collect()
-    });
-    failure
-        .chain(
-            step.explanation
-                .or((step.failure.is_none() && !step.name.contains("spirv")).then_some(otherwise))
-                .map(prose),
-        )
-        .chain(intrinsics)
-        .collect()
-}
-
-fn row(line: &StepLine, form: Form, followed: u32) -> (Line<'static>, Line<'static>) {
-    let is_followed = line.line == Some(followed);
-    let (sign, text) = match line.change {
-        LineChange::Added => (span("+ ", GOOD), vec![span(theme::visible(&line.text), GOOD)]),
-        LineChange::Removed => (span("- ", BAD), vec![span(theme::visible(&line.text), BAD)]),
-        LineChange::Kept => (
-            span("  ", PLAIN),
-            theme::code(
-                &line.text,
-                if form == Form::Ir { highlight_ir } else { machine_or_spirv },
-                |_, _| false,
-            ),
-        ),
-    };
-    let number = span(
-        &format!("{:>4} ", line.line.map(|line| line.to_string()).unwrap_or_default()),
-        if is_followed { BOLD } else { DIM },
-    );
-    (
-        vec![span(if is_followed { "▶" } else { " " }, ACCENT.patch(BOLD)), number, sign].into(),
-        Line::from(text).style(if is_followed { BOLD } else { PLAIN }),
-    )
+    let rows = timeline.lines().skip(top).take(height).map(|line| row(timeline, line)).collect();
+    draw_code(frame, block.inner(area), rows, left);
+    frame.render_widget(block, area);
 }
 
 /// Machine IR reads as assembly does, with its generic opcodes as further opcodes.
-fn machine_or_spirv(text: &str) -> Vec<(spirv_lens_base::Span, spirv_lens_engine::Highlight)> {
-    highlight_spirv(text)
-        .into_iter()
-        .map(|(word, class)| {
-            (
-                word,
-                if text[word].starts_with("G_") {
-                    spirv_lens_engine::Highlight::Opcode
-                } else {
-                    class
-                },
-            )
-        })
-        .collect()
+fn highlight_machine_ir(line: &str) -> Vec<(Span, Highlight)> {
+    let mut parts = highlight_spirv(line);
+    for (word, class) in &mut parts {
+        if line[*word].starts_with("G_") {
+            *class = Highlight::Opcode;
+        }
+    }
+    parts
+}
+
+fn row(timeline: &Timeline, line: &StepLine) -> CodeRow {
+    let highlighter: Highlighter = match timeline.current().form {
+        Form::Ir => highlight_ir,
+        Form::MachineIr | Form::Spirv => highlight_machine_ir,
+    };
+    let (sign, text) = match line.change {
+        LineChange::Added => (span("+ ", GOOD), span(visible(&line.text), GOOD).into()),
+        LineChange::Removed => (span("- ", BAD), span(visible(&line.text), BAD).into()),
+        LineChange::Kept => (span("  ", PLAIN), code(&line.text, highlighter)),
+    };
+    let is_followed = timeline.follows(line);
+    let pointer = span(if is_followed { "▶" } else { " " }, BOLD_ACCENT);
+    let number = line.line.map(|number| number.to_string()).unwrap_or_default();
+    let number = span(&format!("{number:>4} "), if is_followed { BOLD } else { DIM });
+    CodeRow {
+        margin: Line::from(vec![pointer, number, sign]),
+        text: text.style(if is_followed { BOLD } else { PLAIN }),
+    }
 }

@@ -1,0 +1,104 @@
+//! The lists that the user can choose from.
+
+use std::path::{Path, PathBuf};
+
+use ratatui::text::Line;
+use spirv_lens_engine::{Language, Options, Tool};
+
+use crate::model::{Choice, File, Item, List, Model};
+use crate::text::{labelled, prose, span};
+use crate::theme::{self, DIM, PLAIN};
+
+const TRIPLES: [&str; 7] = [
+    "spirv64",
+    "spirv32",
+    "spirv64v1.0",
+    "spirv64v1.6",
+    "spirv1.6-unknown-vulkan1.3-compute",
+    "spirv1.5-unknown-vulkan1.2-compute",
+    "spirv1.6-unknown-vulkan1.3-pixel",
+];
+
+pub fn problems(file: &File) -> List {
+    let mut items = Vec::new();
+    for diagnostic in file.all_diagnostics() {
+        let mark = format!("{} ", theme::severity_mark(diagnostic.severity));
+        let style = theme::severity_style(diagnostic.severity);
+        let label = labelled(&mark, style, prose(&diagnostic.message));
+        items.push(line_item(file.text().line(diagnostic.span.start), label));
+    }
+    List::new("Problems", items)
+}
+
+pub fn functions(file: &File) -> List {
+    let mut items = Vec::new();
+    for function in file.functions() {
+        let signature = span(&format!("  {}", function.detail), DIM);
+        let label = labelled(&function.name, PLAIN, signature.into());
+        items.push(line_item(file.text().line(function.name_span.start), label));
+    }
+    List::new("Functions", items)
+}
+
+/// An item that shows a line's number and goes to that line.
+fn line_item(line: u32, label: Line<'static>) -> Item {
+    Item { label: labelled(&format!("{line:>5}  "), DIM, label), choice: Choice::Line(line) }
+}
+
+/// The files of the folder that was opened, or else those beside the open file.
+pub fn files(model: &Model) -> List {
+    let is_folder_open = !model.files.is_empty();
+    let mut paths = if is_folder_open {
+        model.files.clone()
+    } else {
+        model.path().and_then(modules_beside).unwrap_or_default()
+    };
+    paths.sort();
+
+    let mut items = Vec::new();
+    for path in paths {
+        let name = if is_folder_open {
+            path.strip_prefix(".").unwrap_or(&path).to_string_lossy()
+        } else {
+            path.file_name().unwrap_or_default().to_string_lossy()
+        };
+        let label = span(&name, PLAIN).into();
+        items.push(Item { label, choice: Choice::File(path) });
+    }
+    List::new("Files", items)
+}
+
+/// The files in the same folder that the explorer can open.
+fn modules_beside(file: &Path) -> Option<Vec<PathBuf>> {
+    let file = std::path::absolute(file).ok()?;
+    let entries = std::fs::read_dir(file.parent()?).ok()?;
+    let paths = entries.flatten().map(|entry| entry.path());
+    Some(paths.filter(|path| Language::of_path(path).is_some()).collect())
+}
+
+/// Each item is the `current` options with another backend.
+pub fn backends(tools: Vec<Tool>, current: &Options) -> List {
+    let mut items = Vec::new();
+    for tool in tools {
+        let name = format!("{:20}", tool.to_string());
+        let label = labelled(&name, PLAIN, span(&tool.path.to_string_lossy(), DIM).into());
+        let options = Options { backend: Some(tool.path), no_backend: false, ..current.clone() };
+        items.push(Item { label, choice: Choice::Options(Box::new(options)) });
+    }
+    List::new("Backend", items)
+}
+
+/// Each item but the last is the `current` options with another triple.
+pub fn triples(current: &Options) -> List {
+    let item = |label: &'static str, triple| {
+        let mut options = Box::new(current.clone());
+        options.target.triple = triple;
+        Item { label: label.into(), choice: Choice::Options(options) }
+    };
+    let mut items = vec![item("as the file says", None)];
+    for triple in TRIPLES {
+        items.push(item(triple, triple.parse().ok()));
+    }
+    items.push(Item { label: "another…".into(), choice: Choice::OtherTriple });
+    List::new("Triple", items)
+}

@@ -1,0 +1,59 @@
+//! The job that finds a file's faults and compiles it.
+
+use std::sync::Arc;
+
+use spirv_lens_base::{Cancel, Diagnostic};
+use spirv_lens_engine::{Analysis, Diff, DiffRequest, Error, Language, Program};
+
+use super::compiled::Compiled;
+use super::message::{Checked, News};
+
+/// Sends the built-in diagnostics at once, and returns the final result when the tools are done.
+pub fn check(
+    analysis: Arc<Analysis>,
+    earlier: Option<&Compiled>,
+    cancel: &Cancel,
+    send: &mut dyn FnMut(News),
+) -> News {
+    let diagnostics = analysis.built_in_diagnostics();
+    send(News::BuiltIn { analysis: analysis.clone(), diagnostics });
+
+    let result = run_tools(&analysis, cancel);
+    let mut shortcoming = analysis.engine().shortcoming(analysis.document().language());
+    let (diagnostics, diff) = match result {
+        Ok(answer) => answer,
+        Err(error) => {
+            shortcoming.get_or_insert(error.to_string());
+            (analysis.built_in_diagnostics(), None)
+        }
+    };
+    let compiled = match diff {
+        Some(diff) if !diff.rows.is_empty() => Some(Arc::new(Compiled::new(diff, earlier))),
+        _ => None,
+    };
+    let backend = backend_name(&analysis);
+    News::Checked(Box::new(Checked { analysis, diagnostics, compiled, backend, shortcoming }))
+}
+
+/// The diagnostics of both tiers, and for IR also its SPIR-V.
+fn run_tools(
+    analysis: &Analysis,
+    cancel: &Cancel,
+) -> Result<(Vec<Diagnostic>, Option<Diff>), Error> {
+    match analysis.document().language() {
+        Language::Ir => {
+            let request = DiffRequest { may_be_partial: true, ..DiffRequest::default() };
+            let diff = analysis.diff(request, cancel)?;
+            Ok((diff.diagnostics.clone(), Some(diff)))
+        }
+        Language::Assembly => Ok((analysis.diagnostics(cancel, |_| {})?, None)),
+    }
+}
+
+fn backend_name(analysis: &Analysis) -> Option<String> {
+    let tool = match analysis.document().language() {
+        Language::Ir => analysis.engine().compiler(),
+        Language::Assembly => analysis.engine().tool(Program::SpirvVal),
+    };
+    tool.ok().map(ToString::to_string)
+}

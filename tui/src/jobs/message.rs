@@ -1,0 +1,66 @@
+//! All that can happen to the explorer: an event of the terminal, or the result of a job.
+
+use std::sync::Arc;
+
+use ratatui::crossterm::event::Event;
+use spirv_lens_base::Diagnostic;
+use spirv_lens_engine::{Analysis, Comparison, Passes, Tool};
+
+use super::compiled::Compiled;
+
+/// An event of the terminal, or the result of a job.
+pub struct Message(pub(crate) News);
+
+impl Message {
+    /// Makes the explorer read its file again.
+    pub const CHANGED: Self = Self(News::Changed);
+}
+
+impl From<Event> for Message {
+    fn from(event: Event) -> Self {
+        Self(News::Event(event))
+    }
+}
+
+/// What a [`Message`] holds.
+pub(crate) enum News {
+    Event(Event),
+    /// The file, its `spirv-lens.toml` or the compiler has changed.
+    Changed,
+    /// The first result of a check: what is found without the tools.
+    BuiltIn {
+        analysis: Arc<Analysis>,
+        diagnostics: Vec<Diagnostic>,
+    },
+    /// The final result of a check.
+    Checked(Box<Checked>),
+    /// The analysis now knows more about a function, so the inspector may have more to say.
+    Prefetched,
+    Passes {
+        passes: Passes,
+        line: u32,
+    },
+    Compared(Comparison),
+    Backends(Vec<Tool>),
+    /// A job could not be done, for this reason.
+    Failed(String),
+}
+
+pub(crate) struct Checked {
+    pub analysis: Arc<Analysis>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub compiled: Option<Arc<Compiled>>,
+    /// The tool that was asked, as in `LLVM 22.1.8`.
+    pub backend: Option<String>,
+    /// Why the check is incomplete, such as a tool that is missing.
+    pub shortcoming: Option<String>,
+}
+
+/// One job at a time runs in each slot. A new job cancels the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Slot {
+    Check,
+    Prefetch,
+    /// What the user has asked for with a key, such as the passes.
+    Command,
+}

@@ -1,0 +1,87 @@
+//! The work that may take long, and what comes back from it.
+
+mod check;
+mod compiled;
+mod message;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use spirv_lens_base::Cancel;
+use spirv_lens_engine::{Analysis, Engine, Error, Place};
+
+use check::check;
+pub use compiled::Compiled;
+pub use message::Message;
+pub(crate) use message::{Checked, News, Slot};
+
+/// Work that the explorer wants done on another thread.
+pub struct Job(pub(crate) Work);
+
+/// `earlier` is the last output, against which the changes in the new one are marked.
+pub(crate) enum Work {
+    /// Reads the file, and then checks it.
+    Read { engine: Arc<Engine>, path: PathBuf, earlier: Option<Arc<Compiled>> },
+    /// Finds the faults, and compiles the file.
+    Check { analysis: Arc<Analysis>, earlier: Option<Arc<Compiled>> },
+    /// Asks the backend about the function at `offset`, so that the inspector has its answers.
+    Prefetch { analysis: Arc<Analysis>, offset: u32 },
+    /// Follows the function at `offset` through the passes.
+    Passes { analysis: Arc<Analysis>, offset: u32 },
+    /// Compiles the file with every backend.
+    Compare(Arc<Analysis>),
+    /// Looks for the installed backends.
+    FindBackends(Arc<Engine>),
+}
+
+impl Job {
+    /// Does the work on this thread, and gives each result to `send`, for
+    /// [`App::update`](crate::App::update).
+    pub fn run(self, cancel: &Cancel, mut send: impl FnMut(Message)) {
+        let result = self.0.run(cancel, &mut |news| send(Message(news)));
+        let news = result.unwrap_or_else(|error| News::Failed(error.to_string()));
+        send(Message(news));
+    }
+
+    pub(crate) fn slot(&self) -> Slot {
+        match self.0 {
+            Work::Read { .. } | Work::Check { .. } => Slot::Check,
+            Work::Prefetch { .. } => Slot::Prefetch,
+            Work::Passes { .. } | Work::Compare(_) | Work::FindBackends(_) => Slot::Command,
+        }
+    }
+}
+
+impl Work {
+    /// Returns the final result. Any result before that goes to `send`.
+    fn run(self, cancel: &Cancel, send: &mut dyn FnMut(News)) -> Result<News, Error> {
+        match self {
+            Self::Read { engine, path, earlier } => match engine.open(&path) {
+                Ok(document) => {
+                    let analysis = Arc::new(engine.analyze(Arc::new(document))?);
+                    Ok(check(analysis, earlier.as_deref(), cancel, send))
+                }
+                Err(error) => Ok(News::Failed(format!("cannot read {}: {error}", path.display()))),
+            },
+            Self::Check { analysis, earlier } => {
+                Ok(check(analysis, earlier.as_deref(), cancel, send))
+            }
+            Self::Prefetch { analysis, offset } => {
+                // The check has already reported whatever can go wrong here.
+                let _ = analysis.confirm(offset, cancel);
+                Ok(News::Prefetched)
+            }
+            Self::Passes { analysis, offset } => {
+                let passes = analysis.passes(Place::Offset(offset), cancel)?;
+                Ok(News::Passes { passes, line: analysis.document().text().line(offset) })
+            }
+            Self::Compare(analysis) => {
+                let engine = analysis.engine();
+                // Without any backend, this error says how to get one.
+                engine.compiler()?;
+                Ok(News::Compared(analysis.compare(&engine.backends(), cancel)?))
+            }
+            Self::FindBackends(engine) => Ok(News::Backends(engine.backends())),
+        }
+    }
+}

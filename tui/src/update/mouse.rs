@@ -1,0 +1,71 @@
+//! What the wheel and a click do.
+
+use ratatui::crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use ratatui::layout::{Margin, Position, Rect};
+
+use super::actions::{perform, scroll};
+use crate::keys::Action;
+use crate::layout::{Areas, inner_height};
+use crate::model::{File, Model, Overlay, Side};
+
+const WHEEL_ROWS: isize = 3;
+
+pub fn apply(model: &mut Model, event: MouseEvent) {
+    match event.kind {
+        MouseEventKind::ScrollDown => scroll(model, WHEEL_ROWS),
+        MouseEventKind::ScrollUp => scroll(model, -WHEEL_ROWS),
+        MouseEventKind::ScrollLeft => perform(model, Action::ScrollLeft),
+        MouseEventKind::ScrollRight => perform(model, Action::ScrollRight),
+        MouseEventKind::Down(MouseButton::Left) => {
+            click(model, Position::new(event.column, event.row));
+        }
+        _ => {}
+    }
+}
+
+fn click(model: &mut Model, position: Position) {
+    let areas = Areas::of(model);
+    if model.overlay.is_some() {
+        click_with_overlay(model, areas.overlay, position);
+    } else if let Some(timeline) = &mut model.timeline {
+        if let Some(row) = row_at(areas.steps, position) {
+            timeline.show(areas.first_step(timeline) + row);
+        }
+    } else if let Some(file) = &mut model.file {
+        click_in_panes(file, &areas, position);
+    }
+}
+
+/// A click on an item of a list chooses it, and a click outside the overlay closes it.
+fn click_with_overlay(model: &mut Model, area: Rect, position: Position) {
+    if !area.contains(position) {
+        return perform(model, Action::Close);
+    }
+    if let Some(Overlay::List(list)) = &mut model.overlay
+        && let Some(row) = row_at(area, position)
+    {
+        list.selected = list.top(inner_height(area)) + row;
+        perform(model, Action::Enter);
+    }
+}
+
+/// A click moves the cursor. On the heading of a fold, it also opens or closes the fold.
+fn click_in_panes(file: &mut File, areas: &Areas, position: Position) {
+    for side in [Side::Source, Side::Spirv] {
+        let Some(index) = row_at(areas.pane(side), position) else { continue };
+        let Some(&row) = areas.rows(file, side).get(index) else { continue };
+        file.put_near(side, row);
+        if file.row().fold.is_some() {
+            file.toggle_fold();
+        }
+    }
+}
+
+/// The row that `position` is on, counted from the first one inside the panel's border.
+fn row_at(panel: Rect, position: Position) -> Option<usize> {
+    let inner = panel.inner(Margin::new(1, 1));
+    if !inner.contains(position) {
+        return None;
+    }
+    Some(usize::from(position.y - inner.y))
+}

@@ -1,0 +1,65 @@
+//! Opens other views of the file. Those that need the tools appear when their job is done.
+
+use ratatui::text::Line;
+use spirv_lens_engine::Page;
+
+use crate::content::pages;
+use crate::jobs::Work;
+use crate::layout::{Areas, text_width};
+use crate::model::{Model, Overlay, Pager, Request};
+use crate::text::{span, wrap};
+use crate::theme::PLAIN;
+
+pub fn pager(model: &mut Model, title: &str, lines: Vec<Line<'static>>) {
+    let lines = wrap(lines, text_width(Areas::of(model).overlay));
+    model.overlay = Some(Overlay::Pager(Pager { title: title.to_owned(), lines, top: 0 }));
+}
+
+/// Follows the cursor's line through the passes.
+pub fn passes(model: &mut Model) {
+    let Some(file) = &model.file else { return };
+    model.start(Work::Passes { analysis: file.analysis.clone(), offset: file.offset() });
+    model.say("following the passes…");
+}
+
+/// Compares all backends on the file.
+pub fn comparison(model: &mut Model) {
+    let Some(file) = &model.file else { return };
+    model.start(Work::Compare(file.analysis.clone()));
+    model.say("compiling with every backend…");
+}
+
+/// Shows the page of the first problem on the cursor's line.
+pub fn explanation(model: &mut Model) {
+    let Some(file) = &model.file else { return };
+    let problem = file.diagnostics_at_cursor().first();
+    match problem.and_then(|problem| Page::find(problem.code)) {
+        Some(page) => pager(model, page.code, pages::rule(page)),
+        None => model.say("this line has no problem to explain"),
+    }
+}
+
+/// Shows the shell command that compiles the file.
+pub fn command(model: &mut Model) {
+    let Some(file) = &model.file else { return };
+    // Asking for the command now could block until the tools are found.
+    if model.status.is_checking {
+        return model.say("the tools are still being looked for");
+    }
+    match file.analysis.command() {
+        Ok(command) => pager(model, "Command", vec![span(&command, PLAIN).into()]),
+        Err(error) => model.say(error.to_string()),
+    }
+}
+
+/// Asks for the user's editor to be run on the cursor's line.
+pub fn editor(model: &mut Model) {
+    let Some(file) = &model.file else { return };
+    let document = file.analysis.document();
+    match &document.path {
+        Some(path) if !document.is_disassembly() => {
+            model.request = Some(Request::Edit { path: path.clone(), line: file.line_or_first() });
+        }
+        _ => model.say("there is no text file to edit"),
+    }
+}

@@ -1,0 +1,106 @@
+//! Takes in the results of jobs.
+
+use std::sync::Arc;
+
+use spirv_lens_base::{Diagnostic, counted};
+use spirv_lens_engine::{Analysis, Comparison, Passes, Tool};
+
+use super::open;
+use crate::content::{lists, pages};
+use crate::jobs::{Checked, Compiled};
+use crate::model::{File, Model, Overlay, Place, Timeline};
+
+/// A file with fewer lines compiles in a moment.
+const QUICK_LINES: u32 = 5000;
+
+/// Shows a new text with its built-in diagnostics, while the tools are still running.
+pub fn built_in(model: &mut Model, analysis: Arc<Analysis>, diagnostics: Vec<Diagnostic>) {
+    let is_same_path = model.path() == analysis.document().path.as_deref();
+    let file = match &mut model.file {
+        Some(file) if is_same_path => file,
+        _ => {
+            model.history.clear();
+            model.last_output = None;
+            model.timeline = None;
+            model.file.insert(File::new(analysis.clone()))
+        }
+    };
+    // While a small file compiles again, the old view stays. The SPIR-V would otherwise blink.
+    if file.compiled.is_some() && file.text().line_count() < QUICK_LINES {
+        return;
+    }
+    let is_first_result = file.diagnostics.is_none();
+    file.diagnostics = Some(diagnostics);
+    file.replace(analysis, None);
+    if is_first_result
+        && file.cursor == 0
+        && let Some(line) = starting_line(file)
+    {
+        file.go_to(Place::Line(line));
+    }
+}
+
+/// Where the cursor starts: on the first problem, or else on the first function.
+fn starting_line(file: &File) -> Option<u32> {
+    match file.problem_lines().first() {
+        Some(&line) => Some(line),
+        None => file.function_lines().first().copied(),
+    }
+}
+
+pub fn checked(model: &mut Model, checked: Checked) {
+    let Some(file) = &mut model.file else { return };
+    file.diagnostics = Some(checked.diagnostics);
+    file.replace(checked.analysis, checked.compiled.clone());
+
+    model.status.is_checking = false;
+    model.status.backend = checked.backend;
+    model.status.shortcoming = checked.shortcoming;
+    model.status.notice = None;
+    if let Some(compiled) = checked.compiled {
+        if model.last_output.is_some() {
+            model.say(describe_changes(&compiled));
+        }
+        model.last_output = Some(compiled);
+    }
+
+    model.prefetched = None;
+    // A row of the old output means nothing in the new one.
+    model.history.retain(|place| matches!(place, Place::Line(_)));
+    if model.timeline.is_some() {
+        open::passes(model);
+    }
+}
+
+fn describe_changes(compiled: &Compiled) -> String {
+    let count = compiled.changed_count();
+    let legend = if count > 0 { ", marked *" } else { "" };
+    format!("{} new or changed{legend}", counted(count, "instruction"))
+}
+
+/// Shows the passes. If they are shown already, the view stays on the same pass.
+pub fn passes(model: &mut Model, passes: Passes, line: u32) {
+    let mut timeline = Timeline::new(passes, line);
+    if let Some(old) = &model.timeline {
+        timeline.show_named(&old.current().name);
+    }
+    model.timeline = Some(timeline);
+    model.status.notice = None;
+}
+
+pub fn compared(model: &mut Model, comparison: &Comparison) {
+    let Some(file) = &model.file else { return };
+    let lines = pages::comparison(comparison, file.analysis.document());
+    open::pager(model, "Backends", lines);
+    model.status.notice = None;
+}
+
+pub fn backends(model: &mut Model, tools: Vec<Tool>) {
+    model.overlay = Some(Overlay::List(lists::backends(tools, model.engine.options())));
+    model.status.notice = None;
+}
+
+pub fn failed(model: &mut Model, cause: String) {
+    model.say(cause);
+    model.status.is_checking = false;
+}
