@@ -44,6 +44,11 @@ pub(crate) enum News {
     Backends(Vec<Tool>),
     /// A job could not be done, for this reason.
     Failed(String),
+    /// A job has panicked. `ends_check` is whether the check that is waited for will now not come.
+    Panicked {
+        notice: String,
+        ends_check: bool,
+    },
 }
 
 pub(crate) struct Checked {

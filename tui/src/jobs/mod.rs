@@ -50,6 +50,17 @@ impl Job {
             Work::Passes { .. } | Work::Compare(_) | Work::FindBackends(_) => Slot::Command,
         }
     }
+
+    /// To follow "while", in the message about a panic.
+    pub(crate) fn activity(&self) -> &'static str {
+        match self.0 {
+            Work::Read { .. } | Work::Check { .. } => "checking the file",
+            Work::Prefetch { .. } => "deducing the types",
+            Work::Passes { .. } => "following the passes",
+            Work::Compare(_) => "comparing the backends",
+            Work::FindBackends(_) => "looking for backends",
+        }
+    }
 }
 
 impl Work {

@@ -51,7 +51,7 @@ pub fn run(mut app: App, interrupt: &Cancel) -> io::Result<()> {
             None => {}
         }
         read_events(&mut messages)?;
-        messages.extend(workers.take_messages()?);
+        messages.extend(workers.take_messages());
         if watch.has_changed(&app.model) {
             messages.push(Message::CHANGED);
         }

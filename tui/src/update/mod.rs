@@ -27,6 +27,7 @@ pub fn apply(model: &mut Model, news: News) {
         News::Compared(comparison) => results::compared(model, &comparison),
         News::Backends(tools) => results::backends(model, tools),
         News::Failed(cause) => results::failed(model, cause),
+        News::Panicked { notice, ends_check } => results::panicked(model, notice, ends_check),
     }
     follow_cursor(model);
     prefetch_function_at_cursor(model);

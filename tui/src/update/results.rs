@@ -104,3 +104,12 @@ pub fn failed(model: &mut Model, cause: String) {
     model.say(cause);
     model.status.is_checking = false;
 }
+
+pub fn panicked(model: &mut Model, notice: String, ends_check: bool) {
+    if ends_check {
+        model.status.is_checking = false;
+        // This outlasts the notice, and keeps the title from calling the file valid.
+        model.status.shortcoming = Some(notice.clone());
+    }
+    model.say(notice);
+}
