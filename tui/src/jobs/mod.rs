@@ -79,7 +79,7 @@ impl Work {
             }
             Self::Prefetch { analysis, offset } => {
                 // The check has already reported whatever can go wrong here.
-                let _ = analysis.confirm(offset, cancel);
+                let _ = analysis.prefetch(offset, cancel);
                 Ok(News::Prefetched)
             }
             Self::Passes { analysis, offset } => {

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use spirv_lens_engine::{Diff, Origin, Pair, Section, SectionKind};
+use spirv_lens_engine::{Diff, Origin, Pair, RowRole, Section, SectionKind};
 
 /// How many parts a module has outside its functions. See [`Diff::part_of`].
 const MODULE_PARTS: usize = 4;
@@ -213,17 +213,13 @@ fn folds(diff: &Diff) -> Vec<Fold> {
     folds
 }
 
-fn is_of_header(text: &str) -> bool {
-    text.contains("OpFunction") && !text.contains("OpFunctionCall")
-}
-
 /// `exact` is how many instructions the backend itself attributes to the row's line.
 fn mark_of(diff: &Diff, row: usize, exact: usize) -> Mark {
     match diff.rows[row].origin {
         Origin::Inferred if exact == 0 => Mark::Inferred,
         Origin::Inferred => Mark::Inserted,
         // A function's header always becomes several instructions, which is not worth a mark.
-        _ if exact > 1 && !is_of_header(&diff.rows[row].text) => Mark::Expanded,
+        _ if exact > 1 && diff.role(row) != RowRole::Frame => Mark::Expanded,
         _ => Mark::None,
     }
 }

@@ -46,9 +46,8 @@ pub fn ask_for_extensions(model: &mut Model) {
 
 fn missing_extension(file: &File, target: &Target) -> Option<String> {
     let problems = file.diagnostics_at_cursor().iter();
-    let mut words = problems.flat_map(|problem| problem.message.split([' ', ',', '`']));
-    let cure = words.find(|word| word.starts_with("SPV_") && !target.extensions.enables(word))?;
-    Some(cure.to_owned())
+    let mut cures = problems.filter_map(|problem| file.analysis.curing_extension(problem));
+    cures.find(|extension| !target.extensions.enables(extension))
 }
 
 pub fn set_triple(model: &mut Model, typed: &str) {

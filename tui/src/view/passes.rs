@@ -4,10 +4,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{Padding, Paragraph};
-use spirv_lens_base::Span;
-use spirv_lens_engine::{
-    Form, Highlight, LineChange, Step, StepLine, highlight_ir, highlight_spirv,
-};
+use spirv_lens_engine::{Form, LineChange, Step, StepLine, highlight_ir, highlight_machine_ir};
 
 use super::widgets::{CodeRow, draw_code, focused_panel, panel, with_cursor};
 use crate::layout::{Areas, BORDER, inner_height, text_width};
@@ -85,10 +82,10 @@ fn notes(timeline: &Timeline) -> Vec<Line<'static>> {
     }
 
     // The panel may be too small for all intrinsics, so those of the followed line come first.
-    let followed: Vec<&StepLine> =
-        step.lines.iter().filter(|code| timeline.follows(code)).collect();
+    let called =
+        Step::intrinsics_called_by(step.lines.iter().filter(|code| timeline.follows(code)));
     let mut intrinsics = step.intrinsics.clone();
-    intrinsics.sort_by_key(|(name, _)| !followed.iter().any(|code| code.text.contains(name)));
+    intrinsics.sort_by_key(|intrinsic| !called.contains(intrinsic));
     for (name, purpose) in intrinsics {
         lines.push(labelled(&format!("{name}  "), CODE.patch(BOLD), prose(purpose)));
     }
@@ -99,7 +96,7 @@ fn explanation(timeline: &Timeline) -> Option<&'static str> {
     let step = timeline.current();
     if step.explanation.is_some() {
         step.explanation
-    } else if step.failure.is_some() || step.name.contains("spirv") {
+    } else if step.failure.is_some() || step.is_spirv_pass() {
         None
     } else if timeline.step == 0 {
         Some("The function before any pass. `l` goes on to the next that changes it.")
@@ -122,17 +119,6 @@ fn draw_changes(frame: &mut Frame, timeline: &Timeline, area: Rect, left: u16) {
     let rows = timeline.lines().skip(top).take(height).map(|line| row(timeline, line)).collect();
     draw_code(frame, block.inner(area), rows, left);
     frame.render_widget(block, area);
-}
-
-/// Machine IR reads as assembly does, with its generic opcodes as further opcodes.
-fn highlight_machine_ir(line: &str) -> Vec<(Span, Highlight)> {
-    let mut parts = highlight_spirv(line);
-    for (word, class) in &mut parts {
-        if line[*word].starts_with("G_") {
-            *class = Highlight::Opcode;
-        }
-    }
-    parts
 }
 
 fn row(timeline: &Timeline, line: &StepLine) -> CodeRow {

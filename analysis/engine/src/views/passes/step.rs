@@ -67,7 +67,8 @@ impl Step {
         let lines = changes(&old, new, form);
         let mut intrinsics = Vec::new();
         if form == Form::Ir {
-            intrinsics = Self::intrinsics_called_by(&lines);
+            let added = lines.iter().filter(|line| line.change == LineChange::Added);
+            intrinsics = Self::intrinsics_called_by(added);
         }
         Self {
             name: name.to_owned(),
@@ -107,14 +108,19 @@ impl Step {
         self.lines.iter().filter(|line| line.change != LineChange::Removed)
     }
 
-    /// The bookkeeping intrinsics that the added ones of these lines of IR call, each with what it
-    /// is for.
+    /// Whether it is a pass of the SPIR-V backend, and not one that LLVM runs for every target.
+    #[doc(hidden)]
+    pub fn is_spirv_pass(&self) -> bool {
+        self.name.contains("spirv")
+    }
+
+    /// The bookkeeping intrinsics that these lines of IR call, each with what it is for.
     #[doc(hidden)]
     pub fn intrinsics_called_by<'a>(
         lines: impl IntoIterator<Item = &'a StepLine>,
     ) -> Vec<(&'static str, &'static str)> {
         let mut intrinsics = Vec::new();
-        for line in lines.into_iter().filter(|line| line.change == LineChange::Added) {
+        for line in lines {
             for called in Dump::globals_in(&line.text).filter_map(callable) {
                 // Users never declare those that the backend keeps for itself.
                 if called.declaration.is_none() {
