@@ -14,6 +14,7 @@ mod message;
 mod mir;
 mod parallel;
 mod passes;
+mod patterns;
 mod process;
 mod reduce;
 mod rewrite;

@@ -11,10 +11,14 @@ use windows_sys::Win32::System::JobObjects::{
     SetInformationJobObject,
 };
 
-use super::{Ending, Limits};
+use super::finished::Ending;
+use super::limits::Limits;
 
 /// Closing the job ends the child and what it started, also when this process is killed.
-pub struct Running(pub Child, OwnedHandle);
+pub struct Running {
+    pub child: Child,
+    job: OwnedHandle,
+}
 
 #[expect(unsafe_code, reason = "the standard library has no job objects")]
 pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Running> {
@@ -29,18 +33,18 @@ pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Running> {
     // owns.
     let job = unsafe { HandleOrNull::from_raw_handle(CreateJobObjectW(ptr::null(), ptr::null())) };
     let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
-    let running = Running(command.spawn()?, job);
+    let running = Running { child: command.spawn()?, job };
     // SAFETY: the handles are open, and `rules` has the type and the size that are stated. The
     // second call fails for a child that has already ended, which needs no limit.
     unsafe {
-        let job = running.1.as_raw_handle();
+        let job = running.job.as_raw_handle();
         SetInformationJobObject(
             job,
             JobObjectExtendedLimitInformation,
             ptr::from_ref(&rules).cast(),
             size_of_val(&rules) as u32,
         );
-        AssignProcessToJobObject(job, running.0.as_raw_handle());
+        AssignProcessToJobObject(job, running.child.as_raw_handle());
     }
     Ok(running)
 }
@@ -48,12 +52,15 @@ pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<Running> {
 impl Drop for Running {
     fn drop(&mut self) {
         // These fail when the child has already ended.
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
 
-/// The codes of exceptions, such as 0xC0000005, have their top bit set.
 pub fn ending(status: ExitStatus) -> Ending {
-    status.code().filter(|&code| code >= 0).map_or(Ending::Killed("an exception"), Ending::Exited)
+    match status.code() {
+        Some(code) if code >= 0 => Ending::Exited(code),
+        // The codes of exceptions, such as 0xC0000005, have their top bit set.
+        _ => Ending::Killed("an exception"),
+    }
 }
