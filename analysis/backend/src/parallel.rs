@@ -1,11 +1,14 @@
-//! Waits for several child processes at once, on threads of its own: those of rayon are kept free
-//! for typing.
+//! Waits for several child processes at once.
+//!
+//! It starts threads of its own, so that those of rayon stay free for the work on each keystroke.
+//! A panic on any of them goes on in the caller, with its message.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, Builder, ScopedJoinHandle};
 
 use spirv_lens_base::STACK_BYTES;
 
+/// Runs `first` on another thread, and `second` on this one.
 pub(crate) fn both<A: Send, B>(
     first: impl FnOnce() -> A + Send,
     second: impl FnOnce() -> B,
@@ -17,16 +20,25 @@ pub(crate) fn both<A: Send, B>(
     })
 }
 
-/// The results, in the order of `items`.
+/// Does the `work` for each item, on up to one thread for each core. The results are in the order
+/// of `items`.
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let (next, cores) =
-        (AtomicUsize::new(0), thread::available_parallelism().map_or(1, usize::from));
-    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < items.len());
-    let worker =
-        || std::iter::from_fn(take).map(|index| (index, work(&items[index]))).collect::<Vec<_>>();
-    let mut results: Vec<_> = thread::scope(|scope| {
-        let helpers: Vec<_> = (1..cores.min(items.len())).map(|_| spawn(scope, worker)).collect();
-        worker().into_iter().chain(helpers.into_iter().flat_map(join)).collect()
+    let next = AtomicUsize::new(0);
+    let worker = || {
+        let mut done = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(item) = items.get(index) else { return done };
+            done.push((index, work(item)));
+        }
+    };
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let mut results = thread::scope(|scope| {
+        // This thread is the first worker.
+        let others: Vec<_> = (1..cores.min(items.len())).map(|_| spawn(scope, worker)).collect();
+        let mut results = worker();
+        results.extend(others.into_iter().flat_map(join));
+        results
     });
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
@@ -44,4 +56,26 @@ fn spawn<'s, R: Send + 's>(
 
 fn join<R>(thread: ScopedJoinHandle<R>) -> R {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "on the other thread")]
+    fn both_passes_a_panic_on() {
+        both(|| panic!("on the other thread"), || ());
+    }
+
+    #[test]
+    #[should_panic(expected = "on some thread")]
+    fn map_passes_a_panic_on() {
+        map(&[1, 2, 3, 4], |&item| assert!(item != 3, "on some thread"));
+    }
+
+    #[test]
+    fn map_keeps_the_order() {
+        assert_eq!(map(&[1, 2, 3, 4], |item| item * 2), [2, 4, 6, 8]);
+    }
 }
