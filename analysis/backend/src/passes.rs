@@ -92,7 +92,7 @@ impl Backend {
     }
 
     fn dumps_among(&self, module: &Module, functions: &[ItemId]) -> Result<Dumps, Error> {
-        let tagged = Tagged::new(module, functions, false);
+        let tagged = Tagged::for_dumps(module, functions);
         // The flag takes a list with commas, so not every name can be given to it.
         let name = module[functions[0]]
             .name()

@@ -1,11 +1,12 @@
 //! Takes a located fault, and all that depends on it, out of the module.
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{Attachment, Global, ItemId, ItemKind, Metadata, Module, Opcode, Uses};
+use spirv_lens_llvm::{ItemId, ItemKind};
 
-use super::{Culprit, refine, steps};
-use crate::rewrite::{Derived, Part, Rewritten, Step, Without, list_elements};
+use super::{Culprit, refine};
+use crate::rewrite::{
+    Derived, Part, Rewritten, Step, Without, list_elements, whole_initializer, with_dependents,
+};
 
 /// `None` if the culprit is nothing that can be left out.
 pub(super) fn set_aside(
@@ -26,7 +27,7 @@ pub(super) fn set_aside(
         }
         (_, Part::Parameter(_), _) => vec![Part::Item],
         (ItemKind::Global(global), Part::Constant(_), _) if list_elements(global).is_none() => {
-            whole_initializer(global)
+            Vec::from_iter(whole_initializer(global))
         }
         (
             ItemKind::Type(_) | ItemKind::Attributes(_) | ItemKind::Metadata(_) | ItemKind::End,
@@ -37,11 +38,6 @@ pub(super) fn set_aside(
     let omitted =
         with_dependents(module, parts.into_iter().map(|part| Step { item, part }).collect());
     Some(Without::new(module, omitted).write())
-}
-
-/// A null among other pointers gets a type of its own from the backend, and would be a new fault.
-fn whole_initializer(global: &Global) -> Vec<Part> {
-    global.initializer.iter().map(|initializer| Part::Constant(initializer.span)).collect()
 }
 
 /// The step of `current` that is `step` of `scope`, a part of `current` in which items are whole or
@@ -61,96 +57,4 @@ fn same_step(scope: &Derived, step: Step, current: &Derived) -> Option<Step> {
         part => part,
     };
     Some(Step { item, part })
-}
-
-/// Adds what would be left with a dangling name. Branches stay, so that the rest of a function is
-/// still compiled.
-pub(crate) fn with_dependents(module: &Module, mut pending: Vec<Step>) -> FxHashSet<Step> {
-    let mut omitted = FxHashSet::default();
-    let mut local_users: FxHashMap<ItemId, Uses> = FxHashMap::default();
-    while let Some(step) = pending.pop() {
-        if !omitted.insert(step) {
-            continue;
-        }
-        match (step.part, module[step.item].function()) {
-            (Part::Instruction(index), Some(function)) => {
-                let users = local_users
-                    .entry(step.item)
-                    .or_insert_with(|| Uses::new(function))
-                    .users(index)
-                    .iter();
-                let is_branch = |user: &&usize| {
-                    matches!(
-                        function.instructions()[**user].operation.opcode,
-                        Opcode::Br | Opcode::Switch
-                    )
-                };
-                pending.extend(
-                    users
-                        .filter(|user| !is_branch(user))
-                        .map(|&user| Step { part: Part::Instruction(user), ..step }),
-                );
-            }
-            (Part::Item, _) => pending.extend(users_of_item(module, step.item)),
-            _ => {}
-        }
-    }
-    // What only they used would be left with no use, and the backend crashes on some of that.
-    for (&item, function) in
-        local_users.keys().filter_map(|item| Some((item, module[*item].function()?)))
-    {
-        let (step, uses) =
-            (|index: usize| Step { item, part: Part::Instruction(index) }, &local_users[&item]);
-        for (index, users) in
-            (0..function.instructions().len()).rev().map(|index| (index, uses.users(index)))
-        {
-            if !function.instructions()[index].operation.has_effect()
-                && !users.is_empty()
-                && users.iter().all(|&user| omitted.contains(&step(user)))
-            {
-                omitted.insert(step(index));
-            }
-        }
-    }
-    omitted
-}
-
-fn users_of_item(module: &Module, used: ItemId) -> Vec<Step> {
-    let mut users = Vec::new();
-    for (id, item) in module.items().filter(|&(id, _)| id != used) {
-        for (index, reference) in item.references.iter().enumerate() {
-            if module.definition_of(reference) != Some(used) {
-                continue;
-            }
-            let holds =
-                |part: &Part| matches!(part, Part::Constant(span) if span.covers(reference.span));
-            let attachment = |attachments: &[Attachment]| {
-                attachments
-                    .iter()
-                    .position(|attachment| attachment.span.covers(reference.span))
-                    .map(Part::Attachment)
-            };
-            let part = match &item.kind {
-                ItemKind::Function(function) => function
-                    .instruction_at(reference.span.start)
-                    .map(Part::Instruction)
-                    .or(attachment(&function.attachments)),
-                ItemKind::Global(global) => {
-                    let parts = if list_elements(global).is_some() {
-                        steps::initializer_parts(global)
-                    } else {
-                        whole_initializer(global)
-                    };
-                    parts.into_iter().find(holds).or(attachment(&global.attachments))
-                }
-                ItemKind::NamedMetadata => Some(Part::Operand(index)),
-                _ => None,
-            };
-            // Debug info refers to everything, so what only it names is left in.
-            if item.kind != ItemKind::Metadata(Metadata::DebugInfo) {
-                users.push(Step { item: id, part: part.unwrap_or(Part::Item) });
-            }
-        }
-    }
-    users
 }

@@ -114,7 +114,7 @@ impl Backend {
         let (Some((start, pass)), Some(function)) = (kind, named_function(module, failure)) else {
             return Ok(None);
         };
-        let tagged = Tagged::new(module, &[function], false);
+        let tagged = Tagged::for_dumps(module, &[function]);
         let run = self.run_compiler(&tagged.text, &[BINARY, &format!("-print-before={pass}")])?;
         let again = ToolMessage::of_compiler(failure.program, &run);
         let find = || {

@@ -19,7 +19,6 @@ use spirv_lens_base::{Diagnostic, Severity, Span, Symptom};
 use spirv_lens_llvm::{Item, ItemId, Module, Name, Type};
 use spirv_lens_spirv::Binary;
 
-pub(crate) use self::aside::with_dependents;
 pub(crate) use self::bisect::Probe;
 use crate::compile::Outcome;
 use crate::message::{Kind, ToolMessage};

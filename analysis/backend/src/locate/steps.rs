@@ -6,9 +6,9 @@
 //! which is how a reduction drifts to another crash.
 
 use rustc_hash::FxHashSet;
-use spirv_lens_llvm::{Function, Global, Item, ItemId, ItemKind, Module, Operand, Value};
+use spirv_lens_llvm::{Function, Item, ItemId, ItemKind, Module};
 
-use crate::rewrite::{Part, Step, list_elements};
+use crate::rewrite::{Part, Step, initializer_parts};
 
 pub(super) fn in_order(module: &Module) -> Vec<Step> {
     let mut steps = Vec::new();
@@ -67,35 +67,6 @@ pub(super) fn in_order(module: &Module) -> Vec<Step> {
         add(id, &mut [Part::Item].into_iter());
     }
     steps
-}
-
-/// The initializer with only its numbers, then each address and constant expression in it.
-pub(super) fn initializer_parts(global: &Global) -> Vec<Part> {
-    fn add_symbolic(operand: &Operand, parts: &mut Vec<Part>) {
-        match &operand.value {
-            Value::Aggregate(elements) => {
-                elements.iter().for_each(|element| add_symbolic(element, parts))
-            }
-            Value::Global(_) | Value::Expression(_) | Value::Wrapped(_) => {
-                parts.push(Part::Constant(operand.span))
-            }
-            _ => {}
-        }
-    }
-    if let Some(elements) = list_elements(global) {
-        return elements.iter().map(|element| Part::Constant(element.span)).collect();
-    }
-    let Some(initializer) = &global.initializer else { return Vec::new() };
-    let mut parts = Vec::new();
-    match &initializer.value {
-        Value::Aggregate(_) => {
-            parts.push(Part::Constant(initializer.span));
-            add_symbolic(initializer, &mut parts);
-        }
-        Value::Zero | Value::Undefined => {}
-        _ => parts.push(Part::Constant(initializer.span)),
-    }
-    parts
 }
 
 fn instruction_order(function: &Function) -> Vec<usize> {

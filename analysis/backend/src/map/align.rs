@@ -27,8 +27,8 @@ impl Backend {
     /// Compiles a tagged slice. If it fails, the functions that were selected before that are still
     /// traced.
     pub(crate) fn trace(&self, module: &Module, functions: &[ItemId]) -> Result<Vec<Trace>, Error> {
-        let tagged = Tagged::new(module, functions, !self.has_passes());
         if !self.has_passes() {
+            let tagged = Tagged::for_output(module, functions);
             let output =
                 self.build(&tagged.text)?.ok().and_then(|bytes| Binary::decode(&bytes).ok());
             return Ok(output
@@ -41,6 +41,7 @@ impl Backend {
                 })
                 .collect());
         }
+        let tagged = Tagged::for_dumps(module, functions);
         let run = self.run_compiler(&tagged.text, &[BINARY, "-print-after=finalize-isel"])?;
         let trace = |function: mir::Function| {
             let source = |instruction: &mir::Instruction| tagged.instruction(instruction.tag?);

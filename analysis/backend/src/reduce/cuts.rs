@@ -8,7 +8,7 @@ use spirv_lens_llvm::{
 };
 
 use super::{Candidate, blocks};
-use crate::locate::with_dependents;
+use crate::rewrite::with_dependents;
 use crate::rewrite::{Part, Rewritten, Step, Without, delete_from_list, list_elements, rewrite};
 
 pub(super) enum Cut {

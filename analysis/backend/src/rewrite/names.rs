@@ -3,35 +3,41 @@
 use spirv_lens_base::Edit;
 use spirv_lens_llvm::{Definition, Function, LocalId, Name};
 
-use super::delete_bystanders;
+use super::edits::delete_records_and_directives;
 
-/// Renames each local for which `renamed` has a name, and writes out the numbers that were implied.
+/// Renames each local for which `new_name` has a name, and writes out the numbers that were
+/// implied.
 pub(crate) fn rename_locals(
     function: &Function,
-    renamed: impl Fn(LocalId) -> Option<Name>,
+    new_name: impl Fn(LocalId) -> Option<Name>,
 ) -> Vec<Edit> {
     let Some(body) = &function.body else { return Vec::new() };
-    let mut edits: Vec<Edit> = delete_bystanders(body).collect();
-    // A block's label goes before the name of its first instruction, and locals are not in the
-    // order of the text.
-    let (blocks, values): (Vec<_>, Vec<_>) =
-        function.local_ids().partition(|&id| function.block_index(id).is_some());
-    for id in blocks.into_iter().chain(values) {
-        let (local, new_name) = (function.local(id), renamed(id));
-        if local.definition != Definition::Missing && (new_name.is_some() || local.span.is_empty())
-        {
-            edits.push(local.renamed(new_name.as_ref().unwrap_or(&local.name)));
+    let mut edits: Vec<Edit> = delete_records_and_directives(body).collect();
+    for id in blocks_then_values(function) {
+        let local = function.local(id);
+        if local.definition == Definition::Missing {
+            continue;
+        }
+        if let Some(name) = new_name(id) {
+            edits.push(local.renamed(&name));
+        } else if local.span.is_empty() {
+            edits.push(local.renamed(&local.name));
         }
     }
     for instruction in &body.instructions {
         instruction.operation.walk(&mut |operand| {
-            edits.extend(
-                operand
-                    .local()
-                    .and_then(&renamed)
-                    .map(|name| Edit::replace(operand.span, format!("%{name}"))),
-            );
+            if let Some(name) = operand.local().and_then(&new_name) {
+                edits.push(Edit::replace(operand.span, format!("%{name}")));
+            }
         });
     }
     edits
+}
+
+/// The order in which to write out implied names. A block's label and the name of its first
+/// instruction are inserted at the same offset, and the label has to come first.
+pub(super) fn blocks_then_values(function: &Function) -> impl Iterator<Item = LocalId> {
+    let blocks = function.local_ids().filter(|&id| function.block_index(id).is_some());
+    let values = function.local_ids().filter(|&id| function.block_index(id).is_none());
+    blocks.chain(values)
 }
