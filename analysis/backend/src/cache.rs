@@ -5,19 +5,100 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use lru::LruCache;
+use spirv_lens_base::Span;
+use spirv_lens_llvm::{TokenKind, tokenize};
+use spirv_lens_spirv::asm;
 
-use crate::process::{Ending, Finished};
-use crate::{Error, Limits, Program, Tool};
+use crate::error::Error;
+use crate::message;
+use crate::process::{self, Ending, Finished, Limits};
+use crate::tools::{Program, Tool};
 
 const MOST_BYTES: usize = 24 << 20;
+/// A larger entry would push out too many others.
+const LARGEST_ENTRY: usize = MOST_BYTES / 2;
 /// What an entry costs besides its output.
-const ENTRY_BYTES: usize = 200;
+const ENTRY_OVERHEAD: usize = 200;
 
-/// Cloning it shares the entries.
+/// The results of recent runs. Cloning it shares the entries.
 #[derive(Clone, Default)]
 pub struct Cache {
     store: Arc<Mutex<Store>>,
-    is_for_copies: bool,
+    /// It is part of each key. See [`Cache::for_probes`].
+    is_for_probes: bool,
+}
+
+/// The two keys that a run may be stored under.
+struct Keys {
+    /// Of the input byte for byte. It is for a run whose message has a line and a column, which
+    /// any edit can move.
+    exact: u64,
+    /// Of the input without its comments and spacing.
+    code: u64,
+}
+
+impl Cache {
+    /// The same store, with entries of its own. A probe asks whether a failure happens again, so
+    /// it must not be answered by the very run that failed first.
+    pub(crate) fn for_probes(&self) -> Self {
+        Self { is_for_probes: true, ..self.clone() }
+    }
+
+    /// The remembered result, or else that of `run`.
+    pub(crate) fn get_or(
+        &self,
+        tool: &Tool,
+        arguments: &[&str],
+        input: &[u8],
+        limits: Limits,
+        run: impl FnOnce() -> Result<Finished, Error>,
+    ) -> Result<Arc<Finished>, Error> {
+        let keys = self.keys(tool, arguments, input, limits);
+        if let Some(known) = self.get(&keys) {
+            tracing::debug!(
+                "cache hit for {}: {}",
+                process::command_line(&tool.path, arguments),
+                known.ending
+            );
+            return Ok(known);
+        }
+        let finished = Arc::new(run()?);
+        let depends_on_the_machine =
+            matches!(finished.ending, Ending::TimedOut | Ending::Killed("SIGKILL"));
+        if !depends_on_the_machine {
+            let names_a_place = message::may_name_a_place(tool.program, &finished);
+            let key = if names_a_place { keys.exact } else { keys.code };
+            self.store().insert(key, finished.clone());
+        }
+        Ok(finished)
+    }
+
+    fn keys(&self, tool: &Tool, arguments: &[&str], input: &[u8], limits: Limits) -> Keys {
+        let mut exact = DefaultHasher::new();
+        (&tool.path, tool.stamp(), arguments, limits.memory, self.is_for_probes).hash(&mut exact);
+        let mut code = exact.clone();
+        exact.write(input);
+        match without_comments(tool.program, input) {
+            Some(tokens) => tokens.hash(&mut code),
+            None => input.hash(&mut code),
+        }
+        Keys { exact: exact.finish(), code: code.finish() }
+    }
+
+    fn get(&self, keys: &Keys) -> Option<Arc<Finished>> {
+        let runs = &mut self.store().runs;
+        runs.get(&keys.exact).cloned().or_else(|| runs.get(&keys.code).cloned())
+    }
+
+    fn store(&self) -> MutexGuard<'_, Store> {
+        self.store.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Cache {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Cache({} bytes)", self.store().bytes)
+    }
 }
 
 struct Store {
@@ -31,94 +112,55 @@ impl Default for Store {
     }
 }
 
-impl fmt::Debug for Cache {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Cache({} bytes)", self.store().bytes)
-    }
-}
-
-impl Cache {
-    /// For asking whether a failure repeats, which the run that gave the failure cannot answer.
-    pub(crate) fn for_copies(&self) -> Self {
-        Self { is_for_copies: true, ..self.clone() }
-    }
-
-    pub(crate) fn get_or(
-        &self,
-        tool: &Tool,
-        arguments: &[&str],
-        input: &[u8],
-        limits: Limits,
-        run: impl FnOnce() -> Result<Finished, Error>,
-    ) -> Result<Arc<Finished>, Error> {
-        let mut exact = DefaultHasher::new();
-        (&tool.path, tool.stamp(), arguments, limits.memory, self.is_for_copies).hash(&mut exact);
-        let mut code = exact.clone();
-        hash_code(tool.program, input, &mut code);
-        exact.write(input);
-        let (exact, code) = (exact.finish(), code.finish());
-        if let Some(known) =
-            [exact, code].iter().find_map(|key| self.store().runs.get(key).cloned())
-        {
-            return Ok(known);
-        }
-        let finished = Arc::new(run()?);
-        // These say more about the machine than about the input.
-        if !matches!(finished.ending, Ending::TimedOut | Ending::Killed("SIGKILL")) {
-            let names_a_place = finished.ending != Ending::Exited(0)
-                && (tool.program == Program::SpirvAs || finished.stderr.contains("<stdin>:"));
-            self.store().insert(if names_a_place { exact } else { code }, finished.clone());
-        }
-        Ok(finished)
-    }
-
-    fn store(&self) -> MutexGuard<'_, Store> {
-        self.store.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl Store {
     fn insert(&mut self, key: u64, finished: Arc<Finished>) {
-        let size =
-            |finished: &Finished| finished.stdout.len() + finished.stderr.len() + ENTRY_BYTES;
-        if size(&finished) > MOST_BYTES / 2 {
+        let size = entry_size(&finished);
+        if size > LARGEST_ENTRY {
             return;
         }
-        self.bytes += size(&finished);
-        self.bytes -= self.runs.put(key, finished).map_or(0, |replaced| size(&replaced));
+        self.bytes += size;
+        if let Some(replaced) = self.runs.put(key, finished) {
+            self.bytes -= entry_size(&replaced);
+        }
         while self.bytes > MOST_BYTES
             && let Some((_, oldest)) = self.runs.pop_lru()
         {
-            self.bytes -= size(&oldest);
+            self.bytes -= entry_size(&oldest);
         }
     }
 }
 
-/// Hashes a text without its comments. Whether two words touch can matter, and how far apart they
-/// are cannot.
-fn hash_code(program: Program, input: &[u8], hasher: &mut impl Hasher) {
-    let (mut code, mut end) = (Vec::with_capacity(input.len()), 0);
-    let add = |span: spirv_lens_base::Span| {
-        code.extend(
-            (std::mem::replace(&mut end, span.end) != span.start && !code.is_empty())
-                .then_some(b' '),
-        );
-        code.extend_from_slice(&input[span.range()]);
-    };
-    match std::str::from_utf8(input) {
-        Ok(text) if program == Program::SpirvAs => spirv_lens_spirv::asm::words(text).for_each(add),
-        // Our lexer does not read a string that spans lines, and would take a `;` in it for a
-        // comment.
-        Ok(text) if program.is_compiler() && text.lines().all(|line| !has_open_string(line)) => {
-            spirv_lens_llvm::tokenize(text).map(|token| token.span).for_each(add)
-        }
-        _ => code.extend_from_slice(input),
+fn entry_size(finished: &Finished) -> usize {
+    finished.stdout.len() + finished.stderr.len() + ENTRY_OVERHEAD
+}
+
+/// Only the tokens of the input. `None` if it is no text that our lexers can be trusted with.
+fn without_comments(program: Program, input: &[u8]) -> Option<Vec<u8>> {
+    let text = std::str::from_utf8(input).ok()?;
+    if program == Program::SpirvAs {
+        return Some(join_tokens(input, asm::words(text)));
     }
-    code.hash(hasher);
+    // Our lexer does not read a string that spans lines, and would take a `;` in it for a comment.
+    if !program.is_compiler() || text.lines().any(has_open_string) {
+        return None;
+    }
+    Some(join_tokens(input, tokenize(text).map(|token| token.span)))
+}
+
+/// Puts one space for each gap. Whether two tokens touch can matter; how far apart they are cannot.
+fn join_tokens(input: &[u8], tokens: impl Iterator<Item = Span>) -> Vec<u8> {
+    let mut joined = Vec::with_capacity(input.len());
+    let mut previous_end = 0;
+    for token in tokens {
+        if token.start != previous_end && !joined.is_empty() {
+            joined.push(b' ');
+        }
+        joined.extend_from_slice(&input[token.range()]);
+        previous_end = token.end;
+    }
+    joined
 }
 
 fn has_open_string(line: &str) -> bool {
-    line.contains('"')
-        && spirv_lens_llvm::tokenize(line)
-            .any(|token| token.kind == spirv_lens_llvm::TokenKind::Invalid)
+    line.contains('"') && tokenize(line).any(|token| token.kind == TokenKind::Invalid)
 }

@@ -2,72 +2,66 @@
 
 use std::sync::Arc;
 
-use spirv_lens_base::Target;
+use spirv_lens_llvm::Module;
 use spirv_lens_spirv::Binary;
 
+use crate::backend::Backend;
 use crate::compiler::BINARY;
-use crate::message::{Kind, ToolMessage};
-use crate::process::Ending;
-use crate::{Error, Runner, Tool};
+use crate::error::Error;
+use crate::message::{self, Kind, ToolMessage};
+use crate::parallel;
+use crate::process::Finished;
+use crate::runner::without_byte_order_mark;
 
-/// The tools, set up for one target.
-#[derive(Clone, Debug)]
-pub struct Backend {
-    /// llc, clang or the translator.
-    pub compiler: Tool,
-    /// Without one, the output is not validated.
-    pub validator: Option<Tool>,
-    pub target: Target,
-    pub runner: Runner,
-}
-
+/// How a text has fared with the compiler and spirv-val.
 #[derive(Debug, Default)]
 pub(crate) struct Outcome {
     /// What the compiler wrote, valid or not.
     pub output: Option<Arc<Binary>>,
+    /// The message of the first tool that failed.
     pub failure: Option<ToolMessage>,
 }
 
 impl Backend {
-    /// What the compiler writes for `text`, or how it fails.
-    pub(crate) fn build(&self, text: &str) -> Result<Result<Vec<u8>, ToolMessage>, Error> {
-        let built = self.run_compiler(text, &[BINARY])?;
-        Ok(if built.ending == Ending::Exited(0) {
-            Ok(built.stdout.clone())
-        } else {
-            Err(ToolMessage::of_compiler(self.compiler.program, &built))
-        })
-    }
-
-    /// The bytes of the module's SPIR-V, if it compiles.
-    pub fn binary(&self, module: &spirv_lens_llvm::Module) -> Result<Option<Vec<u8>>, Error> {
-        Ok(self.build(&crate::without_mark(module.text()))?.ok())
-    }
-
+    /// Compiles `text`, and validates the output.
     pub(crate) fn compile(&self, text: &str) -> Result<Outcome, Error> {
-        let bytes = match self.build(text)? {
-            Ok(bytes) => bytes,
-            Err(failure) => return Ok(Outcome { output: None, failure: Some(failure) }),
-        };
-        let validate = |validator: &Tool| self.runner.validate(validator, &bytes, &self.target);
-        let (output, checked) = crate::parallel::both(
-            || Binary::decode(&bytes),
-            || self.validator.as_ref().map(validate).transpose(),
-        );
-        let output = match output {
+        let compiler = self.compiler.program;
+        let built = self.run_compiler(text, &[BINARY])?;
+        if !built.has_succeeded() {
+            let failure = message::read_compiler(compiler, &built);
+            return Ok(Outcome { output: None, failure: Some(failure) });
+        }
+        let bytes = &built.stdout;
+        let (decoded, validated) = parallel::both(|| Binary::decode(bytes), || self.validate(bytes));
+        let output = match decoded {
             Ok(output) => output,
             Err(error) => {
-                let failure = ToolMessage::new(
-                    self.compiler.program,
-                    Kind::Invalid,
-                    format!("its output is no SPIR-V module: {error}"),
-                );
+                let text = format!("its output is no SPIR-V module: {error}");
+                let failure = ToolMessage::new(compiler, Kind::Invalid, &text);
                 return Ok(Outcome { output: None, failure: Some(failure) });
             }
         };
-        let failure = checked?
-            .filter(|checked| checked.ending != Ending::Exited(0))
-            .map(|checked| ToolMessage::of_validator(&checked, Some(&output)));
+        let failure = match validated? {
+            Some(run) if !run.has_succeeded() => Some(message::read_validator(&run, Some(&output))),
+            _ => None,
+        };
         Ok(Outcome { output: Some(Arc::new(output)), failure })
+    }
+
+    /// The bytes of the module's SPIR-V, if it compiles.
+    pub fn binary(&self, module: &Module) -> Result<Option<Vec<u8>>, Error> {
+        self.build(&without_byte_order_mark(module.text()))
+    }
+
+    /// What the compiler writes for `text`, if it compiles. It is not validated.
+    pub(crate) fn build(&self, text: &str) -> Result<Option<Vec<u8>>, Error> {
+        let built = self.run_compiler(text, &[BINARY])?;
+        Ok(if built.has_succeeded() { Some(built.stdout.clone()) } else { None })
+    }
+
+    /// `None` if there is no validator.
+    fn validate(&self, binary: &[u8]) -> Result<Option<Arc<Finished>>, Error> {
+        let Some(validator) = &self.validator else { return Ok(None) };
+        Ok(Some(self.runner.validate(validator, binary, &self.target)?))
     }
 }

@@ -1,48 +1,61 @@
 //! The three kinds of backend behind one interface: llc, a clang that has the target, and the
 //! Khronos translator.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
 use spirv_lens_base::Target;
 
-use crate::message::ToolMessage;
-use crate::process::{Ending, Finished};
-use crate::{Backend, Error, Program, Tool};
+use crate::backend::Backend;
+use crate::error::Error;
+use crate::message;
+use crate::patterns::patterns;
+use crate::process::Finished;
+use crate::tools::{Program, Tool};
+
+/// llc's flag that asks for a binary. Without it, the output is text.
+pub(crate) const BINARY: &str = "-filetype=obj";
+
+patterns! {
+    TRIPLE_LINE = r#"(?m)^[ \t]*target[ \t]+triple[ \t]*=[ \t]*"[^"\n]*""#;
+}
 
 impl Backend {
     /// The flags that select the target.
     pub fn flags(&self) -> Vec<String> {
         let Target { triple, opt_level, extensions, llc_flags, .. } = &self.target;
-        let extensions = (!extensions.is_empty()).then(|| format!("--spirv-ext={extensions}"));
-        let for_llvm = extensions.clone().into_iter().chain(llc_flags.clone());
-        match self.compiler.program {
-            Program::Clang => {
-                let own =
-                    format!("-cc1 -triple {triple} -x ir -O{opt_level} -disable-llvm-passes -w");
-                own.split(' ')
-                    .map(str::to_owned)
-                    .chain(for_llvm.flat_map(|flag| ["-mllvm".to_owned(), flag]))
-                    .collect()
-            }
-            Program::Translator => Vec::from_iter(extensions),
-            _ => [format!("-mtriple={triple}"), format!("-O{opt_level}")]
-                .into_iter()
-                .chain(for_llvm)
-                .collect(),
+        let mut backend_flags = Vec::new();
+        if !extensions.is_empty() {
+            backend_flags.push(format!("--spirv-ext={extensions}"));
         }
+        if self.compiler.program == Program::Translator {
+            return backend_flags;
+        }
+        backend_flags.extend_from_slice(llc_flags);
+
+        if self.compiler.program == Program::Clang {
+            let own = format!("-cc1 -triple {triple} -x ir -O{opt_level} -disable-llvm-passes -w");
+            let mut flags: Vec<String> = own.split(' ').map(str::to_owned).collect();
+            for flag in backend_flags {
+                flags.extend(["-mllvm".to_owned(), flag]);
+            }
+            return flags;
+        }
+        let mut flags = vec![format!("-mtriple={triple}"), format!("-O{opt_level}")];
+        flags.extend(backend_flags);
+        flags
     }
 
     /// The shell command that writes the SPIR-V of `file` to standard output. `name` spells each
     /// program.
     pub fn command(&self, file: &str, name: impl Fn(&Tool) -> String) -> String {
-        let words =
-            [name(&self.compiler)].into_iter().chain(self.flags()).collect::<Vec<_>>().join(" ");
-        match (self.compiler.program, &self.compiler.assembler) {
-            (_, Some(assembler)) => format!("{} {file} -o - | {words} - -o -", name(assembler)),
-            (Program::Clang, _) => format!("{words} -emit-obj {file} -o -"),
-            _ => format!("{words} -filetype=obj {file} -o -"),
+        let mut words = vec![name(&self.compiler)];
+        words.extend(self.flags());
+        let compiler = words.join(" ");
+        if let Some(assembler) = &self.compiler.assembler {
+            return format!("{} {file} -o - | {compiler} - -o -", name(assembler));
         }
+        let binary = if self.compiler.program == Program::Clang { "-emit-obj" } else { BINARY };
+        format!("{compiler} {binary} {file} -o -")
     }
 
     /// Whether it is LLVM's own backend, whose passes can be watched.
@@ -50,41 +63,41 @@ impl Backend {
         self.compiler.program != Program::Translator
     }
 
-    /// `extra` are flags as llc takes them. Without `-filetype=obj` among them, the output is text.
+    /// Runs the compiler on the IR in `text`. `extra` are flags as llc takes them, such as
+    /// [`BINARY`]. The translator has none of those, and always writes a binary.
     pub(crate) fn run_compiler(&self, text: &str, extra: &[&str]) -> Result<Arc<Finished>, Error> {
-        let flags = self.flags();
-        let mut arguments: Vec<&str> = flags.iter().map(String::as_str).collect();
-        let (mut input, bitcode) = (text.as_bytes(), self.assemble(text)?);
-        match (self.compiler.program, &bitcode) {
-            (_, Some(bitcode)) if bitcode.ending != Ending::Exited(0) => return Ok(bitcode.clone()),
-            (_, Some(bitcode)) => input = &bitcode.stdout,
-            (Program::Clang, _) => {
-                let (is_binary, others): (Vec<&str>, Vec<&str>) =
-                    extra.iter().partition(|&&flag| flag == BINARY);
-                arguments.push(if is_binary.is_empty() { "-S" } else { "-emit-obj" });
-                arguments.extend(others.into_iter().flat_map(|flag| ["-mllvm", flag]));
+        if let Some(assembler) = &self.compiler.assembler {
+            let assembled = self.assemble_for_translator(assembler, text)?;
+            if !assembled.has_succeeded() {
+                return Ok(assembled);
             }
-            _ => arguments.extend(extra),
+            return self.run_with_target_flags(&[], &assembled.stdout);
         }
-        arguments.extend(["-o", "-", "-"]);
-        let finished = self.runner.run(&self.compiler, &arguments, input)?;
-        match ToolMessage::refused_option(&finished) {
-            Some(refusal) => Err(Error::Options(format!(
-                "{} refuses `{}`: {refusal}",
-                self.compiler,
-                flags.join(" ")
-            ))),
-            None => Ok(finished),
+        if self.compiler.program == Program::Clang {
+            return self.run_with_target_flags(&as_clang_flags(extra), text.as_bytes());
         }
+        self.run_with_target_flags(extra, text.as_bytes())
     }
 
-    /// The translator reads bitcode, and takes its triple from there.
-    fn assemble(&self, text: &str) -> Result<Option<Arc<Finished>>, Error> {
-        static TRIPLE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?m)^[ \t]*target[ \t]+triple[ \t]*=[ \t]*"[^"\n]*""#)
-                .expect("valid pattern")
-        });
-        let Some(assembler) = &self.compiler.assembler else { return Ok(None) };
+    fn run_with_target_flags(&self, extra: &[&str], input: &[u8]) -> Result<Arc<Finished>, Error> {
+        let flags = self.flags();
+        let mut arguments: Vec<&str> = flags.iter().map(String::as_str).collect();
+        arguments.extend(extra);
+        arguments.extend(["-o", "-", "-"]);
+        let finished = self.runner.run(&self.compiler, &arguments, input)?;
+        if let Some(reason) = message::refused_option(&finished) {
+            let flags = flags.join(" ");
+            return Err(Error::Options(format!("{} refuses `{flags}`: {reason}", self.compiler)));
+        }
+        Ok(finished)
+    }
+
+    /// The translator reads bitcode. It has no flag for the triple, so that goes into the text.
+    fn assemble_for_translator(
+        &self,
+        assembler: &Tool,
+        text: &str,
+    ) -> Result<Arc<Finished>, Error> {
         let triple = &self.target.triple;
         if triple.is_vulkan() {
             return Err(Error::Options(format!(
@@ -93,16 +106,22 @@ impl Backend {
             )));
         }
         let architecture = if triple.pointer_bits() == 32 { "spir" } else { "spir64" };
-        let rest = triple
-            .to_string()
-            .split_once('-')
-            .map_or("unknown-unknown".to_owned(), |(_, rest)| rest.to_owned());
-        // On the first line, so that the others keep their numbers.
-        let text =
-            format!("target triple = \"{architecture}-{rest}\" {}", TRIPLE.replace_all(text, ""));
-        self.runner.run(assembler, &["-o", "-", "-"], text.as_bytes()).map(Some)
+        let triple = triple.to_string();
+        let vendor_and_system = triple.split_once('-').map_or("unknown-unknown", |(_, rest)| rest);
+        let rest = TRIPLE_LINE.replace_all(text, "");
+        // The new triple shares the first line, so that all lines keep their numbers.
+        let text = format!("target triple = \"{architecture}-{vendor_and_system}\" {rest}");
+        self.runner.run(assembler, &["-o", "-", "-"], text.as_bytes())
     }
 }
 
-/// The flag that asks for a binary.
-pub(crate) const BINARY: &str = "-filetype=obj";
+/// clang has its own flags for the kind of output, and hands the others on with `-mllvm`.
+fn as_clang_flags<'a>(llc_flags: &[&'a str]) -> Vec<&'a str> {
+    let mut flags = vec![if llc_flags.contains(&BINARY) { "-emit-obj" } else { "-S" }];
+    for &flag in llc_flags {
+        if flag != BINARY {
+            flags.extend(["-mllvm", flag]);
+        }
+    }
+    flags
+}

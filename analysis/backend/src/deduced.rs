@@ -11,7 +11,7 @@ use spirv_lens_llvm::{
 
 use crate::process::Ending;
 use crate::rewrite::{rename_locals, rewrite, stub};
-use crate::slice::surroundings;
+use crate::surroundings::surroundings;
 use crate::{Backend, Error, Verdict};
 
 /// A pointer that has a name: a global variable, or a function's parameter or instruction.

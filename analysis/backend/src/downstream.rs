@@ -1,11 +1,13 @@
-//! The tools that a module meets after the backend: the translator on its way back, spirv-link, and
-//! llvm-dis.
+//! The tools that a module meets after the backend: the translator on its way back to IR, llvm-dis
+//! and spirv-link.
 
-use crate::message::ToolMessage;
-use crate::process::{Ending, Finished};
-use crate::{Error, Runner, Tool};
+use crate::error::Error;
+use crate::message;
+use crate::process::Finished;
+use crate::runner::Runner;
+use crate::tools::Tool;
 
-/// What a tool wrote, or what it said instead.
+/// What a tool wrote, or what it said instead. The outer error is for a tool that could not run.
 pub type Product<T> = Result<Result<T, String>, Error>;
 
 /// Why spirv-link has refused its modules.
@@ -26,30 +28,28 @@ impl Runner {
         binary: &[u8],
         naming: &str,
     ) -> Product<String> {
-        let run = self.run_on_files(
-            translator,
-            &["-r", &format!("--spirv-target-env={naming}"), "-o", "-"],
-            &[binary],
-        )?;
-        match product(translator, &run) {
-            Ok(bitcode) => self.disassemble(translator, &bitcode),
-            Err(words) => Ok(Err(words)),
+        let environment = format!("--spirv-target-env={naming}");
+        let run = self.run_on_files(translator, &["-r", &environment, "-o", "-"], &[binary])?;
+        if !run.has_succeeded() {
+            return Ok(Err(complaint(translator, &run)));
         }
+        self.disassemble(translator, &run.stdout)
     }
 
     /// The text of LLVM bitcode, by the llvm-dis that belongs to `compiler`.
     pub fn disassemble(&self, compiler: &Tool, bitcode: &[u8]) -> Product<String> {
         let Some(disassembler) = compiler.companion("llvm-dis") else {
-            return Ok(Err(format!(
-                "there is no llvm-dis of LLVM {}; install it",
-                compiler.version.major()
-            )));
+            let major = compiler.version.major();
+            return Ok(Err(format!("there is no llvm-dis of LLVM {major}; install it")));
         };
         let run = self.run(&disassembler, &["-o", "-", "-"], bitcode)?;
-        let text = product(compiler, &run).map(|text| String::from_utf8_lossy(&text).into_owned());
-        Ok(text.and_then(|text| {
-            if text.is_empty() { Err("there is no module in it".to_owned()) } else { Ok(text) }
-        }))
+        if !run.has_succeeded() {
+            return Ok(Err(complaint(compiler, &run)));
+        }
+        if run.stdout.is_empty() {
+            return Ok(Err("there is no module in it".to_owned()));
+        }
+        Ok(Ok(String::from_utf8_lossy(&run.stdout).into_owned()))
     }
 
     /// What spirv-link makes of the `binaries`, or what it says instead.
@@ -67,19 +67,15 @@ impl Runner {
     ) -> Result<Result<Vec<u8>, LinkFailure>, Error> {
         let arguments = [flags, &["--use-highest-version", "-o", "-"]].concat();
         let run = self.run_on_files(linker, &arguments, binaries)?;
-        if run.ending == Ending::Exited(0) {
+        if run.has_succeeded() {
             return Ok(Ok(run.stdout));
         }
-        let message = ToolMessage::of_compiler(linker.program, &run);
-        let words = linker.quote(message.clause());
-        Ok(Err(LinkFailure { words, symbols: message.quoted_symbols() }))
+        let failure = message::read_linker(linker.program, &run);
+        Ok(Err(LinkFailure { words: linker.quote(failure.clause()), symbols: failure.symbols }))
     }
 }
 
-fn product(tool: &Tool, run: &Finished) -> Result<Vec<u8>, String> {
-    if run.ending == Ending::Exited(0) {
-        Ok(run.stdout.clone())
-    } else {
-        Err(tool.quote(ToolMessage::of_compiler(tool.program, run).clause()))
-    }
+/// What a tool that has failed said, as a note.
+fn complaint(tool: &Tool, run: &Finished) -> String {
+    tool.quote(message::read_compiler(tool.program, run).clause())
 }

@@ -1,13 +1,26 @@
 //! Runs the user's compiler and SPIRV-Tools, and traces what they do back to the text.
 //!
 //! This is the only crate that starts processes. The tools never see the user's file: they read a
-//! copy, or a rewritten part of it.
+//! copy, or a rewritten part of it. What they print when they fail is read once, in `message`, and
+//! is data from there on.
+//!
+//! The modules, from the bottom up:
+//!
+//! - `process`, `tools`, `cache` and `runner` find a tool and run it within limits.
+//! - `message` and `mir` read what a tool prints.
+//! - `compiler` and `compile` put a text through the compiler and spirv-val.
+//! - `rewrite` makes other modules out of the user's, such as one without a certain instruction.
+//! - The rest are the features: `locate`, `validate`, `map`, `deduced`, `passes`, `preview`,
+//!   `reduce` and `downstream`.
 
+mod backend;
 mod cache;
 mod compile;
 mod compiler;
 mod deduced;
 mod downstream;
+mod error;
+mod fault;
 mod locate;
 mod map;
 mod message;
@@ -15,34 +28,31 @@ mod mir;
 mod parallel;
 mod passes;
 mod patterns;
+mod preview;
+mod probe;
 mod process;
 mod reduce;
 mod rewrite;
 mod runner;
-mod slice;
+mod surroundings;
 mod tools;
 mod validate;
+mod verdict;
 
+pub use backend::Backend;
 pub use cache::Cache;
-pub use compile::Backend;
 pub use deduced::{Deduced, Pointer};
 #[doc(hidden)]
 pub use downstream::LinkFailure;
-pub use locate::{Fault, Verdict};
+pub use error::Error;
+pub use fault::Fault;
 pub use map::{Link, Origin, Site, SourceMap};
 pub use passes::{Dump, Dumps, Stop};
 pub use process::Limits;
 pub use reduce::{Candidate, reduce};
 pub use rewrite::Derived;
-pub use runner::{Error, Runner};
-pub use slice::{INSTRUCTIONS_PER_SLICE, instruction_count};
+pub use runner::Runner;
+pub use surroundings::{INSTRUCTIONS_PER_SLICE, instruction_count};
 pub use tools::{Program, Search, Tool, ToolError, Version};
 pub use validate::{Input, Validation, Validator};
-
-/// The tools refuse a byte-order mark. Three spaces in its place keep every offset.
-fn without_mark(mut text: String) -> String {
-    if text.starts_with('\u{FEFF}') {
-        text.replace_range(..3, "   ");
-    }
-    text
-}
+pub use verdict::Verdict;

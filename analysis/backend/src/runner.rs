@@ -1,14 +1,18 @@
 //! What every run of a tool goes through: the limits, the cancellation and the cache.
 
 use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use spirv_lens_base::{Cancel, Target};
 
-use crate::process::{self, Ending, Finished};
-use crate::{Cache, Limits, Tool};
+use crate::cache::Cache;
+use crate::error::Error;
+use crate::process::{self, Ending, Finished, Limits};
+use crate::tools::Tool;
 
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
+
+/// Runs tools. A clone shares the cancellation and the cache.
 #[derive(Clone, Debug, Default)]
 pub struct Runner {
     pub limits: Limits,
@@ -16,19 +20,8 @@ pub struct Runner {
     pub cache: Cache,
 }
 
-/// The tools could not give a verdict.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("cancelled")]
-    Cancelled,
-    #[error("cannot run `{}`: {error}", program.display())]
-    Start { program: PathBuf, error: io::Error },
-    /// The tool refused its command line.
-    #[error("{0}")]
-    Options(String),
-}
-
 impl Runner {
+    /// Runs `tool` with `input` as its standard input, unless the cache knows the result.
     pub(crate) fn run(
         &self,
         tool: &Tool,
@@ -38,43 +31,31 @@ impl Runner {
         if self.cancel.is_cancelled() {
             return Err(Error::Cancelled);
         }
-        self.cache
-            .get_or(tool, arguments, input, self.limits, || self.run_afresh(tool, arguments, input))
+        let run = || self.run_uncached(tool, arguments, input);
+        self.cache.get_or(tool, arguments, input, self.limits, run)
     }
 
-    /// For a tool that cannot read standard input. The paths of the `inputs` follow the
-    /// `arguments`.
+    /// For a tool that cannot read standard input. The `inputs` go into temporary files, whose
+    /// paths follow the `arguments`.
     pub(crate) fn run_on_files(
         &self,
         tool: &Tool,
         arguments: &[&str],
         inputs: &[&[u8]],
     ) -> Result<Finished, Error> {
-        let failed = |error: io::Error| Error::Start { program: tool.path.clone(), error };
-        let folder = tempfile::tempdir().map_err(failed)?;
-        let paths: Vec<String> = (0..inputs.len())
-            .map(|index| folder.path().join(format!("{index}.spv")).display().to_string())
-            .collect();
-        paths
-            .iter()
-            .zip(inputs)
-            .try_for_each(|(path, bytes)| std::fs::write(path, bytes))
-            .map_err(failed)?;
-        self.run_afresh(
-            tool,
-            &arguments.iter().copied().chain(paths.iter().map(String::as_str)).collect::<Vec<_>>(),
-            b"",
-        )
-    }
-
-    fn run_afresh(&self, tool: &Tool, arguments: &[&str], input: &[u8]) -> Result<Finished, Error> {
-        match process::run(&tool.path, arguments, input, self.limits, &self.cancel) {
-            Ok(finished) if finished.ending == Ending::Cancelled => Err(Error::Cancelled),
-            Ok(finished) => Ok(finished),
-            Err(error) => Err(Error::Start { program: tool.path.clone(), error }),
+        let folder = tempfile::tempdir().map_err(|error| cannot_start(tool, error))?;
+        let mut paths = Vec::new();
+        for (index, bytes) in inputs.iter().enumerate() {
+            let path = folder.path().join(format!("{index}.spv")).display().to_string();
+            std::fs::write(&path, bytes).map_err(|error| cannot_start(tool, error))?;
+            paths.push(path);
         }
+        let mut arguments = arguments.to_vec();
+        arguments.extend(paths.iter().map(String::as_str));
+        self.run_uncached(tool, &arguments, b"")
     }
 
+    /// Runs spirv-val for the target's environment.
     pub(crate) fn validate(
         &self,
         validator: &Tool,
@@ -82,11 +63,33 @@ impl Runner {
         target: &Target,
     ) -> Result<Arc<Finished>, Error> {
         let environment = target.environment.to_string();
-        let flags = target.validator_flags.iter().map(String::as_str);
-        self.run(
-            validator,
-            &flags.chain(["--target-env", &environment, "-"]).collect::<Vec<_>>(),
-            binary,
-        )
+        let mut arguments: Vec<&str> = target.validator_flags.iter().map(String::as_str).collect();
+        arguments.extend(["--target-env", &environment, "-"]);
+        self.run(validator, &arguments, binary)
     }
+
+    fn run_uncached(
+        &self,
+        tool: &Tool,
+        arguments: &[&str],
+        input: &[u8],
+    ) -> Result<Finished, Error> {
+        match process::run(&tool.path, arguments, input, self.limits, &self.cancel) {
+            Ok(finished) if finished.ending == Ending::Cancelled => Err(Error::Cancelled),
+            Ok(finished) => Ok(finished),
+            Err(error) => Err(cannot_start(tool, error)),
+        }
+    }
+}
+
+fn cannot_start(tool: &Tool, error: io::Error) -> Error {
+    Error::Start { program: tool.path.clone(), error }
+}
+
+/// The tools refuse a byte-order mark. Three spaces in place of its three bytes keep every offset.
+pub(crate) fn without_byte_order_mark(mut text: String) -> String {
+    if text.starts_with(BYTE_ORDER_MARK) {
+        text.replace_range(..BYTE_ORDER_MARK.len_utf8(), "   ");
+    }
+    text
 }

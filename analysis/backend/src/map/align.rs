@@ -30,7 +30,7 @@ impl Backend {
         if !self.has_passes() {
             let tagged = Tagged::for_output(module, functions);
             let output =
-                self.build(&tagged.text)?.ok().and_then(|bytes| Binary::decode(&bytes).ok());
+                self.build(&tagged.text)?.and_then(|bytes| Binary::decode(&bytes).ok());
             return Ok(output
                 .iter()
                 .flat_map(|output| {

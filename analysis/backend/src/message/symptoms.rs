@@ -1,10 +1,9 @@
 //! Reads what a tool's message is about, so that the engine can pair it with a rule's finding.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use spirv_lens_base::Symptom;
 use spirv_lens_spirv::grammar;
+
+use crate::patterns::patterns;
 
 /// The words by which llc and spirv-val give each symptom away.
 const PHRASES: [(&str, Symptom); 12] = [
@@ -23,13 +22,13 @@ const PHRASES: [(&str, Symptom); 12] = [
     ("According to the Vulkan spec BuiltIn", Symptom::VulkanBuiltIn),
 ];
 
-static BUILTIN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("BuiltIn ([A-Z][a-zA-Z0-9]*)").expect("valid pattern"));
-static EXTENSION: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("SPV_[A-Z]+_[a-zA-Z0-9_]+").expect("valid pattern"));
+patterns! {
+    BUILTIN = "BuiltIn ([A-Z][a-zA-Z0-9]*)";
+    EXTENSION = "SPV_[A-Z]+_[a-zA-Z0-9_]+";
+}
 
 /// All the symptoms in `text` but the ids, whose names only the user's file can tell.
-pub(crate) fn read(text: &str) -> Vec<Symptom> {
+pub(super) fn read(text: &str) -> Vec<Symptom> {
     let mut symptoms = Vec::new();
     for (phrase, symptom) in PHRASES {
         if text.contains(phrase) {
@@ -49,4 +48,23 @@ pub(crate) fn read(text: &str) -> Vec<Symptom> {
         }
     }
     symptoms
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_the_names_in_a_message() {
+        let symptoms = read("Operand 3 requires the capability Int64Atomics or SPV_KHR_a_b.");
+        assert!(symptoms.contains(&Symptom::Capability("Int64Atomics".to_owned())));
+        assert!(symptoms.contains(&Symptom::Extension("SPV_KHR_a_b".to_owned())));
+        assert!(!symptoms.contains(&Symptom::Capability("Linkage".to_owned())));
+    }
+
+    #[test]
+    fn a_message_can_have_several_symptoms() {
+        let symptoms = read("According to the Vulkan spec BuiltIn FragCoord needs to be a vector");
+        assert_eq!(symptoms, [Symptom::VulkanBuiltIn, Symptom::BuiltIn("FragCoord".to_owned())]);
+    }
 }

@@ -10,7 +10,7 @@ use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Definition, ItemId, Module, Name, Opcode, tokenize};
 
 use self::cuts::{Cut, KINDS};
-use crate::locate::Probe;
+use crate::probe::Probe;
 use crate::rewrite::{Derived, Rewritten, rename_locals, rewrite};
 use crate::{Backend, Error, Fault};
 

@@ -210,14 +210,12 @@ mod tests {
                 runner: Runner::default(),
             };
             let functions: Vec<ItemId> = module.definitions().map(|(id, _)| id).collect();
-            if let Ok(plain) = backend.build(&slice(&module, &functions).text).unwrap() {
-                assert!(
-                    backend.build(&Tagged::for_dumps(&module, &functions).text).unwrap()
-                        == Ok(plain),
-                    "{text}"
-                );
-                compared += 1;
-            }
+            let Some(plain) = backend.build(&slice(&module, &functions).text).unwrap() else {
+                continue;
+            };
+            let tagged = backend.build(&Tagged::for_dumps(&module, &functions).text).unwrap();
+            assert!(tagged == Some(plain), "{text}");
+            compared += 1;
         }
         assert!(compared > 30);
     }

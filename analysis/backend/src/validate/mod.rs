@@ -4,21 +4,21 @@
 mod place;
 mod wording;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-use spirv_lens_base::{Diagnostic, Environment, LineIndex, Span, Target};
+use spirv_lens_base::{Environment, Target};
 use spirv_lens_spirv::Binary;
-use spirv_lens_spirv::asm::{Assembly, words};
+use spirv_lens_spirv::asm::Assembly;
 
 use self::place::Pairing;
-use crate::message::{Kind, ToolMessage};
-use crate::process::{Ending, Finished};
-use crate::{Error, Fault, Program, Runner, Tool};
+use crate::error::Error;
+use crate::fault::Fault;
+use crate::message;
+use crate::runner::{Runner, without_byte_order_mark};
+use crate::tools::Tool;
 
 /// The tools, set up for one environment.
 #[derive(Clone, Debug)]
 pub struct Validator {
+    /// Without one, the text is only assembled.
     pub validator: Option<Tool>,
     pub target: Target,
     pub runner: Runner,
@@ -26,10 +26,8 @@ pub struct Validator {
 
 /// Where the binary comes from.
 pub enum Input<'a> {
-    Assembled {
-        assembler: &'a Tool,
-        environment: &'a Environment,
-    },
+    /// From the text, by spirv-as.
+    Assembled { assembler: &'a Tool, environment: &'a Environment },
     /// The user's own, of which the assembly is a disassembly.
     Binary(&'a [u8]),
 }
@@ -39,70 +37,50 @@ pub enum Input<'a> {
 pub struct Validation {
     /// `None` if spirv-as has refused the text.
     pub binary: Option<Vec<u8>>,
+    /// Whether spirv-val has run, and has accepted the binary.
     pub is_valid: bool,
     pub fault: Option<Fault>,
 }
 
 impl Validator {
+    /// Assembles `module` unless there is a binary already, and validates the binary.
     pub fn check(&self, module: &Assembly, input: Input) -> Result<Validation, Error> {
-        let assembled;
-        let bytes = match input {
-            Input::Binary(bytes) => bytes,
-            Input::Assembled { assembler, environment } => {
-                // A comment of spirv-as goes on past a carriage return that stands alone.
-                let lines: Vec<String> =
-                    module.text().split("\r\n").map(|line| line.replace('\r', "\n")).collect();
-                let text = crate::without_mark(lines.join("\r\n"));
-                let arguments = ["--target-env", &environment.to_string(), "-o", "-", "-"];
-                assembled = self.runner.run(assembler, &arguments, text.as_bytes())?;
-                if assembled.ending != Ending::Exited(0) {
-                    return Ok(Validation {
-                        fault: Some(self.assembler_fault(assembler, &text, &assembled)),
-                        ..Validation::default()
-                    });
-                }
-                &assembled.stdout
-            }
+        let (assembler, environment) = match input {
+            Input::Binary(bytes) => return self.validate(module, bytes),
+            Input::Assembled { assembler, environment } => (assembler, environment),
         };
-        let Some(validator) = &self.validator else {
-            return Ok(Validation { binary: Some(bytes.to_vec()), ..Validation::default() });
-        };
-        let checked = self.runner.validate(validator, bytes, &self.target)?;
-        let fault = (checked.ending != Ending::Exited(0)).then(|| {
-            let binary = Binary::decode(bytes).ok();
-            let failure = ToolMessage::of_validator(&checked, binary.as_ref());
-            self.validator_fault(validator, &failure, &Pairing::new(module, binary.as_ref()))
-        });
-        Ok(Validation { binary: Some(bytes.to_vec()), is_valid: fault.is_none(), fault })
+        let text = text_for_assembler(module);
+        let arguments = ["--target-env", &environment.to_string(), "-o", "-", "-"];
+        let run = self.runner.run(assembler, &arguments, text.as_bytes())?;
+        if run.has_succeeded() {
+            return self.validate(module, &run.stdout);
+        }
+        let failure = message::read_assembler(&run);
+        let fault = wording::assembler_fault(assembler, &failure, &text, self.runner.limits);
+        Ok(Validation { binary: None, is_valid: false, fault: Some(fault) })
     }
 
-    fn assembler_fault(&self, assembler: &Tool, text: &str, run: &Finished) -> Fault {
-        static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new("^error: ([0-9]+): ([0-9]+): (.*)").expect("valid pattern")
-        });
-        let Some(found) =
-            PLACE.captures(&run.stderr).filter(|_| matches!(run.ending, Ending::Exited(_)))
-        else {
-            return self.tool_fault(
-                assembler,
-                &ToolMessage::of_other(Program::SpirvAs, run),
-                Span::default(),
-            );
+    fn validate(&self, module: &Assembly, bytes: &[u8]) -> Result<Validation, Error> {
+        let binary = Some(bytes.to_vec());
+        let Some(validator) = &self.validator else {
+            return Ok(Validation { binary, is_valid: false, fault: None });
         };
-        let line = LineIndex::new(text).line_span(text, found[1].parse().unwrap_or(1));
-        let offset = line.start.saturating_add(found[2].parse().unwrap_or(1u32).saturating_sub(1));
-        let word = words(&text[line.range()])
-            .map(|word| word.shifted(line.start))
-            .find(|word| word.end > offset);
-        let failure = ToolMessage::new(Program::SpirvAs, Kind::Fatal, &found[3]);
-        let diagnostic =
-            Diagnostic::error("syntax/parse", word.unwrap_or(Span::at(line.end)), failure.clause());
-        Fault {
-            diagnostic: diagnostic.found_by(assembler.program.source()),
-            words: assembler.quote(&failure.message),
-            extension: None,
-            failure: failure.clone(),
-            symptoms: crate::message::symptoms::read(&failure.message),
+        let run = self.runner.validate(validator, bytes, &self.target)?;
+        if run.has_succeeded() {
+            return Ok(Validation { binary, is_valid: true, fault: None });
         }
+        let decoded = Binary::decode(bytes).ok();
+        let failure = message::read_validator(&run, decoded.as_ref());
+        let pairing = Pairing::new(module, decoded.as_ref());
+        let fault = wording::validator_fault(validator, &failure, &pairing, self.runner.limits);
+        Ok(Validation { binary, is_valid: false, fault: Some(fault) })
     }
+}
+
+/// A carriage return that stands alone ends a line in an editor, but does not end a comment for
+/// spirv-as. So it becomes a line feed.
+fn text_for_assembler(module: &Assembly) -> String {
+    let lines: Vec<String> =
+        module.text().split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+    without_byte_order_mark(lines.join("\r\n"))
 }

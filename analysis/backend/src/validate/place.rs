@@ -1,135 +1,125 @@
 //! Finds what in the text a message of spirv-val is about.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
 use spirv_lens_spirv::asm::{Assembly, Inst, Key};
 use spirv_lens_spirv::{Binary, Id, Op};
 
-use crate::message::ToolMessage;
-
-/// The ways in which spirv-val writes an id.
-static ID: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:<id> )?'([0-9]+)\[[^\]]*\](?:'s|')|(?:id|ID) <([0-9]+)>|<id> '?([0-9]+)\b'?|function \(([0-9]+)\)")
-        .expect("valid pattern")
-});
+use crate::message::ValidatorClues;
 
 /// The instructions of the binary beside those of the text.
 pub(super) struct Pairing<'a> {
     pub module: &'a Assembly,
     /// Raw words can make several instructions, or a part of one. Then the places are guesses.
     pub is_sure: bool,
+    /// What the user calls each id.
     names: FxHashMap<Id, &'a str>,
 }
 
+/// Where a fault is in the text.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    /// The instruction that causes the failure.
+    pub instruction: Inst<'a>,
+    /// The operand of it that the message names, or else all of it.
+    pub span: Span,
+    /// The instruction that spirv-val points to, if that is another.
+    pub pointed_to: Option<Inst<'a>>,
+}
+
 impl<'a> Pairing<'a> {
+    /// `binary` is `None` if we cannot decode it.
     pub fn new(module: &'a Assembly, binary: Option<&Binary>) -> Self {
-        let instructions = binary.map_or(&[][..], |binary| &binary.instructions);
+        let instructions = match binary {
+            Some(binary) => binary.instructions.as_slice(),
+            None => &[],
+        };
         let mut names = FxHashMap::default();
         for (decoded, written) in instructions.iter().zip(module.instructions()) {
-            let used = written
-                .arguments()
-                .iter()
-                .filter(|word| word.id().is_some())
-                .map(|word| written.text_of(word));
-            if decoded.uses().count() == used.clone().count() {
-                for (id, name) in decoded.uses().zip(used) {
-                    names.entry(id).or_insert(name);
+            // An id that is never defined has its name only from a use.
+            let written_ids = written.arguments().iter().filter(|word| word.id().is_some());
+            if decoded.uses().count() == written_ids.clone().count() {
+                for (id, word) in decoded.uses().zip(written_ids) {
+                    names.entry(id).or_insert(written.text_of(word));
                 }
             }
-            names.extend(decoded.result.zip(written.result().map(|_| written.name())));
+            if let Some(id) = decoded.result
+                && written.result().is_some()
+            {
+                names.insert(id, written.name());
+            }
         }
-        Self { module, is_sure: instructions.len() == module.instructions().count(), names }
+        let is_sure = instructions.len() == module.instructions().count();
+        Self { module, is_sure, names }
     }
 
-    fn name(&self, found: &Captures) -> Option<&'a str> {
-        self.names.get(&Id(found.iter().skip(1).flatten().next()?.as_str().parse().ok()?)).copied()
+    /// What the user calls the id.
+    pub fn name(&self, id: Id) -> Option<&'a str> {
+        self.names.get(&id).copied()
     }
 
-    /// The user's names of the ids in a message.
-    pub fn names_in(&self, message: &str) -> impl Iterator<Item = &'a str> {
-        ID.captures_iter(message).filter_map(|found| self.name(&found))
+    /// The user's names of the ids in a message, in order.
+    pub fn names_in(&self, clues: &ValidatorClues) -> Vec<&'a str> {
+        clues.ids.iter().filter_map(|mention| self.name(mention.id)).collect()
     }
 
-    pub fn in_users_names(&self, message: &str) -> String {
-        let rename = |found: &Captures| match self.name(found) {
-            Some(name) if found[0].starts_with("function") => format!("function `{name}`"),
-            Some(name) => format!("`{name}`{}", if found[0].ends_with('s') { "'s" } else { "" }),
-            None => found[0].to_owned(),
-        };
-        ID.replace_all(message, rename).into_owned()
+    /// `None` if the message has neither an instruction nor an id that we can find.
+    pub fn place(&self, clues: &ValidatorClues) -> Option<Place<'a>> {
+        let named: Vec<Key> = self.names_in(clues).into_iter().map(Key::of).collect();
+        let blamed = self.blamed(clues, &named)?;
+        let instruction = self.cause(clues, blamed, &named).unwrap_or(blamed);
+        let pointed_to = if instruction == blamed { None } else { Some(blamed) };
+        Some(Place { instruction, span: named_operand(instruction, &named), pointed_to })
     }
 
-    /// The instruction that causes the failure and the word in it, and the one that spirv-val
-    /// blames if that is another.
-    pub fn place(&self, failure: &ToolMessage) -> Option<(Inst<'a>, Span, Option<Inst<'a>>)> {
-        let named: Vec<Key> = ID
-            .captures_iter(&failure.message)
-            .filter_map(|found| self.name(&found))
-            .map(Key::of)
-            .collect();
-        let of_first_name = || {
-            self.module
-                .definition(*named.first()?)
-                .or_else(|| self.module.mentions(*named.first()?).next())
-        };
-        let blamed = failure
-            .instruction
-            .and_then(|index| self.module.instructions().nth(index))
-            .or_else(of_first_name)?;
-        let cause = self.cause(&failure.message, blamed, &named).filter(|&cause| cause != blamed);
-        let instruction = cause.unwrap_or(blamed);
-        let word = named
-            .iter()
-            .find_map(|&id| instruction.arguments().iter().find(|word| word.id() == Some(id)));
-        Some((
-            instruction,
-            word.map_or(instruction.span(), |word| instruction.span_of(word)),
-            cause.and(Some(blamed)),
-        ))
+    /// The instruction that spirv-val points to, or else that of the first id in its message.
+    fn blamed(&self, clues: &ValidatorClues, named: &[Key]) -> Option<Inst<'a>> {
+        if let Some(index) = clues.instruction
+            && let Some(instruction) = self.module.instructions().nth(index)
+        {
+            return Some(instruction);
+        }
+        let first = *named.first()?;
+        self.module.definition(first).or_else(|| self.module.mentions(first).next())
     }
 
-    /// spirv-val often points to the type, the function or the block in which it noticed something.
-    fn cause(&self, message: &str, blamed: Inst<'a>, named: &[Key]) -> Option<Inst<'a>> {
-        static MEMBER: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new("[Mm]ember ([0-9]+).* offset ").expect("valid pattern"));
-        static OPCODE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\b(?:Op)?([A-Z][a-zA-Z]+)\b").expect("valid pattern"));
+    /// spirv-val often points to the type, the block or the function in which it noticed something.
+    /// This finds the instruction that it noticed.
+    fn cause(&self, clues: &ValidatorClues, blamed: Inst<'a>, named: &[Key]) -> Option<Inst<'a>> {
         let mut mentions = self.module.mentions(blamed.key()?);
         match blamed.op()? {
-            Op::TypeStruct => {
-                let member = MEMBER.captures(message)?[1].parse().ok();
-                mentions.find(|each| {
-                    each.is(Op::MemberDecorate)
-                        && each.integer(1) == member
-                        && each.enumerant(2) == Some("Offset")
+            Op::TypeStruct if let Some(member) = clues.misplaced_member => mentions.find(|each| {
+                each.is(Op::MemberDecorate)
+                    && each.integer(1) == Some(member)
+                    && each.enumerant(2) == Some("Offset")
+            }),
+            Op::Label if clues.is_about_dominance => {
+                let used = named.first().copied();
+                let following = std::iter::successors(blamed.next(), |each| each.next());
+                let mut block = following.take_while(|each| !each.is(Op::Label));
+                block.find(|each| each.arguments().iter().any(|word| word.id() == used))
+            }
+            Op::Function if let Some(forbidden) = &clues.forbidden_opcodes => {
+                let function = self.module.definition(*named.last()?)?;
+                self.module.instructions_of(function.chunk).find(|each| {
+                    let Some(opcode) = each.opcode() else { return false };
+                    forbidden.iter().any(|name| name == opcode.name)
                 })
             }
-            Op::Label if message.contains("does not dominate its use") => {
-                let block = std::iter::successors(blamed.next(), |each| each.next());
-                block.take_while(|each| !each.is(Op::Label)).find(|each| {
-                    each.arguments().iter().any(|word| word.id() == named.first().copied())
-                })
-            }
-            // "…contains function %f, which cannot be used with the current execution model: OpKill
-            // requires Fragment"
-            Op::Function if message.contains("callgraph contains function") => {
-                let (function, reason) =
-                    (self.module.definition(*named.last()?)?, message.split_once(':')?.1);
-                let names: Vec<&str> = OPCODE
-                    .captures_iter(reason)
-                    .filter_map(|found| Some(found.get(1)?.as_str()))
-                    .collect();
-                self.module
-                    .instructions_of(function.chunk)
-                    .find(|each| each.opcode().is_some_and(|opcode| names.contains(&opcode.name)))
-            }
-            Op::Function if message.contains("execution mode") => {
+            Op::Function if clues.is_about_execution_mode => {
                 mentions.find(|each| each.is(Op::EntryPoint))
             }
             _ => None,
         }
     }
+}
+
+/// The first of the `named` ids that is an operand of the instruction, or else all of it.
+fn named_operand(instruction: Inst, named: &[Key]) -> Span {
+    for &id in named {
+        if let Some(word) = instruction.arguments().iter().find(|word| word.id() == Some(id)) {
+            return instruction.span_of(word);
+        }
+    }
+    instruction.span()
 }

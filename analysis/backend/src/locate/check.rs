@@ -1,0 +1,141 @@
+//! Compiles a module again and again, with one more fault set aside each time.
+
+use std::time::Instant;
+
+use rustc_hash::FxHashMap;
+use spirv_lens_base::{Diagnostic, Severity};
+use spirv_lens_llvm::{Module, Name};
+use spirv_lens_spirv::Binary;
+
+use super::aside::set_aside;
+use super::bisect::bisect;
+use super::culprit::Culprit;
+use super::{clues, wording};
+use crate::backend::Backend;
+use crate::compile::Outcome;
+use crate::error::Error;
+use crate::fault::Fault;
+use crate::message::{Kind, ToolMessage};
+use crate::rewrite::Derived;
+use crate::runner::without_byte_order_mark;
+use crate::verdict::Verdict;
+
+const MOST_FAULTS: usize = 30;
+/// After this many faults in one function, the search goes on with the others.
+const MOST_FAULTS_PER_FUNCTION: usize = 4;
+/// The search for further faults may take this many times the time limit of one process.
+const SEARCH_TIME_FACTOR: u32 = 2;
+
+impl Backend {
+    /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far
+    /// after each one.
+    pub fn check(&self, module: &Module, progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
+        self.check_derived(&Derived::original(module), progress)
+    }
+
+    pub(crate) fn check_derived(
+        &self,
+        whole: &Derived,
+        mut progress: impl FnMut(&[Fault]),
+    ) -> Result<Verdict, Error> {
+        let Outcome { output, failure } = self.compile(&without_byte_order_mark(whole.module.text()))?;
+        let mut verdict = Verdict { output, ..Verdict::default() };
+        let Some(mut failure) = failure else { return Ok(verdict) };
+
+        let started = Instant::now();
+        let mut current = whole.clone();
+        let mut culprit = locate(self, &current, &failure, verdict.output.as_deref())?;
+        let mut faults_by_function: FxHashMap<Option<Name>, usize> = FxHashMap::default();
+        loop {
+            verdict.faults.push(wording::fault(self, &failure, &culprit));
+            progress(&verdict.faults);
+
+            let Some(step) = culprit.certain_step() else { break };
+            if verdict.is_too_old() {
+                break;
+            }
+            let is_late = started.elapsed() > self.runner.limits.time * SEARCH_TIME_FACTOR;
+            if is_late || verdict.faults.len() >= MOST_FAULTS {
+                verdict.unfinished = Some(unfinished(verdict.faults.len(), &culprit));
+                break;
+            }
+
+            let function = culprit.within.module[step.item].name().cloned();
+            let faults_in_function = faults_by_function.entry(function).or_default();
+            *faults_in_function += 1;
+            let whole_body = *faults_in_function >= MOST_FAULTS_PER_FUNCTION;
+            let Some(rest) = set_aside(&current, &culprit, whole_body) else { break };
+            let outcome = self.compile(&rest.text)?;
+            current = current.then(rest);
+
+            let Some(next) = outcome.failure else {
+                verdict.remainder = Some(current);
+                if verdict.output.is_none() {
+                    verdict.remainder_output = outcome.output;
+                }
+                break;
+            };
+            // The user's module had passed the earlier stages, so a failure there is our doing.
+            if next.kind.stage() < failure.kind.stage() {
+                break;
+            }
+            failure = next;
+            culprit = locate(self, &current, &failure, outcome.output.as_deref())?;
+            if !is_further_fault(&culprit, &whole.module, &verdict.faults) {
+                break;
+            }
+        }
+        Ok(verdict)
+    }
+}
+
+/// Follows the clues in the message if there are any, and bisects otherwise.
+fn locate(
+    backend: &Backend,
+    current: &Derived,
+    failure: &ToolMessage,
+    output: Option<&Binary>,
+) -> Result<Culprit, Error> {
+    let by_clue = match (failure.kind, output) {
+        (Kind::Syntax { line, column }, _) => Some(clues::syntax_error(current, line, column)),
+        (Kind::ValidatorTooOld, _) => Some(Culprit::whole_module(current)),
+        (Kind::Verifier, _) => clues::printed_values(current, failure),
+        (Kind::Fatal, _) => clues::refused_instruction(backend, current, failure)?,
+        (Kind::Invalid, Some(output)) => {
+            clues::invalid_instruction(backend, current, failure, output)?
+        }
+        _ => None,
+    };
+    if let Some(culprit) = by_clue {
+        return Ok(culprit);
+    }
+    let mut culprit = bisect(backend, current, failure)?;
+    if failure.kind == Kind::Invalid
+        && let Some(output) = output
+    {
+        culprit.message = Some(clues::in_users_names(&current.module, failure, output, None));
+    }
+    Ok(culprit)
+}
+
+/// Whether the culprit is a fault of the user's, and not an effect of setting the `known` ones
+/// aside. For that it needs a certain place of its own.
+fn is_further_fault(culprit: &Culprit, whole: &Module, known: &[Fault]) -> bool {
+    let Some(step) = culprit.certain_step() else { return false };
+    let span = culprit.source_span();
+    if known.iter().any(|fault| fault.diagnostic.span == span) {
+        return false;
+    }
+    // A declaration is only blamed when nothing uses it. If something did, we took that away.
+    let item = &culprit.within.module[step.item];
+    let is_declaration = item.function().is_some() && !item.is_definition();
+    let mut references = whole.items().flat_map(|(_, user)| &user.references);
+    let has_lost_its_uses =
+        is_declaration && references.any(|reference| Some(&reference.name) == item.name());
+    !has_lost_its_uses
+}
+
+fn unfinished(faults: usize, last: &Culprit) -> Diagnostic {
+    let message = format!("the search stopped at fault {faults}; there may be more");
+    Diagnostic::new(Severity::Note, "backend/unfinished", last.source_span(), message)
+}
