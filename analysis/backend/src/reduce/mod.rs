@@ -1,33 +1,56 @@
 //! Makes a failing module small, and keeps it valid, readable and failing at the same place.
 //!
-//! No operand is ever replaced by `null` or `poison`, which is how a reduction drifts to another
-//! crash. A value that the guilty instruction needs becomes a parameter instead.
+//! No operand is ever replaced by `null` or `poison`, which would often cause another crash than
+//! the one that is being reduced. A value that the guilty instruction needs becomes a parameter
+//! instead.
+//!
+//! This file is the search. `cuts` lists what could be taken out of a `candidate`, and `cut` takes
+//! it out.
 
-mod blocks;
+mod candidate;
+mod cut;
 mod cuts;
+mod signature;
+mod tidy;
 
-use spirv_lens_base::{Edit, Span};
-use spirv_lens_llvm::{Definition, ItemId, Module, Name, Opcode, tokenize};
+use spirv_lens_base::Span;
+use spirv_lens_llvm::{Definition, Local, Module, Name, tokenize};
 
-use self::cuts::{Cut, KINDS};
+pub use self::candidate::Candidate;
+use self::cuts::{FindCuts, KINDS};
+use crate::backend::Backend;
+use crate::error::Error;
+use crate::fault::Fault;
 use crate::probe::Probe;
 use crate::rewrite::{Derived, Rewritten, rename_locals, rewrite};
-use crate::{Backend, Error, Fault};
-
-/// A module, with where the guilty construct is in it.
-#[derive(Clone, Debug)]
-pub struct Candidate {
-    pub module: Module,
-    /// Text that no cut may touch: of an instruction, its opcode. `None` if the module fails as a
-    /// whole.
-    pub anchor: Option<Span>,
-}
 
 /// Tells whether a candidate still has the fault.
-pub type Judge<'a> = &'a dyn Fn(&Candidate) -> Result<bool, Error>;
+pub type IsInteresting<'a> = &'a dyn Fn(&Candidate) -> Result<bool, Error>;
+
+/// Calls `progress` with each smaller module that `is_interesting`. The last is the result.
+pub fn reduce(
+    module: &Module,
+    guilty: Option<Span>,
+    is_interesting: IsInteresting,
+    progress: &mut dyn FnMut(&Candidate),
+) -> Result<(), Error> {
+    let mut reducer = Reducer { best: Candidate::new(module, guilty), is_interesting, progress };
+    // Most faults need only the guilty function and what it refers to.
+    reducer.attempt(rewrite(module, reducer.best.roots(), |_| Vec::new()))?;
+    reducer.attempt(with_all_locals_named(&reducer.best.module))?;
+    loop {
+        let mut has_shrunk = false;
+        for find_cuts in KINDS {
+            has_shrunk |= reducer.shrink(find_cuts)?;
+        }
+        if !has_shrunk {
+            return Ok(());
+        }
+    }
+}
 
 impl Backend {
-    /// A judge for a fault that the tools have reported in `module`.
+    /// A test for [`reduce`]: whether the tools fail on a candidate as they did for `fault`.
     pub fn same_failure(
         &self,
         fault: &Fault,
@@ -37,72 +60,60 @@ impl Backend {
     }
 }
 
-/// Calls `progress` with each smaller module that `judge` accepts. The last is the result.
-pub fn reduce(
-    module: &Module,
-    guilty: Option<Span>,
-    judge: Judge,
-    progress: &mut dyn FnMut(&Candidate),
-) -> Result<(), Error> {
-    let best =
-        Candidate { module: module.clone(), anchor: guilty.map(|span| anchor(module, span)) };
-    let mut reducer = Reducer { best, judge, progress };
-    reducer.attempt(rewrite(module, reducer.best.roots(), |_| Vec::new()))?;
-    reducer.attempt(with_names(&reducer.best.module))?;
-    loop {
-        let mut has_shrunk = false;
-        for kind in KINDS {
-            has_shrunk |= reducer.shrink(kind)?;
-        }
-        if !has_shrunk {
-            return Ok(());
-        }
-    }
-}
-
 struct Reducer<'a> {
     best: Candidate,
-    judge: Judge<'a>,
+    is_interesting: IsInteresting<'a>,
     progress: &'a mut dyn FnMut(&Candidate),
 }
 
 impl Reducer<'_> {
-    /// Tries all cuts of a kind at once, then halves of them, and so on.
-    fn shrink(&mut self, kind: fn(&Candidate) -> Vec<Cut>) -> Result<bool, Error> {
-        let (mut cuts, mut has_shrunk) = (kind(&self.best), false);
-        let mut size = if cuts.first().is_some_and(Cut::stands_alone) { 1 } else { cuts.len() };
-        while size > 0 {
+    /// Tries all cuts of a kind at once, then halves of them, and so on down to single ones. It
+    /// tells whether any has worked.
+    fn shrink(&mut self, find_cuts: FindCuts) -> Result<bool, Error> {
+        let mut cuts = find_cuts(&self.best);
+        let Some(first) = cuts.first() else { return Ok(false) };
+        let mut batch_size = if first.can_be_combined() { cuts.len() } else { 1 };
+        let mut has_shrunk = false;
+        loop {
             let mut start = 0;
             while start < cuts.len() {
-                if self.attempt(cuts::apply(
-                    &self.best.module,
-                    &cuts[start..cuts.len().min(start + size)],
-                ))? {
-                    (cuts, has_shrunk) = (kind(&self.best), true);
+                let batch = &cuts[start..cuts.len().min(start + batch_size)];
+                if self.attempt(cut::apply(&self.best.module, batch))? {
+                    // The batch is gone from the new list, so `start` is already at the next.
+                    cuts = find_cuts(&self.best);
+                    has_shrunk = true;
                 } else {
-                    start += size;
+                    start += batch_size;
                 }
             }
-            size = if size == 1 { 0 } else { size.min(cuts.len()).div_ceil(2) };
+            if batch_size == 1 || cuts.is_empty() {
+                return Ok(has_shrunk);
+            }
+            batch_size = batch_size.min(cuts.len()).div_ceil(2);
         }
-        Ok(has_shrunk)
     }
 
+    /// Makes a rewrite of the best candidate the new best, if it still has the fault.
     fn attempt(&mut self, rewritten: Rewritten) -> Result<bool, Error> {
         let derived = Derived::original(&self.best.module).then(rewritten);
-        let anchor = self.best.anchor.map(|anchor| derived.follow(anchor));
-        let candidate = Candidate { module: derived.module, anchor: anchor.flatten() };
-        let (old, new) = (self.best.module.text(), candidate.module.text());
-        let undefined = |text: &str| tokens(text).filter(|&word| word == "poison").count();
-        let is_better = anchor != Some(None)
-            && tokens(&new).ne(tokens(&old))
-            && undefined(&new) <= undefined(&old)
-            && (self.judge)(&candidate)?;
-        if is_better {
-            (self.progress)(&candidate);
-            self.best = candidate;
+        let anchor = self.best.anchor.and_then(|anchor| derived.follow(anchor));
+        let has_lost_anchor = self.best.anchor.is_some() && anchor.is_none();
+        if has_lost_anchor {
+            return Ok(false);
         }
-        Ok(is_better)
+        let candidate = Candidate { module: derived.module, anchor };
+        let old = self.best.module.text();
+        let new = candidate.module.text();
+        let is_unchanged = tokens(&new).eq(tokens(&old));
+        if is_unchanged || poison_count(&new) > poison_count(&old) {
+            return Ok(false);
+        }
+        if !(self.is_interesting)(&candidate)? {
+            return Ok(false);
+        }
+        (self.progress)(&candidate);
+        self.best = candidate;
+        Ok(true)
     }
 }
 
@@ -110,96 +121,23 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     tokenize(text).map(|token| &text[token.span])
 }
 
-impl Candidate {
-    fn guilty_item(&self) -> Option<ItemId> {
-        self.anchor.map(|anchor| self.module.item_at(anchor.start))
-    }
-
-    /// The guilty item, and for a shader an entry point.
-    fn roots(&self) -> impl Iterator<Item = ItemId> {
-        let is_shader = |id: &ItemId| cuts::is_shader(&self.module, &self.module[*id]);
-        let entry = self
-            .guilty_item()
-            .into_iter()
-            .chain(self.module.definitions().map(|(id, _)| id))
-            .find(is_shader);
-        self.guilty_item().into_iter().chain(entry)
-    }
-
-    /// The index of the guilty instruction, if that is in `function`.
-    fn guilty_instruction(&self, function: ItemId) -> Option<usize> {
-        let offset = self.anchor.filter(|_| self.guilty_item() == Some(function))?.start
-            - self.module.start(function);
-        self.module[function].function()?.instruction_at(offset)
-    }
-
-    /// The text, without the gaps that the cuts have left.
-    pub fn tidy(&self) -> String {
-        let (mut text, mut was_block) = (String::new(), false);
-        for (_, item) in self.module.items().filter(|(_, item)| !item.span.is_empty()) {
-            text += if std::mem::replace(&mut was_block, item.is_definition())
-                || was_block && !text.is_empty()
-            {
-                "\n"
-            } else {
-                ""
-            };
-            for line in item.text[item.span].lines() {
-                let spans: Vec<Span> = tokenize(line).map(|token| token.span).collect();
-                let Some(first) = spans.first() else { continue };
-                let is_outer = line[first.start as usize..].starts_with(['}', '@', '!'])
-                    || line[*first].ends_with(':')
-                    || item.text[item.span].starts_with(line);
-                text += if is_outer { "" } else { "  " };
-                text += &line[*first];
-                for pair in spans.windows(2) {
-                    text += if pair[0].end == pair[1].start
-                        || matches!(&line[pair[1]], "," | ")")
-                        || &line[pair[0]] == "("
-                    {
-                        ""
-                    } else {
-                        " "
-                    };
-                    text += &line[pair[1]];
-                }
-                text.push('\n');
-            }
-        }
-        text
-    }
+/// It counts tokens, so that text which our parser does not know is covered too.
+fn poison_count(text: &str) -> usize {
+    tokens(text).filter(|&token| token == "poison").count()
 }
 
-/// For a place in an instruction, its opcode, since the names in it may change. Else the place's
-/// first word.
-fn anchor(module: &Module, span: Span) -> Span {
-    let id = module.item_at(span.start);
-    let (item, offset) = (&module[id], span.start - module.start(id));
-    let instruction = item
-        .function()
-        .and_then(|function| Some(function.instructions()[function.instruction_at(offset)?].span));
-    let from = instruction.map_or(offset, |span| span.start);
-    let mut words = tokenize(&item.text[from as usize..]).map(|token| token.span.shifted(from));
-    let word = words
-        .find(|&word| instruction.is_none() || Opcode::from_keyword(&item.text[word]).is_some());
-    word.map_or(span, |word| module.absolute(id, word))
+/// Numbers have to come in order, so only a value with a name can be moved.
+fn with_all_locals_named(module: &Module) -> Rewritten {
+    let all_items = module.items().map(|(id, _)| id);
+    rewrite(module, all_items, |id| match module[id].function() {
+        Some(function) => rename_locals(function, |local| name_for(function.local(local))),
+        None => Vec::new(),
+    })
 }
 
-fn with_names(module: &Module) -> Rewritten {
-    let edits = |id: ItemId| -> Vec<Edit> {
-        let name = |function: &spirv_lens_llvm::Function, local| match function.local(local) {
-            spirv_lens_llvm::Local { name: Name::Number(number), definition, .. } => {
-                Some(Name::text(&format!(
-                    "{}.{number}",
-                    if matches!(definition, Definition::Block(_)) { "bb" } else { "v" }
-                )))
-            }
-            _ => None,
-        };
-        module[id]
-            .function()
-            .map(|function| rename_locals(function, |local| name(function, local)))
-            .unwrap_or_default()
-    };
-    rewrite(module, module.items().map(|(id, _)| id), edits)
+/// `v.7` for the value `%7`, and `bb.7` for a block. `None` for a local that has a name.
+fn name_for(local: &Local) -> Option<Name> {
+    let Name::Number(number) = local.name else { return None };
+    let prefix = if matches!(local.definition, Definition::Block(_)) { "bb" } else { "v" };
+    Some(Name::text(&format!("{prefix}.{number}")))
 }
