@@ -4,20 +4,27 @@
 //! whole module is read, since deduction crosses calls in both directions.
 
 use rustc_hash::FxHashMap;
-
 use spirv_lens_llvm::{
-    Definition, Function, ItemId, ItemKind, LocalId, Metadata, Module, Name, Opcode, Type, Value,
+    Function, ItemId, ItemKind, LocalId, Metadata, Module, Name, Opcode, Operation, Type, Value,
 };
 
-use crate::process::Ending;
+use crate::backend::Backend;
+use crate::error::Error;
 use crate::rewrite::{rename_locals, rewrite, stub};
 use crate::surroundings::surroundings;
-use crate::{Backend, Error, Verdict};
+use crate::verdict::Verdict;
+
+/// Makes llc print the module after its last IR pass. That goes through a buffer, so it is several
+/// times faster than a dump, and it needs no name of the deducing pass.
+const STOP_AFTER_IR: &str = "-stop-before=irtranslator";
+/// The pass has the second name from LLVM 23 on.
+const DUMP_AFTER_DEDUCTION: &str = "-print-after=emit-intrinsics,spirv-emit-intrinsics";
 
 /// A pointer that has a name: a global variable, or a function's parameter or instruction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Pointer {
     pub item: ItemId,
+    /// `None` for a global variable.
     pub local: Option<LocalId>,
 }
 
@@ -28,6 +35,31 @@ pub struct Deduced {
 }
 
 impl Backend {
+    /// `None` if llc fails before it has deduced anything.
+    pub fn deduced_types(&self, module: &Module) -> Result<Option<Deduced>, Error> {
+        let Some(lowered) = self.after_deduction(module, |_| true)? else { return Ok(None) };
+        let mut deduced = Deduced::default();
+        for (id, _) in module.items() {
+            deduced.read_item(module, id, &lowered);
+        }
+        Ok(Some(deduced))
+    }
+
+    /// The types in one function, as a slice gives them. The whole module may give others.
+    pub fn preview_types(
+        &self,
+        module: &Module,
+        function: ItemId,
+    ) -> Result<Option<Deduced>, Error> {
+        let slice = surroundings(module, function);
+        let Some(lowered) = self.after_deduction(module, |id| slice.contains(&id))? else {
+            return Ok(None);
+        };
+        let mut deduced = Deduced::default();
+        deduced.read_item(module, function, &lowered);
+        Ok(Some(deduced))
+    }
+
     /// The types in what is left of `module` without the faults of `verdict`, for when llc cannot
     /// get through all of it.
     pub fn deduced_types_around(
@@ -37,96 +69,63 @@ impl Backend {
     ) -> Result<Option<Deduced>, Error> {
         let Some(remainder) = &verdict.remainder else { return Ok(None) };
         let Some(deduced) = self.deduced_types(&remainder.module)? else { return Ok(None) };
-        let mut locals: FxHashMap<ItemId, FxHashMap<&Name, LocalId>> = FxHashMap::default();
-        let in_original = |(pointer, pointee): (Pointer, Type)| {
-            let copy = &remainder.module[pointer.item];
-            let item = module.find_global(copy.name()?)?;
-            let Some(local) = pointer.local else {
-                return Some((Pointer { item, local: None }, pointee));
-            };
-            let (function, copy) = module[item].function().zip(copy.function())?;
-            // The parameters of a stub have no uses to deduce from.
-            if copy.instructions().len() == 1 && function.instructions().len() > 1 {
-                return None;
-            }
-            let by_name =
-                || function.local_ids().map(|id| (&function.local(id).name, id)).collect();
-            let local = *locals.entry(item).or_insert_with(by_name).get(&copy.local(local).name)?;
-            Some((Pointer { item, local: Some(local) }, pointee))
-        };
-        Ok(Some(Deduced {
-            pointees: deduced.pointees.into_iter().filter_map(in_original).collect(),
-        }))
-    }
-
-    /// `None` if llc fails before it has deduced anything.
-    pub fn deduced_types(&self, module: &Module) -> Result<Option<Deduced>, Error> {
-        self.deduced_among(module, None)
-    }
-
-    /// The types in one function, as a slice gives them. The whole module may give others.
-    pub fn preview_types(
-        &self,
-        module: &Module,
-        function: ItemId,
-    ) -> Result<Option<Deduced>, Error> {
-        self.deduced_among(module, Some(&surroundings(module, function)))
-    }
-
-    /// With `only`, the types of the first of those functions.
-    fn deduced_among(
-        &self,
-        module: &Module,
-        only: Option<&[ItemId]>,
-    ) -> Result<Option<Deduced>, Error> {
-        if !self.has_passes() {
-            return Ok(None);
-        }
-        let Some(dump) = self.ir_after_deduction(&with_pointers_named(module, only))? else {
-            return Ok(None);
-        };
-        let lowered = Module::parse(&dump);
+        let mut originals = Originals { module, locals: FxHashMap::default() };
         let mut pointees = FxHashMap::default();
-        for (item, entity) in
-            module.items().filter(|(id, _)| only.is_none_or(|only| only[0] == *id))
-        {
-            pointees.extend(
-                entity.global().map(|global| (Pointer { item, local: None }, global.ty.clone())),
-            );
-            let twin =
-                entity.name().and_then(|name| lowered[lowered.find_global(name)?].function());
-            if let Some((function, twin)) =
-                entity.function().zip(twin).filter(|_| entity.is_definition())
-            {
-                let found = read_function(module, function, twin);
-                pointees.extend(
-                    found.into_iter().map(|(local, ty)| (Pointer { item, local: Some(local) }, ty)),
-                );
+        for (pointer, pointee) in deduced.pointees {
+            if let Some(original) = originals.find(&remainder.module, pointer) {
+                pointees.insert(original, pointee);
             }
         }
         Ok(Some(Deduced { pointees }))
     }
 
-    fn ir_after_deduction(&self, text: &str) -> Result<Option<String>, Error> {
-        // Stopping prints the module through a buffer, several times faster than a dump, and needs
-        // no pass's name.
-        let stopped = self.run_compiler(text, &["-stop-before=irtranslator"])?;
-        if stopped.ending == Ending::Exited(0) {
-            let document = String::from_utf8_lossy(&stopped.stdout);
-            let module = document.strip_prefix("--- |").and_then(|rest| rest.split("\n...").next());
-            return Ok(module.map(str::to_owned));
+    /// The wanted items and what they need, as the deducing pass leaves them.
+    fn after_deduction(
+        &self,
+        module: &Module,
+        is_wanted: impl Fn(ItemId) -> bool,
+    ) -> Result<Option<Module>, Error> {
+        if !self.has_passes() {
+            return Ok(None);
         }
-        // A later IR pass may be what fails. The pass has the second name from LLVM 23 on.
-        let dumped = self.run_compiler(
-            text,
-            &["-stop-before=irtranslator", "-print-after=emit-intrinsics,spirv-emit-intrinsics"],
-        )?;
-        Ok(dumped.stderr.split_once("*** IR Dump After").map(|(_, dump)| dump.to_owned()))
+        let text = with_pointers_named(module, is_wanted);
+        let stopped = self.run_compiler(&text, &[STOP_AFTER_IR])?;
+        if stopped.has_succeeded() {
+            let document = String::from_utf8_lossy(&stopped.stdout);
+            return Ok(ir_in_yaml(&document).map(Module::parse));
+        }
+        // A later IR pass may be what fails.
+        let dumped = self.run_compiler(&text, &[STOP_AFTER_IR, DUMP_AFTER_DEDUCTION])?;
+        Ok(dumped.stderr.split_once("*** IR Dump After").map(|(_, dump)| Module::parse(dump)))
     }
 }
 
-/// The name of a local in the copy. The backend renumbers unnamed values, so unnamed pointers get a
-/// name there.
+/// When llc is stopped, it writes YAML whose first document is the module.
+fn ir_in_yaml(yaml: &str) -> Option<&str> {
+    yaml.strip_prefix("--- |")?.split("\n...").next()
+}
+
+/// The copy that llc reads. The functions that are not wanted are stubs, or are left out.
+fn with_pointers_named(module: &Module, is_wanted: impl Fn(ItemId) -> bool) -> String {
+    let roots = module
+        .items()
+        .filter(|&(id, item)| item.kind != ItemKind::Directive && is_wanted(id))
+        .map(|(id, _)| id);
+    let edits = |id: ItemId| {
+        let Some(function) = module[id].function() else { return Vec::new() };
+        if !is_wanted(id) {
+            return function.body.iter().map(stub).collect();
+        }
+        rename_locals(function, |local| match function.local(local).name {
+            Name::Number(_) => name_in_copy(module, function, local),
+            Name::Text(_) => None,
+        })
+    };
+    rewrite(module, roots, edits).text
+}
+
+/// `None` if the local is no pointer. The backend renumbers unnamed values, so an unnamed pointer
+/// gets a name in the copy.
 fn name_in_copy(module: &Module, function: &Function, id: LocalId) -> Option<Name> {
     module.resolve(module.local_type(function, id)).address_space()?;
     Some(match &function.local(id).name {
@@ -135,19 +134,23 @@ fn name_in_copy(module: &Module, function: &Function, id: LocalId) -> Option<Nam
     })
 }
 
-/// With `only`, the other functions are stubs or left out.
-fn with_pointers_named(module: &Module, only: Option<&[ItemId]>) -> String {
-    let is_wanted = |id: &ItemId| only.is_none_or(|only| only.contains(id));
-    let edits = |id: ItemId| match module[id].function() {
-        Some(function) if is_wanted(&id) => rename_locals(function, |local| {
-            name_in_copy(module, function, local).filter(|name| *name != function.local(local).name)
-        }),
-        function => {
-            function.and_then(|function| function.body.as_ref()).map(stub).into_iter().collect()
+impl Deduced {
+    /// Adds the pointers of one item. `lowered` is the copy after the deducing pass.
+    fn read_item(&mut self, module: &Module, id: ItemId, lowered: &Module) {
+        let item = &module[id];
+        if let Some(global) = item.global() {
+            self.pointees.insert(Pointer { item: id, local: None }, global.ty.clone());
+        } else if item.is_definition()
+            && let Some(function) = item.function()
+            && let Some(name) = item.name()
+            && let Some(copy) = lowered.find_global(name)
+            && let Some(copy) = lowered[copy].function()
+        {
+            for (local, pointee) in read_function(module, function, copy) {
+                self.pointees.insert(Pointer { item: id, local: Some(local) }, pointee);
+            }
         }
-    };
-    let entities = module.items().filter(|(_, item)| item.kind != ItemKind::Directive);
-    rewrite(module, entities.map(|(id, _)| id).filter(is_wanted), edits).text
+    }
 }
 
 fn read_function(
@@ -155,44 +158,89 @@ fn read_function(
     function: &Function,
     lowered: &Function,
 ) -> FxHashMap<LocalId, Type> {
-    let mut assigned: FxHashMap<&Name, Option<Type>> =
-        lowered.locals.iter().map(|local| (&local.name, None)).collect();
-    for call in lowered.instructions().iter().map(|instruction| &instruction.operation) {
-        if call.calls("llvm.spv.assign.ptr.type")
-            && let [pointer, pointee, ..] = call.arguments()
-            && let (Some(local), Value::Metadata(metadata)) = (pointer.local(), &pointee.value)
-            && let Metadata::Value(example) = &**metadata
-        {
-            assigned.insert(&lowered.local(local).name, Some(example.ty.untyped()));
+    let assigned = assigned_types(lowered);
+    let mut pointees = FxHashMap::default();
+    for parameter in &function.parameters {
+        let Some(name) = name_in_copy(module, function, parameter.local) else { continue };
+        let Some(ty) = assigned.get(&name) else { continue };
+        // As in the backend's lowering of arguments, an attribute such as `byval` wins.
+        let pointee = match &parameter.pointee {
+            Some(attribute) => &attribute.ty,
+            None => ty,
+        };
+        pointees.insert(parameter.local, pointee.clone());
+    }
+    for instruction in function.instructions() {
+        let Some(result) = instruction.result else { continue };
+        let Some(name) = name_in_copy(module, function, result) else { continue };
+        let pointee = match assigned.get(&name) {
+            Some(ty) => Some(ty),
+            None => pointee_through_bitcast(module, &instruction.operation, &pointees),
+        };
+        if let Some(pointee) = pointee.cloned() {
+            pointees.insert(result, pointee);
         }
     }
-    let mut pointees = FxHashMap::default();
-    let parameters = function.parameters.iter().map(|parameter| parameter.local);
-    for id in parameters
-        .chain(function.instructions().iter().filter_map(|instruction| instruction.result))
-    {
-        let Some(name) = name_in_copy(module, function, id) else { continue };
-        let pointee = match (assigned.get(&name), function.local(id).definition) {
-            // As in the backend's lowering of arguments: the attribute, else the assigned type,
-            // else `i8`.
-            (Some(found), Definition::Parameter(index)) => {
-                let attribute = function.parameters[index as usize].pointee.as_ref();
-                attribute.map(|pointee| pointee.ty.clone()).or(found.clone()).or(Some(Type::I8))
-            }
-            (Some(found), _) => found.clone().or(Some(Type::I8)),
-            // The backend replaces a `bitcast` between pointers by its operand.
-            (None, Definition::Instruction(index)) => {
-                let operation = &function.instructions()[index as usize].operation;
-                let source =
-                    operation.operands.first().filter(|_| operation.opcode == Opcode::BitCast);
-                source.and_then(|source| match &source.value {
-                    Value::Local(source) => pointees.get(source).cloned(),
-                    _ => Some(module.variable(source)?.1.ty.clone()),
-                })
-            }
-            _ => None,
-        };
-        pointees.extend(pointee.map(|pointee| (id, pointee)));
-    }
     pointees
+}
+
+/// The pointee for each local that the backend has kept. One that is assigned none has `i8`.
+fn assigned_types(lowered: &Function) -> FxHashMap<&Name, Type> {
+    let mut assigned: FxHashMap<&Name, Type> =
+        lowered.locals.iter().map(|local| (&local.name, Type::I8)).collect();
+    for call in lowered.instructions().iter().map(|instruction| &instruction.operation) {
+        // The type is given by a value of it: `(ptr %p, metadata float poison, i32 1)`.
+        if call.calls("llvm.spv.assign.ptr.type")
+            && let [pointer, pointee, ..] = call.arguments()
+            && let Some(local) = pointer.local()
+            && let Value::Metadata(metadata) = &pointee.value
+            && let Metadata::Value(example) = &**metadata
+        {
+            assigned.insert(&lowered.local(local).name, example.ty.untyped());
+        }
+    }
+    assigned
+}
+
+/// The backend replaces a `bitcast` between pointers by its operand.
+fn pointee_through_bitcast<'a>(
+    module: &'a Module,
+    operation: &Operation,
+    known: &'a FxHashMap<LocalId, Type>,
+) -> Option<&'a Type> {
+    if operation.opcode != Opcode::BitCast {
+        return None;
+    }
+    let source = operation.operands.first()?;
+    if let Some(local) = source.local() {
+        return known.get(&local);
+    }
+    let (_, global) = module.variable(source)?;
+    Some(&global.ty)
+}
+
+/// Finds the pointers of a remainder in the user's module, by their names.
+struct Originals<'a> {
+    module: &'a Module,
+    /// For each function that has been asked about.
+    locals: FxHashMap<ItemId, FxHashMap<&'a Name, LocalId>>,
+}
+
+impl Originals<'_> {
+    fn find(&mut self, remainder: &Module, pointer: Pointer) -> Option<Pointer> {
+        let item = self.module.find_global(remainder[pointer.item].name()?)?;
+        let Some(local) = pointer.local else { return Some(Pointer { item, local: None }) };
+        let function = self.module[item].function()?;
+        let copy = remainder[pointer.item].function()?;
+        // The parameters of a stub have no uses to deduce from.
+        let is_stub = copy.instructions().len() == 1 && function.instructions().len() > 1;
+        if is_stub {
+            return None;
+        }
+        let by_name = self.locals.entry(item).or_insert_with(|| {
+            function.local_ids().map(|id| (&function.local(id).name, id)).collect()
+        });
+        let local = *by_name.get(&copy.local(local).name)?;
+        Some(Pointer { item, local: Some(local) })
+    }
 }
