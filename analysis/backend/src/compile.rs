@@ -32,7 +32,8 @@ impl Backend {
             return Ok(Outcome { output: None, failure: Some(failure) });
         }
         let bytes = &built.stdout;
-        let (decoded, validated) = parallel::both(|| Binary::decode(bytes), || self.validate(bytes));
+        let (decoded, validated) =
+            parallel::both(|| Binary::decode(bytes), || self.validate(bytes));
         let output = match decoded {
             Ok(output) => output,
             Err(error) => {

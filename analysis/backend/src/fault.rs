@@ -48,8 +48,8 @@ impl Fault {
         words: String,
     ) -> Self {
         let severity = if code == Code::OldValidator { Severity::Warning } else { Severity::Error };
-        let diagnostic =
-            Diagnostic::new(severity, code.name(), span, message).found_by(failure.program.source());
+        let diagnostic = Diagnostic::new(severity, code.name(), span, message)
+            .found_by(failure.program.source());
         Self { diagnostic, words, extension: None, code, failure: failure.clone() }
     }
 

@@ -21,17 +21,19 @@ pub(super) fn set_aside(
     let parts = match (&module[item].kind, part) {
         (_, Part::Instruction(_)) if whole_body => vec![Part::Body],
         // Every use of the type would fail in the same way.
-        (ItemKind::Function(function), Part::Instruction(_)) if let Some(ty) = &culprit.ty => {
-            (0..function.instructions().len())
-                .map(Part::Instruction)
-                .filter(|&part| types_in(module, Step { item, part }).contains(&ty))
-                .collect()
-        }
+        (ItemKind::Function(function), Part::Instruction(_)) if let Some(ty) = &culprit.ty => (0
+            ..function.instructions().len())
+            .map(Part::Instruction)
+            .filter(|&part| types_in(module, Step { item, part }).contains(&ty))
+            .collect(),
         (_, Part::Parameter(_)) => vec![Part::Item],
         (ItemKind::Global(global), Part::Constant(_)) if list_elements(global).is_none() => {
             Vec::from_iter(whole_initializer(global))
         }
-        (ItemKind::Type(_) | ItemKind::Attributes(_) | ItemKind::Metadata(_) | ItemKind::End, _) => {
+        (
+            ItemKind::Type(_) | ItemKind::Attributes(_) | ItemKind::Metadata(_) | ItemKind::End,
+            _,
+        ) => {
             return None;
         }
         _ => vec![part],

@@ -38,7 +38,8 @@ impl Backend {
         whole: &Derived,
         mut progress: impl FnMut(&[Fault]),
     ) -> Result<Verdict, Error> {
-        let Outcome { output, failure } = self.compile(&without_byte_order_mark(whole.module.text()))?;
+        let Outcome { output, failure } =
+            self.compile(&without_byte_order_mark(whole.module.text()))?;
         let mut verdict = Verdict { output, ..Verdict::default() };
         let Some(mut failure) = failure else { return Ok(verdict) };
 

@@ -46,7 +46,8 @@ fn step_subject(module: &Module, step: Step, blamed: Option<Span>) -> String {
             format!("the parameter `%{}` of {name}", parameter.name)
         }
         (Part::Operand(index), _) => format!("`{}` in {name}", item.references[index]),
-        (Part::Constant(span), ItemKind::Global(global)) => match initializer_operand(global, span) {
+        (Part::Constant(span), ItemKind::Global(global)) => match initializer_operand(global, span)
+        {
             Some(operand) if matches!(operand.value, Value::Expression(_) | Value::Global(_)) => {
                 format!("{} in the initializer of {name}", constant_subject(item, operand))
             }

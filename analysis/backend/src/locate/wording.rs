@@ -125,7 +125,8 @@ fn advice(backend: &Backend, failure: &ToolMessage, code: Code) -> Option<String
             format!("the limit is {most} MiB; --memory raises it")
         }
         Code::InvalidOutput => format!(
-            "the IR is valid and {} reports nothing: the backend should have compiled or refused it",
+            "the IR is valid and {} reports nothing: the backend should have compiled or \
+             refused it",
             backend.compiler.program.name()
         ),
         Code::OldValidator => Program::SpirvVal.remedy(),

@@ -58,7 +58,8 @@ pub(crate) fn read_compiler(program: Program, run: &Finished) -> ToolMessage {
     if let Some(running) = RUNNING_PASS.captures_iter(&run.stderr).last() {
         message.pass = Some(running[1].to_owned());
         if message.function.is_none() {
-            message.function = running.get(2).map(|name| name.as_str().trim_matches('"').to_owned());
+            message.function =
+                running.get(2).map(|name| name.as_str().trim_matches('"').to_owned());
         }
     }
     message

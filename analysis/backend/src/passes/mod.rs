@@ -36,7 +36,12 @@ impl Backend {
         Ok(if gets_further { alone } else { in_slice })
     }
 
-    fn dumps_in(&self, module: &Module, function: ItemId, slice: &[ItemId]) -> Result<Dumps, Error> {
+    fn dumps_in(
+        &self,
+        module: &Module,
+        function: ItemId,
+        slice: &[ItemId],
+    ) -> Result<Dumps, Error> {
         let tagged = Tagged::for_dumps(module, slice);
         let filter = filter_flag(module, function);
         let reader = Reader { tagged: &tagged, function, is_filtered: filter.is_some() };
@@ -80,7 +85,11 @@ impl Backend {
         if let Some(last) = last_begun
             && (failure.pass.is_none() || failure.pass.as_deref() == Some(last.title))
         {
-            return Stop { pass: last.pass.to_owned(), title: Some(last.title.to_owned()), message };
+            return Stop {
+                pass: last.pass.to_owned(),
+                title: Some(last.title.to_owned()),
+                message,
+            };
         }
         Stop { pass: String::new(), title: failure.pass, message }
     }

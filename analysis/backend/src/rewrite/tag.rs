@@ -160,7 +160,8 @@ impl<'a> DebugInfo<'a> {
     fn add_subprogram(&mut self) -> u32 {
         let scope = self.numbers.take();
         self.text += &format!(
-            "!{scope} = distinct !DISubprogram(unit: !{}, type: !{}, spFlags: DISPFlagDefinition)\n",
+            "!{scope} = distinct !DISubprogram(unit: !{}, type: !{}, \
+             spFlags: DISPFlagDefinition)\n",
             self.unit, self.signature
         );
         scope

@@ -78,7 +78,9 @@ impl Program {
                  the same LLVM, or name it with {variable}"
             ),
             Self::SpirvAs | Self::SpirvVal => {
-                format!("Install {RECENT_SPIRV_TOOLS}, or name a {name} with --{name} or {variable}")
+                format!(
+                    "Install {RECENT_SPIRV_TOOLS}, or name a {name} with --{name} or {variable}"
+                )
             }
             Self::SpirvLink => {
                 format!("Install {RECENT_SPIRV_TOOLS}, or name a {name} with {variable}")
