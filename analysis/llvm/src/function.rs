@@ -1,9 +1,13 @@
+//! A function, with its blocks, its instructions and the local names in it.
+
 use std::ops::Range;
 
 use smol_str::SmolStr;
 use spirv_lens_base::{Cfg, Edit, Span};
 
-use crate::{Attachment, Attribute, Metadata, Name, Opcode, Operation, PointeeAttribute, Type};
+use crate::{
+    Attachment, Attribute, Metadata, Name, Opcode, Operand, Operation, PointeeAttribute, Type,
+};
 
 /// A `define` or a `declare`.
 #[derive(Debug, PartialEq)]
@@ -23,13 +27,13 @@ pub struct Function {
     pub body: Option<Body>,
 }
 
+/// Why LLVM refuses the name of a local.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Clash {
+    /// That other local has the same name.
     Redefines(LocalId),
     /// Numbers may skip, but not go back.
-    OutOfOrder {
-        expected: u32,
-    },
+    OutOfOrder { expected: u32 },
 }
 
 #[derive(Debug, PartialEq)]
@@ -88,6 +92,7 @@ pub struct Local {
     pub span: Span,
 }
 
+/// What defines a local, by its index among the function's parameters, instructions or blocks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Definition {
     Parameter(u32),
@@ -107,7 +112,10 @@ impl Function {
 
     /// Empty for a declaration.
     pub fn instructions(&self) -> &[Instruction] {
-        self.body.as_ref().map_or(&[], |body| &body.instructions)
+        match &self.body {
+            Some(body) => &body.instructions,
+            None => &[],
+        }
     }
 
     /// The index of the instruction that defines `id`.
@@ -126,40 +134,54 @@ impl Function {
         }
     }
 
+    /// The control-flow graph, whose nodes are the indices of the blocks.
     pub fn cfg(&self) -> Cfg {
-        let successors = self.body.iter().flat_map(|body| &body.blocks).map(|block| {
-            let last =
-                self.instructions()[block.instructions.clone()].last().map(|last| &last.operation);
-            let operands = last
-                .filter(|last| last.opcode != Opcode::Phi)
-                .map_or(&[][..], |last| &last.operands);
-            operands.iter().filter_map(|operand| self.block_index(operand.local()?)).collect()
-        });
+        let Some(body) = &self.body else { return Cfg { successors: Vec::new() } };
+        let successors = body.blocks.iter().map(|block| self.successors(body, block));
         Cfg { successors: successors.collect() }
+    }
+
+    /// The blocks that the last instruction names, even if it did not parse.
+    fn successors(&self, body: &Body, block: &Block) -> Vec<usize> {
+        let Some(last) = body.last_instruction(block) else { return Vec::new() };
+        // A block that is still being typed may end in a phi, which names its predecessors.
+        if last.operation.opcode == Opcode::Phi {
+            return Vec::new();
+        }
+        let locals = last.operation.operands.iter().filter_map(Operand::local);
+        locals.filter_map(|local| self.block_index(local)).collect()
     }
 
     /// The index of the instruction whose text, attachments included, touches `offset`.
     pub fn instruction_at(&self, offset: u32) -> Option<usize> {
         let instructions = self.instructions();
-        let index = instructions
-            .partition_point(|instruction| instruction.span.start <= offset)
-            .checked_sub(1)?;
+        let started = instructions.partition_point(|instruction| instruction.span.start <= offset);
+        let index = started.checked_sub(1)?;
         instructions[index].full_span().touches(offset).then_some(index)
     }
 
     /// The local whose name touches `offset`, where it is defined or used, with the span of that
     /// name.
     pub fn local_at(&self, offset: u32) -> Option<(LocalId, Span)> {
+        self.local_used_at(offset).or_else(|| self.local_defined_at(offset))
+    }
+
+    fn local_used_at(&self, offset: u32) -> Option<(LocalId, Span)> {
+        let instruction = &self.instructions()[self.instruction_at(offset)?];
         let mut found = None;
-        if let Some(index) = self.instruction_at(offset) {
-            self.instructions()[index].operation.walk(&mut |operand| {
-                if let Some(local) = operand.local().filter(|_| operand.span.touches(offset)) {
-                    found = Some((local, operand.span));
-                }
-            });
-        }
+        instruction.operation.walk(&mut |operand| {
+            if let Some(local) = operand.local()
+                && operand.span.touches(offset)
+            {
+                found = Some((local, operand.span));
+            }
+        });
+        found
+    }
+
+    fn local_defined_at(&self, offset: u32) -> Option<(LocalId, Span)> {
         let mut definitions = self.local_ids().map(|id| (id, self.local(id).span));
-        found.or_else(|| definitions.find(|(_, span)| !span.is_empty() && span.touches(offset)))
+        definitions.find(|(_, span)| !span.is_empty() && span.touches(offset))
     }
 
     /// Whether `word` is the function's linkage, its calling convention or an attribute written on
@@ -169,15 +191,22 @@ impl Function {
     }
 }
 
+impl Body {
+    pub(crate) fn last_instruction(&self, block: &Block) -> Option<&Instruction> {
+        self.instructions[block.instructions.clone()].last()
+    }
+}
+
 impl Local {
     /// The edit that gives its definition this name, also where the name is implied.
     pub fn renamed(&self, name: &Name) -> Edit {
-        let text = match (self.definition, self.span.is_empty()) {
-            (Definition::Block(_), true) => format!("{name}:\n  "),
-            (Definition::Block(_), false) => name.to_string(),
-            (Definition::Parameter(_), true) => format!(" %{name}"),
-            (_, true) => format!("%{name} = "),
-            (_, false) => format!("%{name}"),
+        let is_implied = self.span.is_empty();
+        let text = match self.definition {
+            Definition::Block(_) if is_implied => format!("{name}:\n  "),
+            Definition::Block(_) => name.to_string(),
+            Definition::Parameter(_) if is_implied => format!(" %{name}"),
+            _ if is_implied => format!("%{name} = "),
+            _ => format!("%{name}"),
         };
         Edit::replace(self.span, text)
     }
@@ -186,9 +215,9 @@ impl Local {
 impl Instruction {
     /// With the attachments.
     pub fn full_span(&self) -> Span {
-        Span::new(
-            self.span.start,
-            self.attachments.last().map_or(self.span.end, |last| last.span.end),
-        )
+        match self.attachments.last() {
+            Some(last) => Span::new(self.span.start, last.span.end),
+            None => self.span,
+        }
     }
 }

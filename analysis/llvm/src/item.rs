@@ -1,3 +1,5 @@
+//! The top-level entities of a module.
+
 use std::fmt;
 
 use smol_str::SmolStr;
@@ -128,11 +130,11 @@ impl Item {
 
     /// The name, or else the first line: where to point at the item as a whole.
     pub fn head(&self) -> Span {
-        let first_line = || self.text[self.span].lines().next().map_or(0, str::len) as u32;
-        self.symbol.as_ref().map_or_else(
-            || Span::new(0, first_line()).shifted(self.span.start),
-            |symbol| symbol.span,
-        )
+        if let Some(symbol) = &self.symbol {
+            return symbol.span;
+        }
+        let first_line = self.text[self.span].lines().next().unwrap_or_default();
+        Span::new(self.span.start, self.span.start + first_line.len() as u32)
     }
 
     /// The references written inside `span`.

@@ -1,3 +1,5 @@
+//! The tokens of LLVM IR.
+
 use logos::Logos;
 use spirv_lens_base::Span;
 
@@ -99,20 +101,18 @@ impl<'a> Lexer<'a> {
         lexer
     }
 
+    /// After the last one, it gives [`TokenKind::End`] for ever.
     pub fn next_token(&mut self) -> Token {
-        match self.0.next() {
-            Some(kind) => {
-                Token { kind: kind.unwrap_or(TokenKind::Invalid), span: self.0.span().into() }
-            }
-            None => Token { kind: TokenKind::End, span: Span::at(self.0.source().len() as u32) },
-        }
+        let Some(lexed) = self.0.next() else {
+            return Token { kind: TokenKind::End, span: Span::at(self.0.source().len() as u32) };
+        };
+        Token { kind: lexed.unwrap_or(TokenKind::Invalid), span: self.0.span().into() }
     }
 }
 
 /// The tokens of `text`, without comments and white space.
 pub fn tokenize(text: &str) -> impl Iterator<Item = Token> {
     let mut lexer = Lexer::new(text);
-    std::iter::from_fn(move || {
-        Some(lexer.next_token()).filter(|token| token.kind != TokenKind::End)
-    })
+    std::iter::repeat_with(move || lexer.next_token())
+        .take_while(|token| token.kind != TokenKind::End)
 }

@@ -1,3 +1,5 @@
+//! Names and strings, with their quotes and escapes.
+
 use std::fmt::{self, Write};
 
 use smol_str::SmolStr;
@@ -37,23 +39,27 @@ impl Name {
 
     /// The name with no quotes or escapes.
     pub fn bare(&self) -> String {
-        self.as_text().map_or_else(|| self.to_string(), str::to_owned)
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text.to_string(),
+        }
     }
 }
 
 /// Spells the name as LLVM prints it after the sigil.
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = |text: &str| {
-            text.starts_with(|first: char| !first.is_ascii_digit())
-                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
-        };
         match self {
             Self::Number(number) => number.fmt(f),
-            Self::Text(text) if is_plain(text) => f.write_str(text),
+            Self::Text(text) if needs_no_quotes(text) => f.write_str(text),
             Self::Text(text) => write_quoted(f, text),
         }
     }
+}
+
+fn needs_no_quotes(text: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
+    text.starts_with(|first: char| !first.is_ascii_digit()) && text.bytes().all(is_plain)
 }
 
 /// The contents of a string token, with `\\` and `\XX` decoded.
@@ -88,18 +94,19 @@ fn hex_byte(high: u8, low: u8) -> Option<u8> {
     Some((digit(high)? * 16 + digit(low)?) as u8)
 }
 
+/// LLVM escapes every byte past ASCII, and this does not. LLVM reads them unescaped too, and that
+/// is how people know their names.
 pub(crate) fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
     f.write_char('"')?;
     for character in text.chars() {
-        match character {
-            '\\' => f.write_str("\\\\")?,
-            // LLVM escapes every byte past ASCII. It reads them unescaped too, and that is how
-            // people know their names.
-            _ if character != '"' && !character.is_control() => f.write_char(character)?,
-            _ => character
-                .encode_utf8(&mut [0; 4])
-                .bytes()
-                .try_for_each(|byte| write!(f, "\\{byte:02X}"))?,
+        if character == '\\' {
+            f.write_str("\\\\")?;
+        } else if character == '"' || character.is_control() {
+            for byte in character.encode_utf8(&mut [0; 4]).bytes() {
+                write!(f, "\\{byte:02X}")?;
+            }
+        } else {
+            f.write_char(character)?;
         }
     }
     f.write_char('"')

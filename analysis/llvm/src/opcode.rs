@@ -46,16 +46,20 @@ opcodes! {
         Shl "shl", LShr "lshr", AShr "ashr", And "and", Or "or", Xor "xor";
     Cast:
         Trunc "trunc", ZExt "zext", SExt "sext", FPTrunc "fptrunc", FPExt "fpext", FPToUI "fptoui",
-        FPToSI "fptosi", UIToFP "uitofp", SIToFP "sitofp", PtrToInt "ptrtoint", PtrToAddr "ptrtoaddr", IntToPtr "inttoptr",
-        BitCast "bitcast", AddrSpaceCast "addrspacecast";
+        FPToSI "fptosi", UIToFP "uitofp", SIToFP "sitofp", PtrToInt "ptrtoint",
+        PtrToAddr "ptrtoaddr", IntToPtr "inttoptr", BitCast "bitcast",
+        AddrSpaceCast "addrspacecast";
     Terminator:
-        Ret "ret", Br "br", Switch "switch", IndirectBr "indirectbr", Invoke "invoke", CallBr "callbr",
-        Resume "resume", CatchSwitch "catchswitch", CatchRet "catchret", CleanupRet "cleanupret", Unreachable "unreachable";
+        Ret "ret", Br "br", Switch "switch", IndirectBr "indirectbr", Invoke "invoke",
+        CallBr "callbr", Resume "resume", CatchSwitch "catchswitch", CatchRet "catchret",
+        CleanupRet "cleanupret", Unreachable "unreachable";
     Other:
         FNeg "fneg", Freeze "freeze", ICmp "icmp", FCmp "fcmp", Select "select", Phi "phi",
         Call "call", VAArg "va_arg", Alloca "alloca", Load "load", Store "store", Fence "fence",
-        CmpXchg "cmpxchg", AtomicRmw "atomicrmw", GetElementPtr "getelementptr", ExtractElement "extractelement", InsertElement "insertelement", ShuffleVector "shufflevector",
-        ExtractValue "extractvalue", InsertValue "insertvalue", LandingPad "landingpad", CatchPad "catchpad", CleanupPad "cleanuppad";
+        CmpXchg "cmpxchg", AtomicRmw "atomicrmw", GetElementPtr "getelementptr",
+        ExtractElement "extractelement", InsertElement "insertelement",
+        ShuffleVector "shufflevector", ExtractValue "extractvalue", InsertValue "insertvalue",
+        LandingPad "landingpad", CatchPad "catchpad", CleanupPad "cleanuppad";
 }
 
 #[derive(PartialEq, Eq)]

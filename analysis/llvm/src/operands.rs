@@ -15,7 +15,8 @@ impl Operation {
     /// Each value of a `phi`, with the block that it comes from. Empty for anything else.
     #[doc(hidden)]
     pub fn phi_inputs(&self) -> impl Iterator<Item = (&Operand, LocalId)> {
-        values_with_blocks(if self.opcode == Opcode::Phi { &self.operands } else { &[] })
+        let inputs: &[Operand] = if self.opcode == Opcode::Phi { &self.operands } else { &[] };
+        values_with_blocks(inputs)
     }
 
     /// The block that a `switch` goes to when no case matches.
@@ -30,10 +31,11 @@ impl Operation {
     /// Each case of a `switch`, with the block that it goes to. Empty for anything else.
     #[doc(hidden)]
     pub fn switch_cases(&self) -> impl Iterator<Item = (&Operand, LocalId)> {
-        values_with_blocks(match (self.opcode, &*self.operands) {
+        let cases = match (self.opcode, &*self.operands) {
             (Opcode::Switch, [_, _, cases @ ..]) => cases,
             _ => &[],
-        })
+        };
+        values_with_blocks(cases)
     }
 
     /// For each lane of the result of a `shufflevector`, the lane that it is taken from, counted

@@ -1,3 +1,5 @@
+//! Types, and how LLVM spells them.
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -108,6 +110,14 @@ impl Type {
         }
     }
 
+    pub(crate) fn is_pointer(&self) -> bool {
+        matches!(self, Self::Pointer(_))
+    }
+
+    pub(crate) fn is_vector(&self) -> bool {
+        matches!(self, Self::Vector(_) | Self::ScalableVector(_))
+    }
+
     /// The width of an integer.
     pub fn integer_bits(&self) -> Option<u32> {
         match self {
@@ -163,36 +173,52 @@ impl Type {
             }
             _ => &[],
         };
-        inner.iter().for_each(|ty| ty.walk(visit));
+        for ty in inner {
+            ty.walk(visit);
+        }
     }
 }
 
-const FLOATS: [(FloatKind, &str, u32); 7] = [
-    (FloatKind::Half, "half", 16),
-    (FloatKind::BFloat, "bfloat", 16),
-    (FloatKind::Float, "float", 32),
-    (FloatKind::Double, "double", 64),
-    (FloatKind::X86Fp80, "x86_fp80", 80),
-    (FloatKind::Fp128, "fp128", 128),
-    (FloatKind::PpcFp128, "ppc_fp128", 128),
-];
-
 impl FloatKind {
+    const ALL: [Self; 7] = [
+        Self::Half,
+        Self::BFloat,
+        Self::Float,
+        Self::Double,
+        Self::X86Fp80,
+        Self::Fp128,
+        Self::PpcFp128,
+    ];
+
     pub fn from_keyword(word: &str) -> Option<Self> {
-        FLOATS.iter().find(|entry| entry.1 == word).map(|entry| entry.0)
+        Self::ALL.into_iter().find(|kind| kind.keyword() == word)
     }
 
     /// The IEEE type of that width.
     pub fn from_bits(bits: u32) -> Option<Self> {
-        FLOATS.iter().find(|entry| entry.2 == bits).map(|entry| entry.0)
+        Self::ALL.into_iter().find(|kind| kind.bits() == bits)
     }
 
     pub fn keyword(self) -> &'static str {
-        FLOATS[self as usize].1
+        match self {
+            Self::Half => "half",
+            Self::BFloat => "bfloat",
+            Self::Float => "float",
+            Self::Double => "double",
+            Self::X86Fp80 => "x86_fp80",
+            Self::Fp128 => "fp128",
+            Self::PpcFp128 => "ppc_fp128",
+        }
     }
 
     pub fn bits(self) -> u32 {
-        FLOATS[self as usize].2
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Float => 32,
+            Self::Double => 64,
+            Self::X86Fp80 => 80,
+            Self::Fp128 | Self::PpcFp128 => 128,
+        }
     }
 }
 
@@ -215,39 +241,54 @@ impl fmt::Display for Type {
                 write!(f, "<vscale x {} x {}>", vector.length, vector.element)
             }
             Self::Array(array) => write!(f, "[{} x {}]", array.length, array.element),
-            Self::Struct(structure) => {
-                let (open, close) = if structure.packed { ("<{", "}>") } else { ("{", "}") };
-                let pad = if structure.members.is_empty() { "" } else { " " };
-                write!(f, "{open}{pad}{}{pad}{close}", List(&structure.members))
-            }
+            Self::Struct(structure) => write_struct(f, structure),
             Self::Named(name) => write!(f, "%{name}"),
-            Self::Function(function) => {
-                let rest = match (function.variadic, function.parameters.is_empty()) {
-                    (false, _) => "",
-                    (true, true) => "...",
-                    (true, false) => ", ...",
-                };
-                write!(f, "{} ({}{rest})", function.result, List(&function.parameters))
-            }
-            Self::Target(target) => {
-                f.write_str("target(")?;
-                write_quoted(f, &target.name)?;
-                target.types.iter().try_for_each(|ty| write!(f, ", {ty}"))?;
-                target.integers.iter().try_for_each(|integer| write!(f, ", {integer}"))?;
-                f.write_str(")")
-            }
+            Self::Function(function) => write_function(f, function),
+            Self::Target(target) => write_target(f, target),
             Self::Unknown => f.write_str("?"),
         }
     }
 }
 
-struct List<'a>(&'a [Type]);
+fn write_struct(f: &mut fmt::Formatter<'_>, structure: &StructType) -> fmt::Result {
+    let (open, close) = if structure.packed { ("<{", "}>") } else { ("{", "}") };
+    if structure.members.is_empty() {
+        return write!(f, "{open}{close}");
+    }
+    write!(f, "{open} {} {close}", List(&structure.members))
+}
 
-impl fmt::Display for List<'_> {
+fn write_function(f: &mut fmt::Formatter<'_>, function: &FunctionType) -> fmt::Result {
+    write!(f, "{} ({}", function.result, List(&function.parameters))?;
+    if function.variadic {
+        f.write_str(if function.parameters.is_empty() { "..." } else { ", ..." })?;
+    }
+    f.write_str(")")
+}
+
+fn write_target(f: &mut fmt::Formatter<'_>, target: &TargetType) -> fmt::Result {
+    f.write_str("target(")?;
+    write_quoted(f, &target.name)?;
+    for ty in &target.types {
+        write!(f, ", {ty}")?;
+    }
+    for integer in &target.integers {
+        write!(f, ", {integer}")?;
+    }
+    f.write_str(")")
+}
+
+/// Prints its elements with commas between them.
+pub(crate) struct List<'a, T>(pub &'a [T]);
+
+impl<T: fmt::Display> fmt::Display for List<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, ty)| write!(f, "{}{ty}", if index == 0 { "" } else { ", " }))
+        for (index, element) in self.0.iter().enumerate() {
+            if index > 0 {
+                f.write_str(", ")?;
+            }
+            write!(f, "{element}")?;
+        }
+        Ok(())
     }
 }

@@ -22,7 +22,7 @@ pub enum Value {
     Global(Name),
     /// An integer that fits 64 bits, or a boolean.
     Integer(i64),
-    /// A float, a wider integer or a `c"string"`. The operand's span has its text.
+    /// A float, a wider integer or a `c"string"`. `ItemView::constant` decodes it.
     Literal,
     /// `null`, `none` or `zeroinitializer`.
     Zero,
@@ -76,13 +76,20 @@ pub struct Memory {
     pub operation: Option<Span>,
 }
 
+/// How an atomic instruction is ordered with other accesses to memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ordering {
+    /// It sees a value that some store has written whole.
     Unordered,
+    /// All threads agree on the order of the accesses to this one address.
     Monotonic,
+    /// No later access moves before it.
     Acquire,
+    /// No earlier access moves after it.
     Release,
+    /// Both of these.
     AcquireRelease,
+    /// Both, and all threads agree on one order of all such instructions.
     SequentiallyConsistent,
 }
 
@@ -164,7 +171,9 @@ impl Operand {
         visit(self);
         match &self.value {
             Value::Aggregate(inner) | Value::Wrapped(inner) => {
-                inner.iter().for_each(|operand| operand.walk(visit))
+                for operand in inner {
+                    operand.walk(visit);
+                }
             }
             Value::Splat(inner) => inner.walk(visit),
             Value::Expression(operation) => operation.walk(visit),
@@ -177,29 +186,40 @@ impl Operand {
 impl Operation {
     /// Calls `visit` on each operand, however deep.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Operand)) {
-        self.operands.iter().for_each(|operand| operand.walk(visit));
+        for operand in &self.operands {
+            operand.walk(visit);
+        }
     }
 
     /// Calls `visit` on each type that is written in it or that it gives. Inner types are not
     /// visited.
     pub fn types<'a>(&'a self, visit: &mut impl FnMut(&'a Type)) {
-        [&self.ty].into_iter().chain(self.element_type()).for_each(&mut *visit);
+        visit(&self.ty);
+        if let Some(element) = self.element_type() {
+            visit(element);
+        }
         self.walk(&mut |operand| {
             visit(&operand.ty);
-            if let Value::Expression(inner) = &operand.value {
-                inner.element_type().into_iter().for_each(&mut *visit);
+            if let Value::Expression(inner) = &operand.value
+                && let Some(element) = inner.element_type()
+            {
+                visit(element);
             }
         });
     }
 
     /// The name of the function that a direct call calls.
     pub fn callee(&self) -> Option<&Name> {
-        matches!(self.detail, Detail::Call(_)).then(|| self.operands[0].global())?
+        match self.detail {
+            Detail::Call(_) => self.operands[0].global(),
+            _ => None,
+        }
     }
 
     /// Whether this is a direct call of a function whose name starts with `prefix`.
     pub fn calls(&self, prefix: &str) -> bool {
-        self.callee().and_then(Name::as_text).is_some_and(|name| name.starts_with(prefix))
+        let Some(Name::Text(name)) = self.callee() else { return false };
+        name.starts_with(prefix)
     }
 
     /// A call's arguments; empty for anything else.
@@ -224,7 +244,11 @@ impl Metadata {
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Operand)) {
         match self {
             Self::Value(operand) => operand.walk(visit),
-            Self::Tuple(elements) => elements.iter().for_each(|element| element.walk(visit)),
+            Self::Tuple(elements) => {
+                for element in elements {
+                    element.walk(visit);
+                }
+            }
             _ => {}
         }
     }
@@ -238,6 +262,7 @@ impl Attachment {
 }
 
 impl Ordering {
+    /// In the order of the variants.
     const KEYWORDS: [(Self, &str); 6] = [
         (Self::Unordered, "unordered"),
         (Self::Monotonic, "monotonic"),
@@ -248,10 +273,12 @@ impl Ordering {
     ];
 
     pub(crate) fn from_keyword(word: &str) -> Option<Self> {
-        Self::KEYWORDS.iter().find(|entry| entry.1 == word).map(|entry| entry.0)
+        let &(ordering, _) = Self::KEYWORDS.iter().find(|&&(_, keyword)| keyword == word)?;
+        Some(ordering)
     }
 
     pub fn keyword(self) -> &'static str {
-        Self::KEYWORDS[self as usize].1
+        let (_, keyword) = Self::KEYWORDS[self as usize];
+        keyword
     }
 }
