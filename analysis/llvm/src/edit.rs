@@ -1,5 +1,6 @@
 //! Parses again only the items that an edit can have changed.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use spirv_lens_base::Span;
@@ -15,68 +16,108 @@ impl Module {
     /// The module after the text of `replaced` has become `replacement`. Untouched items are
     /// shared.
     pub fn edited(&self, replaced: Span, replacement: &str) -> Self {
-        let (old, _) = self.pieces();
-        let [touched, last] = [replaced.start, replaced.end].map(|offset| self.item_at(offset));
-        let is_seen_from_before = !is_past_lookahead(
-            &self[touched].text[Span::new(0, replaced.start - self.start(touched))],
-        );
-        let first = (touched.0 as usize).saturating_sub(if is_seen_from_before {
-            LOOKAHEAD + 1
-        } else {
-            0
-        });
-        let start = self.start(ItemId(first as u32));
-        let mut end = last.0 as usize + 1;
+        let (items, _) = self.pieces();
+        let change = Change { replaced, replacement };
+        let first = self.first_affected_item(replaced.start);
+        let mut end = self.item_at(replaced.end).0 as usize + 1;
+        // The window of items doubles until the effects of the change end inside it.
         loop {
-            end = (end + (end - first).max(LOOKAHEAD + 2)).min(old.len());
-            let mut text: String = old[first..end].iter().map(|item| &*item.text).collect();
+            let growth = (end - first).max(LOOKAHEAD + 2);
+            end = (end + growth).min(items.len());
+            let mut text: String = items[first..end].iter().map(|item| &*item.text).collect();
             let had_block_comment = has_block_comment(&text);
-            text.replace_range(
-                Span::new(replaced.start - start, replaced.end - start).range(),
-                replacement,
-            );
-            // Its other end may be anywhere.
+            change.apply(&mut text, self.start(ItemId(first as u32)));
             if had_block_comment || has_block_comment(&text) {
+                // The comment's other end may be anywhere.
                 let mut whole = self.text();
-                whole.replace_range(replaced.range(), replacement);
+                change.apply(&mut whole, 0);
                 return Self::parse(&whole);
             }
-            // The parser is back in step once it ends an item where one ended before, and has seen
-            // all it needed to.
-            let sure_end = if end == old.len() { end } else { end - LOOKAHEAD - 1 };
-            let (mut new, mut offset) = (Vec::new(), start);
-            for item in parse_items(&text) {
-                offset += item.text.len() as u32;
-                let same = old
-                    .get(first + new.len())
-                    .filter(|same| same.text == item.text && **same == item);
-                new.push(same.map_or(item, Arc::<Item>::clone));
-                let was = (offset + replaced.len())
-                    .checked_sub(replacement.len() as u32)
-                    .filter(|&was| was >= replaced.end);
-                let next =
-                    was.map(|was| self.item_at(was)).filter(|&next| Some(self.start(next)) == was);
-                if let Some(next) = next
-                    .map(|next| next.0 as usize)
-                    .filter(|&next| next < sure_end && !new[new.len() - 1].is_end())
-                {
-                    return self.spliced(first..next, new);
-                }
-            }
-            if end == old.len() {
-                return self.spliced(first..end, new);
+            if let Some(module) = self.reparse_window(first..end, &text, change) {
+                return module;
             }
         }
     }
+
+    /// The index of the first item that can have seen the text at `offset`.
+    fn first_affected_item(&self, offset: u32) -> usize {
+        let touched = self.item_at(offset);
+        let text_before = &self[touched].text[Span::new(0, offset - self.start(touched))];
+        let index = touched.0 as usize;
+        if is_past_lookahead(text_before) { index } else { index.saturating_sub(LOOKAHEAD + 1) }
+    }
+
+    /// Parses `text`, which is that of the items in `window` after the change, until the parser is
+    /// back in step: it ends an item where one ended before. `None` if the window is too small.
+    fn reparse_window(&self, window: Range<usize>, text: &str, change: Change) -> Option<Self> {
+        let (old, _) = self.pieces();
+        let reaches_end = window.end == old.len();
+        // The last items of the window could not see all that they look ahead to.
+        let trusted_end = if reaches_end { window.end } else { window.end - LOOKAHEAD - 1 };
+        let mut new = Vec::new();
+        let mut offset = self.start(ItemId(window.start as u32));
+        for item in parse_items(text) {
+            offset += item.text.len() as u32;
+            let is_end = item.is_end();
+            new.push(reuse_if_same(old.get(window.start + new.len()), item));
+            if !is_end
+                && let Some(old_offset) = change.offset_before(offset)
+                && let Some(next) = self.item_starting_at(old_offset)
+                && next < trusted_end
+            {
+                return Some(self.spliced(window.start..next, new));
+            }
+        }
+        if reaches_end { Some(self.spliced(window, new)) } else { None }
+    }
+
+    fn item_starting_at(&self, offset: u32) -> Option<usize> {
+        let id = self.item_at(offset);
+        (self.start(id) == offset).then_some(id.0 as usize)
+    }
 }
 
-/// Whether the item before cannot have looked beyond this much of an item's text.
-fn is_past_lookahead(start: &str) -> bool {
-    let mut starts = tokenize(start).map(|token| token.span.start as usize).skip(LOOKAHEAD);
-    let line_end = starts.next().and_then(|at| Some(at + start[at..].find('\n')?));
-    line_end.is_some_and(|line_end| starts.filter(|&at| at > line_end).nth(1).is_some())
+#[derive(Clone, Copy)]
+struct Change<'a> {
+    replaced: Span,
+    replacement: &'a str,
+}
+
+impl Change<'_> {
+    /// `text` is the part of the file that begins at `start`.
+    fn apply(self, text: &mut String, start: u32) {
+        let within = Span::new(self.replaced.start - start, self.replaced.end - start);
+        text.replace_range(within.range(), self.replacement);
+    }
+
+    /// Where a place in the new text was in the old one. `None` unless it follows the replacement.
+    fn offset_before(self, offset: u32) -> Option<u32> {
+        let replacement_end = self.replaced.start + self.replacement.len() as u32;
+        let distance = offset.checked_sub(replacement_end)?;
+        Some(self.replaced.end + distance)
+    }
+}
+
+/// Callers know an unchanged item by its allocation.
+fn reuse_if_same(old: Option<&Arc<Item>>, new: Arc<Item>) -> Arc<Item> {
+    match old {
+        // The text is the cheaper test.
+        Some(old) if old.text == new.text && *old == new => old.clone(),
+        _ => new,
+    }
+}
+
+/// Whether the item before cannot have looked beyond `text`, the start of an item's text. That
+/// takes more than [`LOOKAHEAD`] tokens, the rest of their line, and two tokens after it.
+fn is_past_lookahead(text: &str) -> bool {
+    let mut starts = tokenize(text).map(|token| token.span.start as usize);
+    let Some(start) = starts.nth(LOOKAHEAD) else { return false };
+    let Some(rest_of_line) = text[start..].find('\n') else { return false };
+    let mut on_later_lines = starts.filter(|&later| later > start + rest_of_line);
+    on_later_lines.nth(1).is_some()
 }
 
 fn has_block_comment(text: &str) -> bool {
-    ["/*", "*/"].iter().any(|mark| memchr::memmem::find(text.as_bytes(), mark.as_bytes()).is_some())
+    let contains = |mark: &[u8]| memchr::memmem::find(text.as_bytes(), mark).is_some();
+    contains(b"/*") || contains(b"*/")
 }

@@ -4,6 +4,9 @@
 //! start, and is parsed without looking at the others, so an edit reparses only the items that it
 //! touches. Parsing never fails: it gives a tree and errors.
 //!
+//! The tree keeps what most rules need. The `view` module decodes the rest on demand: predicates,
+//! flags, the bits of constants, the arguments of attributes, and debug info.
+//!
 //! This crate does no I/O and knows nothing of SPIR-V instructions.
 
 mod access;
@@ -23,6 +26,7 @@ mod name;
 mod opcode;
 mod operands;
 mod parser;
+mod resolve;
 mod types;
 mod uses;
 mod value;

@@ -1,14 +1,13 @@
+//! A parsed file: its items, where each starts, and which defines what.
+
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use spirv_lens_base::{MAX_NESTING, Span};
+use rustc_hash::FxHashMap;
+use spirv_lens_base::Span;
 
 use crate::parser::parse_in_parallel;
-use crate::{
-    Attribute, DataLayout, Definition, Detail, Function, Global, Item, ItemKind, LocalId, Metadata,
-    Name, Namespace, Opcode, Operand, Symbol, SyntaxError, Type,
-};
+use crate::{DataLayout, Function, Item, ItemKind, Name, Namespace, Symbol, SyntaxError};
 
 /// A parsed file. Cloning it shares the items.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,40 +38,35 @@ impl Module {
     }
 
     fn assemble(items: Vec<Arc<Item>>) -> Self {
-        let (mut starts, mut start) = (Vec::with_capacity(items.len()), 0);
+        let mut starts = Vec::with_capacity(items.len());
         let mut outline = Outline::default();
         outline.symbols.reserve(items.len());
-        for (id, item) in (0..).map(ItemId).zip(&items) {
+        let mut start = 0;
+        for (index, item) in items.iter().enumerate() {
             starts.push(start);
             start += item.text.len() as u32;
-            if let Some(symbol) = &item.symbol {
-                outline.symbols.entry((symbol.namespace, symbol.name.clone())).or_insert(id);
-            }
-            outline.triple =
-                matches!(item.kind, ItemKind::Triple(_)).then_some(id).or(outline.triple);
-            outline.with_run_lines.extend(item.has_run_line.then_some(id));
+            outline.add(ItemId(index as u32), item);
         }
         Self { items, starts, outline: Arc::new(outline) }
     }
 
     /// The module with `new` in place of the items `old`.
     pub(crate) fn spliced(&self, old: Range<usize>, new: Vec<Arc<Item>>) -> Self {
-        let key = |item: &Arc<Item>| {
-            let name = item.symbol.as_ref().map(|symbol| (symbol.namespace, symbol.name.clone()));
-            (name, item.has_run_line, matches!(item.kind, ItemKind::Triple(_)))
-        };
-        let keeps_outline = self.items[old.clone()].iter().map(key).eq(new.iter().map(key));
         let items = [&self.items[..old.start], &new, &self.items[old.end..]].concat();
-        if !keeps_outline {
+        if !Outline::is_same_for(&self.items[old.clone()], &new) {
             return Self::assemble(items);
         }
-        let (mut starts, mut start) = (self.starts.clone(), self.starts[old.start]);
+        let mut starts = self.starts.clone();
+        let mut start = starts[old.start];
         for (slot, item) in starts[old.clone()].iter_mut().zip(&new) {
             *slot = start;
             start += item.text.len() as u32;
         }
-        let shift = start.wrapping_sub(self.starts.get(old.end).copied().unwrap_or(0));
-        starts[old.end..].iter_mut().for_each(|later| *later = later.wrapping_add(shift));
+        if let Some(&old_end) = self.starts.get(old.end) {
+            for later in &mut starts[old.end..] {
+                *later = *later - old_end + start;
+            }
+        }
         Self { items, starts, outline: self.outline.clone() }
     }
 
@@ -99,9 +93,8 @@ impl Module {
 
     /// The functions that have a body.
     pub fn definitions(&self) -> impl Iterator<Item = (ItemId, &Function)> {
-        self.items().filter_map(|(id, item)| {
-            Some((id, item.function().filter(|function| function.body.is_some())?))
-        })
+        let functions = self.items().filter_map(|(id, item)| Some((id, item.function()?)));
+        functions.filter(|(_, function)| function.body.is_some())
     }
 
     /// Where the item's text starts in the file.
@@ -119,6 +112,7 @@ impl Module {
         ItemId(self.starts.partition_point(|&start| start <= offset) as u32 - 1)
     }
 
+    /// The first item that defines `name`.
     pub fn find(&self, namespace: Namespace, name: &Name) -> Option<ItemId> {
         self.outline.symbols.get(&(namespace, name.clone())).copied()
     }
@@ -126,37 +120,6 @@ impl Module {
     /// The function, variable or alias `@name`.
     pub fn find_global(&self, name: &Name) -> Option<ItemId> {
         self.find(Namespace::Global, name)
-    }
-
-    /// The variable that `operand` names.
-    pub fn variable(&self, operand: &Operand) -> Option<(ItemId, &Global)> {
-        let id = self.find_global(operand.global()?)?;
-        Some((id, self[id].global()?))
-    }
-
-    /// Each of `types` and all that is inside them, also through named types: once each, outer ones
-    /// first.
-    pub fn types_within<'a>(&'a self, mut pending: Vec<&'a Type>) -> Vec<&'a Type> {
-        let (mut types, mut seen) = (Vec::new(), FxHashSet::default());
-        while let Some(next) = pending.pop() {
-            next.walk(&mut |ty| {
-                if seen.insert(ty) {
-                    types.push(ty);
-                    pending.extend(matches!(ty, Type::Named(_)).then(|| self.resolve(ty)));
-                }
-            });
-        }
-        types
-    }
-
-    /// The definition of the named type, within `outer`, that has `inner` written in it.
-    pub fn definition_holding(&self, outer: &Type, inner: &Type) -> Option<ItemId> {
-        self.types_within(vec![outer]).into_iter().find_map(|ty| {
-            let Type::Named(name) = ty else { return None };
-            let mut holds = false;
-            self.resolve(ty).walk(&mut |each| holds |= each == inner);
-            self.find(Namespace::Type, name).filter(|_| holds)
-        })
     }
 
     pub fn definition_of(&self, symbol: &Symbol) -> Option<ItemId> {
@@ -191,74 +154,38 @@ impl Module {
         });
         DataLayout::parse(declared.unwrap_or(""))
     }
+}
 
-    /// What a named type stands for. Any other type, and an opaque or undefined one, is itself.
-    pub fn resolve<'a>(&'a self, mut ty: &'a Type) -> &'a Type {
-        // Bounded, since `%a = type %a` parses.
-        for _ in 0..MAX_NESTING {
-            let Type::Named(name) = ty else { break };
-            match self.find(Namespace::Type, name).map(|id| &self[id].kind) {
-                Some(ItemKind::Type(Some(body))) => ty = body,
-                _ => break,
-            }
+impl Outline {
+    fn add(&mut self, id: ItemId, item: &Item) {
+        if let Some(symbol) = &item.symbol {
+            self.symbols.entry((symbol.namespace, symbol.name.clone())).or_insert(id);
         }
-        ty
-    }
-
-    /// The node that `metadata` refers to, or itself if it is written in place.
-    pub fn resolve_metadata<'a>(&'a self, metadata: &'a Metadata) -> &'a Metadata {
-        let Metadata::Reference(number) = metadata else { return metadata };
-        match self.find(Namespace::Metadata, &Name::Number(*number)).map(|id| &self[id].kind) {
-            Some(ItemKind::Metadata(node)) => node,
-            _ => metadata,
+        if is_triple(item) {
+            self.triple = Some(id);
+        }
+        if item.has_run_line {
+            self.with_run_lines.push(id);
         }
     }
 
-    /// The value of a function's `"key"="value"` attribute, written on it or in one of its groups.
-    pub fn text_attribute<'a>(&'a self, function: &'a Function, key: &str) -> Option<&'a str> {
-        let expand = |attribute: &'a Attribute| match attribute {
-            Attribute::Group(number) => {
-                match self
-                    .find(Namespace::Attributes, &Name::Number(*number))
-                    .map(|id| &self[id].kind)
-                {
-                    Some(ItemKind::Attributes(group)) => group.as_slice(),
-                    _ => &[],
-                }
-            }
-            other => std::slice::from_ref(other),
-        };
-        function.attributes.iter().flat_map(expand).find_map(|attribute| match attribute {
-            Attribute::Text(name, value) if name == key => Some(value.as_str()),
-            _ => None,
-        })
+    /// Whether `new` can take the place of `old` with no change to the outline.
+    fn is_same_for(old: &[Arc<Item>], new: &[Arc<Item>]) -> bool {
+        old.len() == new.len() && old.iter().zip(new).all(|(old, new)| has_same_role(old, new))
     }
+}
 
-    /// Whether the function is an OpenCL kernel or a shader's main function.
-    pub fn is_entry_point(&self, function: &Function) -> bool {
-        function.has_keyword("spir_kernel")
-            || self.text_attribute(function, "hlsl.shader").is_some()
-    }
+fn has_same_role(old: &Item, new: &Item) -> bool {
+    let defines_same = match (&old.symbol, &new.symbol) {
+        (Some(old), Some(new)) => old.is_same_name(new),
+        (None, None) => true,
+        _ => false,
+    };
+    defines_same && old.has_run_line == new.has_run_line && is_triple(old) == is_triple(new)
+}
 
-    pub fn local_type<'a>(&'a self, function: &'a Function, local: LocalId) -> &'a Type {
-        match function.local(local).definition {
-            Definition::Parameter(index) => &function.parameters[index as usize].ty,
-            Definition::Block(_) => &Type::Label,
-            Definition::Missing => &Type::Unknown,
-            Definition::Instruction(index) => {
-                let operation = &function.instructions()[index as usize].operation;
-                match (operation.opcode, &operation.detail) {
-                    (Opcode::ExtractValue, Detail::Indices(indices)) => indices
-                        .iter()
-                        .try_fold(&operation.operands[0].ty, |ty, &index| {
-                            self.resolve(ty).member(index.into())
-                        })
-                        .unwrap_or(&Type::Unknown),
-                    _ => &operation.ty,
-                }
-            }
-        }
-    }
+fn is_triple(item: &Item) -> bool {
+    matches!(item.kind, ItemKind::Triple(_))
 }
 
 impl Index<ItemId> for Module {

@@ -60,7 +60,8 @@ fn a_half_typed_line_spoils_that_line_only() {
     ];
     for line in lines {
         let text = format!(
-            "define i32 @f(i32 %a) {{\n  {line}\n  %c = mul i32 %a, 2\n  ret i32 %c\n}}\n@g = global i8 0"
+            "define i32 @f(i32 %a) {{\n  {line}\n  %c = mul i32 %a, 2\n  ret i32 %c\n}}\n\
+             @g = global i8 0"
         );
         assert_eq!(error_lines(&text), [2], "{line}");
         assert!(Module::parse(&text).find_global(&Name::text("g")).is_some());
@@ -92,7 +93,8 @@ fn an_edit_gives_what_a_fresh_parse_gives() {
     ];
     let mut dice = fastrand::Rng::with_seed(1);
     for _ in 0..3000 {
-        let (mut text, mut module) = (EVERYTHING.to_owned(), Module::parse(EVERYTHING));
+        let mut text = EVERYTHING.to_owned();
+        let mut module = Module::parse(EVERYTHING);
         for _ in 0..10 {
             let start = text.floor_char_boundary(dice.usize(..=text.len()));
             let range = start..text.floor_char_boundary(start + dice.usize(..12));
@@ -112,7 +114,7 @@ fn an_edit_shares_the_items_far_from_it() {
     let parsed_again = before
         .items()
         .zip(after.items())
-        .filter(|(old, new)| !std::sync::Arc::ptr_eq(old.1, new.1));
+        .filter(|((_, old), (_, new))| !std::sync::Arc::ptr_eq(old, new));
     assert_eq!(parsed_again.count(), 1);
 }
 
