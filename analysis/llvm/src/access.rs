@@ -31,17 +31,12 @@ pub struct Selection {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Miss {
     /// It is `into` bytes into the scalar that the path leads to.
-    Inside {
-        path: Vec<Selection>,
-        into: u64,
-    },
+    Inside { path: Vec<Selection>, into: u64 },
     /// It is between or after the members of what the path leads to.
-    Padding {
-        path: Vec<Selection>,
-    },
-    Outside {
-        size: u64,
-    },
+    Padding { path: Vec<Selection> },
+    /// It is before or after the whole type, which has `size` bytes.
+    Outside { size: u64 },
+    /// A type on the way has no size, or nothing in it has.
     Unsized,
 }
 
@@ -59,9 +54,13 @@ impl Layout<'_> {
         match self.module.resolve(container) {
             Type::Struct(structure) => {
                 let offsets = self.data.member_offsets(self.module, structure)?;
-                offsets.get(usize::try_from(index).ok()?).map(|offset| offset.cast_signed())
+                let offset = offsets.get(usize::try_from(index).ok()?)?;
+                Some(offset.cast_signed())
             }
-            sequence => self.size(sequence.member(0)?)?.cast_signed().checked_mul(index),
+            sequence => {
+                let stride = self.size(sequence.member(0)?)?;
+                stride.cast_signed().checked_mul(index)
+            }
         }
     }
 
@@ -75,8 +74,8 @@ impl Layout<'_> {
             match index.integer() {
                 Some(0) => {}
                 Some(index) => {
-                    offset.constant =
-                        offset.constant.checked_add(self.start_of(&container, index)?)?
+                    let start = self.start_of(&container, index)?;
+                    offset.constant = offset.constant.checked_add(start)?;
                 }
                 None => offset.scaled.push((index, self.size(&selected)?)),
             }
@@ -89,48 +88,55 @@ impl Layout<'_> {
     /// as the backend's has.
     pub fn path_to(&self, ty: &Type, offset: i64) -> Result<Vec<Selection>, Miss> {
         let size = self.size(ty).ok_or(Miss::Unsized)?;
-        let is_unbounded =
-            |ty: &Type| matches!(self.module.resolve(ty), Type::Array(array) if array.length == 0);
-        let mut offset = u64::try_from(offset)
-            .ok()
-            .filter(|&offset| offset < size || is_unbounded(ty))
-            .ok_or(Miss::Outside { size })?;
-        let (mut path, mut container) = (Vec::new(), ty.clone());
+        let Ok(mut offset) = u64::try_from(offset) else { return Err(Miss::Outside { size }) };
+        if offset >= size && !self.is_unbounded(ty) {
+            return Err(Miss::Outside { size });
+        }
+        let mut path = Vec::new();
+        let mut container = ty.clone();
         while offset > 0 || path.is_empty() {
-            let (index, start) = match self.module.resolve(&container) {
+            let resolved = self.module.resolve(&container);
+            let index = match resolved {
                 Type::Struct(structure) => {
                     let starts =
                         self.data.member_offsets(self.module, structure).ok_or(Miss::Unsized)?;
                     let index =
                         starts.iter().rposition(|&start| start <= offset).ok_or(Miss::Unsized)?;
-                    (index as u64, starts[index])
+                    offset -= starts[index];
+                    index as u64
                 }
                 Type::Array(sequence) | Type::Vector(sequence) => {
-                    let stride = self
-                        .size(&sequence.element)
-                        .filter(|&stride| stride > 0)
-                        .ok_or(Miss::Unsized)?;
-                    if offset / stride >= sequence.length && !is_unbounded(&container) {
+                    let Some(stride @ 1..) = self.size(&sequence.element) else {
+                        return Err(Miss::Unsized);
+                    };
+                    let index = offset / stride;
+                    if index >= sequence.length && !self.is_unbounded(&container) {
                         return Err(Miss::Padding { path });
                     }
-                    (offset / stride, offset - offset % stride)
+                    offset %= stride;
+                    index
                 }
                 _ if offset == 0 => break,
                 _ => return Err(Miss::Inside { path, into: offset }),
             };
-            let selected =
-                self.module.resolve(&container).member(index).ok_or(Miss::Unsized)?.clone();
-            offset -= start;
-            if offset > 0
-                && self.size(&selected).is_some_and(|size| offset >= size)
-                && !is_unbounded(&selected)
-            {
+            let selected = resolved.member(index).ok_or(Miss::Unsized)?.clone();
+            if offset > 0 && self.is_past_end(&selected, offset) {
                 return Err(Miss::Padding { path });
             }
             path.push(Selection { container, index: Some(index), selected: selected.clone() });
             container = selected;
         }
         Ok(path)
+    }
+
+    fn is_past_end(&self, ty: &Type, offset: u64) -> bool {
+        let Some(size) = self.size(ty) else { return false };
+        offset >= size && !self.is_unbounded(ty)
+    }
+
+    /// `[0 x T]` stands for an array whose length is known only at run time.
+    fn is_unbounded(&self, ty: &Type) -> bool {
+        matches!(self.module.resolve(ty), Type::Array(array) if array.length == 0)
     }
 }
 
@@ -145,21 +151,28 @@ impl Module {
 
     /// The path that `indices` take through `ty`.
     pub fn path_of(&self, ty: &Type, indices: &[Operand]) -> Option<Vec<Selection>> {
-        let mut container = ty.clone();
-        let step = |index: &Operand| {
-            let selected = self.select(&container, index)?.clone();
-            let container = std::mem::replace(&mut container, selected.clone());
-            Some(Selection { container, index: index.integer().map(i64::cast_unsigned), selected })
-        };
-        indices.iter().map(step).collect()
+        let mut path = Vec::with_capacity(indices.len());
+        let mut container = ty;
+        for index in indices {
+            let selected = self.select(container, index)?;
+            path.push(Selection {
+                container: container.clone(),
+                index: index.integer().map(i64::cast_unsigned),
+                selected: selected.clone(),
+            });
+            container = selected;
+        }
+        Some(path)
     }
 
     /// The type that a `getelementptr`'s own indices lead to.
     pub fn indexed_type<'a>(&'a self, gep: &'a Operation) -> Option<&'a Type> {
-        gep.operands
-            .iter()
-            .skip(2)
-            .try_fold(gep.element_type()?, |ty, index| self.select(ty, index))
+        let mut ty = gep.element_type()?;
+        // Neither the pointer nor the first index selects a member.
+        for index in gep.operands.iter().skip(2) {
+            ty = self.select(ty, index)?;
+        }
+        Some(ty)
     }
 
     /// `ty`, its first member, that one's first member, and so on: all that starts where `ty` does.
@@ -171,13 +184,8 @@ impl Module {
 impl Operation {
     /// The offset of a `getelementptr i8`.
     pub fn byte_offset(&self) -> Option<&Operand> {
-        match &*self.operands {
-            [_, offset]
-                if self.opcode == Opcode::GetElementPtr
-                    && self.element_type() == Some(&Type::I8) =>
-            {
-                Some(offset)
-            }
+        match (self.opcode, self.element_type(), &*self.operands) {
+            (Opcode::GetElementPtr, Some(Type::Integer(8)), [_, offset]) => Some(offset),
             _ => None,
         }
     }

@@ -20,7 +20,9 @@ impl Operand {
         match &self.value {
             Value::Expression(operation) => Some(operation),
             Value::Local(local) => {
-                Some(&function?.instructions()[function?.defining_instruction(*local)?].operation)
+                let function = function?;
+                let index = function.defining_instruction(*local)?;
+                Some(&function.instructions()[index].operation)
             }
             _ => None,
         }
@@ -32,14 +34,18 @@ impl Operand {
         function: Option<&'a Function>,
     ) -> impl Iterator<Item = &'a Operation> {
         let step = move |operand: &'a Operand| {
-            operand.operation(function).filter(|each| each.derives_pointer())
+            operand.operation(function).filter(|operation| operation.derives_pointer())
         };
         std::iter::successors(step(self), move |operation| step(&operation.operands[0]))
             .take(LONGEST_CHAIN)
     }
 
+    /// The pointer that the [`Self::derivation`] starts from.
     pub fn root<'a>(&'a self, function: Option<&'a Function>) -> &'a Self {
-        self.derivation(function).last().map_or(self, |first| &first.operands[0])
+        match self.derivation(function).last() {
+            Some(earliest) => &earliest.operands[0],
+            None => self,
+        }
     }
 }
 
@@ -47,17 +53,28 @@ impl Operation {
     /// Whether the result points into the same object as the first operand.
     pub fn derives_pointer(&self) -> bool {
         matches!(self.opcode, Opcode::GetElementPtr | Opcode::AddrSpaceCast | Opcode::BitCast)
-            && self.ty.address_space().is_some()
+            && self.ty.is_pointer()
     }
 }
 
 impl Layout<'_> {
+    /// Which object `pointer` points into, and how far.
     pub fn address<'a>(&self, function: Option<&'a Function>, pointer: &'a Operand) -> Address<'a> {
-        let mut geps =
-            pointer.derivation(function).filter(|step| step.opcode == Opcode::GetElementPtr);
-        let offset = geps.try_fold(0i64, |sum, gep| {
-            sum.checked_add(self.offset(gep).filter(|offset| offset.scaled.is_empty())?.constant)
-        });
-        Address { root: pointer.root(function), offset }
+        Address { root: pointer.root(function), offset: self.offset_from_root(function, pointer) }
+    }
+
+    fn offset_from_root(&self, function: Option<&Function>, pointer: &Operand) -> Option<i64> {
+        let mut total: i64 = 0;
+        for step in pointer.derivation(function) {
+            if step.opcode != Opcode::GetElementPtr {
+                continue;
+            }
+            let offset = self.offset(step)?;
+            if !offset.scaled.is_empty() {
+                return None;
+            }
+            total = total.checked_add(offset.constant)?;
+        }
+        Some(total)
     }
 }

@@ -12,14 +12,17 @@ use crate::{Module, Name, StructType, Type};
 /// bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
+    /// The alignment by width, as for `floats` and `vectors`.
     integers: BTreeMap<u64, u64>,
     floats: BTreeMap<u64, u64>,
     vectors: BTreeMap<u64, u64>,
     /// Width and alignment, by address space.
     pointers: BTreeMap<u32, (u64, u64)>,
+    /// The least alignment of a struct that is not packed.
     aggregate: u64,
 }
 
+/// The width of a type in bits, without padding, and its alignment in bytes.
 #[derive(Clone, Copy)]
 struct Shape {
     bits: u64,
@@ -27,6 +30,16 @@ struct Shape {
 }
 
 impl Shape {
+    /// A width that is not listed is aligned to its size, rounded up to a power of two.
+    fn listed_or_natural(alignments: &BTreeMap<u64, u64>, bits: u64) -> Option<Self> {
+        let align = match alignments.get(&bits) {
+            Some(&listed) => listed,
+            None => bits.div_ceil(8).checked_next_power_of_two()?,
+        };
+        Some(Self { bits, align })
+    }
+
+    /// In bytes, with padding.
     fn size(self) -> Option<u64> {
         self.bits.div_ceil(8).checked_next_multiple_of(self.align)
     }
@@ -44,32 +57,39 @@ impl DataLayout {
             aggregate: 1,
         };
         for part in text.split('-') {
-            let Some((kind, fields)) = part.split_at_checked(1) else { continue };
-            let number = |field: &str| if field.is_empty() { Some(0) } else { field.parse().ok() };
-            let Some(numbers) = fields.split(':').map(number).collect::<Option<Vec<u64>>>() else {
-                continue;
-            };
-            let bytes = |bits: u64| (bits / 8).max(1);
-            match (kind, numbers.as_slice()) {
-                ("i", &[width, align, ..]) => drop(layout.integers.insert(width, bytes(align))),
-                ("f", &[width, align, ..]) => drop(layout.floats.insert(width, bytes(align))),
-                ("v", &[width, align, ..]) => drop(layout.vectors.insert(width, bytes(align))),
-                ("p", &[space, width, align, ..]) => {
-                    drop(layout.pointers.insert(space as u32, (width, bytes(align))))
-                }
-                ("a", &[_, align, ..]) => layout.aggregate = bytes(align),
-                _ => {}
-            }
+            layout.apply(part);
         }
         layout
     }
 
+    /// Takes in one part of a layout string, such as `i64:64` or `p1:32:32`.
+    fn apply(&mut self, part: &str) {
+        let Some((kind, fields)) = part.split_at_checked(1) else { return };
+        let Some(numbers) = parse_fields(fields) else { return };
+        let bytes = |bits: u64| (bits / 8).max(1);
+        match (kind, numbers.as_slice()) {
+            ("i", &[width, align, ..]) => {
+                self.integers.insert(width, bytes(align));
+            }
+            ("f", &[width, align, ..]) => {
+                self.floats.insert(width, bytes(align));
+            }
+            ("v", &[width, align, ..]) => {
+                self.vectors.insert(width, bytes(align));
+            }
+            ("p", &[space, width, align, ..]) => {
+                self.pointers.insert(space as u32, (width, bytes(align)));
+            }
+            ("a", &[_, align, ..]) => self.aggregate = bytes(align),
+            _ => {}
+        }
+    }
+
     /// The layout that llc uses for the SPIR-V targets, whatever the file declares.
     pub fn spirv(pointer_bits: u32) -> Self {
-        Self::parse(&format!(
-            "e-p:{pointer_bits}:{pointer_bits}-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256\
-             -v512:512-v1024:1024"
-        ))
+        const VECTORS: &str =
+            "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
+        Self::parse(&format!("e-p:{pointer_bits}:{pointer_bits}-i64:64-{VECTORS}"))
     }
 
     /// The distance between two values of `ty` in an array. `None` for a type with no fixed size.
@@ -92,6 +112,12 @@ impl DataLayout {
         Measure::new(self, module).structure(structure, |offset| offsets.push(offset))?;
         Some(offsets)
     }
+}
+
+/// The numbers in `1:32:32`. One that is left out, as in `:32:32`, is 0.
+fn parse_fields(fields: &str) -> Option<Vec<u64>> {
+    let number = |field: &str| if field.is_empty() { Some(0) } else { field.parse().ok() };
+    fields.split(':').map(number).collect()
 }
 
 /// One measurement. It remembers named types, so that each is measured once however often it is
@@ -120,35 +146,27 @@ impl<'a> Measure<'a> {
 
     fn shape_of_kind(&mut self, ty: &Type) -> Option<Shape> {
         let layout = self.layout;
-        let exact_or_natural = |table: &BTreeMap<u64, u64>, bits: u64| {
-            let align = table
-                .get(&bits)
-                .copied()
-                .or_else(|| bits.div_ceil(8).checked_next_power_of_two())?;
-            Some(Shape { bits, align })
-        };
         match ty {
             Type::Integer(bits) | Type::Byte(bits) => {
+                // A width that is not listed is aligned as the next wider one, or as the widest.
                 let bits = u64::from(*bits);
-                let (_, &align) =
-                    layout.integers.range(bits..).next().or(layout.integers.last_key_value())?;
+                let next_wider = layout.integers.range(bits..).next();
+                let (_, &align) = next_wider.or(layout.integers.last_key_value())?;
                 Some(Shape { bits, align })
             }
-            Type::Float(kind) => exact_or_natural(&layout.floats, kind.bits().into()),
+            Type::Float(kind) => Shape::listed_or_natural(&layout.floats, kind.bits().into()),
             Type::Pointer(space) => {
                 let &(bits, align) = layout.pointers.get(&space.0).or(layout.pointers.get(&0))?;
                 Some(Shape { bits, align })
             }
-            Type::Vector(vector) => exact_or_natural(
-                &layout.vectors,
-                self.shape(&vector.element)?.bits.checked_mul(vector.length)?,
-            ),
+            Type::Vector(vector) => {
+                let bits = self.shape(&vector.element)?.bits.checked_mul(vector.length)?;
+                Shape::listed_or_natural(&layout.vectors, bits)
+            }
             Type::Array(array) => {
                 let element = self.shape(&array.element)?;
-                Some(Shape {
-                    bits: element.size()?.checked_mul(array.length)?.checked_mul(8)?,
-                    align: element.align,
-                })
+                let bytes = element.size()?.checked_mul(array.length)?;
+                Some(Shape { bits: bytes.checked_mul(8)?, align: element.align })
             }
             Type::Struct(structure) => self.structure(structure, |_| {}),
             Type::Named(name) => {
@@ -175,8 +193,8 @@ impl<'a> Measure<'a> {
         structure: &StructType,
         mut each_offset: impl FnMut(u64),
     ) -> Option<Shape> {
-        let (mut offset, mut align) =
-            (0u64, if structure.packed { 1 } else { self.layout.aggregate });
+        let mut offset: u64 = 0;
+        let mut align = if structure.packed { 1 } else { self.layout.aggregate };
         for member in &structure.members {
             let member = self.shape(member)?;
             if !structure.packed {
@@ -186,6 +204,7 @@ impl<'a> Measure<'a> {
             each_offset(offset);
             offset = offset.checked_add(member.size()?)?;
         }
-        Some(Shape { bits: offset.checked_next_multiple_of(align)?.checked_mul(8)?, align })
+        let bytes = offset.checked_next_multiple_of(align)?;
+        Some(Shape { bits: bytes.checked_mul(8)?, align })
     }
 }

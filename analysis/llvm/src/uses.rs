@@ -1,4 +1,6 @@
-use crate::{Flags, Function, Opcode, Operation};
+//! The users of each instruction, and which instructions are dead.
+
+use crate::{Flags, Function, Opcode, Operand, Operation};
 
 /// Which instructions of a function use which.
 #[derive(Debug, Default)]
@@ -9,23 +11,13 @@ pub struct Uses {
 
 impl Uses {
     pub fn new(function: &Function) -> Self {
-        let instructions = function.instructions();
-        let inputs = |index: usize| {
-            let operands = instructions[index].operation.operands.iter();
-            operands.filter_map(|operand| function.defining_instruction(operand.local()?))
-        };
-        let mut users = vec![Vec::new(); instructions.len()];
-        for user in 0..instructions.len() {
-            inputs(user).for_each(|input| users[input].push(user));
+        let mut users = vec![Vec::new(); function.instructions().len()];
+        for user in 0..users.len() {
+            for input in inputs(function, user) {
+                users[input].push(user);
+            }
         }
-        let mut live: Vec<bool> =
-            instructions.iter().map(|each| each.operation.has_effect()).collect();
-        let mut pending: Vec<usize> = (0..live.len()).filter(|&index| live[index]).collect();
-        while let Some(index) = pending.pop() {
-            pending
-                .extend(inputs(index).filter(|&input| !std::mem::replace(&mut live[input], true)));
-        }
-        Self { users, live }
+        Self { users, live: liveness(function) }
     }
 
     pub fn users(&self, instruction: usize) -> &[usize] {
@@ -46,21 +38,45 @@ impl Uses {
         most: usize,
         follow: impl Fn(usize) -> bool,
     ) -> Vec<usize> {
-        let (mut found, mut next) = (vec![instruction], 0);
+        let mut found = vec![instruction];
+        let mut next = 0;
         while let Some(&index) = found.get(next) {
             next += 1;
-            for &user in self.users[index]
-                .iter()
-                .take(most)
-                .filter(|_| index == instruction || follow(index))
-            {
+            if index != instruction && !follow(index) {
+                continue;
+            }
+            for &user in self.users[index].iter().take(most) {
                 if found.len() <= most && !found.contains(&user) {
                     found.push(user);
                 }
             }
         }
-        found.split_off(1)
+        // The instruction is no dependent of its own.
+        found.remove(0);
+        found
     }
+}
+
+/// The instructions whose results are operands of the instruction `user`.
+fn inputs(function: &Function, user: usize) -> impl Iterator<Item = usize> {
+    let operands = &function.instructions()[user].operation.operands;
+    let locals = operands.iter().filter_map(Operand::local);
+    locals.filter_map(|local| function.defining_instruction(local))
+}
+
+fn liveness(function: &Function) -> Vec<bool> {
+    let instructions = function.instructions().iter();
+    let mut live: Vec<bool> = instructions.map(|each| each.operation.has_effect()).collect();
+    let mut pending: Vec<usize> = (0..live.len()).filter(|&index| live[index]).collect();
+    while let Some(user) = pending.pop() {
+        for input in inputs(function, user) {
+            if !live[input] {
+                live[input] = true;
+                pending.push(input);
+            }
+        }
+    }
+    live
 }
 
 impl Operation {
