@@ -6,18 +6,22 @@
 use std::ops::Range;
 
 use smol_str::SmolStr;
+use spirv_lens_base::Span;
 
 use super::types::is_type_keyword;
 use super::{Parsed, Parser};
-use crate::{Attribute, Name, Namespace, PointeeAttribute, TokenKind};
+use crate::{Attribute, Name, Namespace, PointeeAttribute, Symbol, TokenKind};
 
 impl Parser<'_> {
     /// The keywords and attributes before a return type.
     pub(super) fn leading_attributes(&mut self, mut keep: impl FnMut(Attribute)) -> Parsed<()> {
-        // A word right before the name is a misspelled type.
-        let misspelled =
-            |parser: &Self| parser.at(TokenKind::Word) && parser.peek().kind == TokenKind::Global;
-        while self.at_attribute() && !misspelled(self) {
+        while self.at_attribute() {
+            // The word right before the name can only be the type.
+            let is_misspelled_type =
+                self.at(TokenKind::Word) && self.peek().kind == TokenKind::Global;
+            if is_misspelled_type {
+                break;
+            }
             keep(self.attribute()?);
         }
         Ok(())
@@ -31,10 +35,8 @@ impl Parser<'_> {
             let keyword = self.word();
             if is_pointee_attribute(keyword) {
                 self.bump();
-                pointee = Some(PointeeAttribute {
-                    keyword: keyword.into(),
-                    ty: self.parenthesized(Self::ty)?,
-                });
+                let ty = self.parenthesized(Self::ty)?;
+                pointee = Some(PointeeAttribute { keyword: keyword.into(), ty });
             } else {
                 self.attribute()?;
             }
@@ -49,15 +51,17 @@ impl Parser<'_> {
     /// Whether an attribute of a function or a call comes next. On a new line it is more likely a
     /// misspelled statement.
     pub fn at_trailing_attribute(&self) -> bool {
-        match self.token.kind {
-            TokenKind::AttributeGroup | TokenKind::String => true,
-            _ => {
-                self.at_attribute()
-                    && !matches!(self.word(), "to" | "uselistorder" | "uselistorder_bb")
-                    && !self.at_instruction()
-                    && (!self.starts_line() || self.rest_of_line_is_attributes())
-            }
+        if self.at(TokenKind::AttributeGroup) || self.at(TokenKind::String) {
+            return true;
         }
+        if !self.at_attribute() {
+            return false;
+        }
+        let has_other_meaning = matches!(self.word(), "to" | "uselistorder" | "uselistorder_bb");
+        if has_other_meaning || self.at_instruction() {
+            return false;
+        }
+        !self.starts_line() || self.rest_of_line_is_attributes()
     }
 
     /// A statement has operands or types in it; a line that continues a list of attributes has only
@@ -67,7 +71,7 @@ impl Parser<'_> {
         let mut end = self.token.span.end;
         loop {
             let token = ahead.next_token();
-            if self.text[end as usize..token.span.start as usize].contains('\n') {
+            if self.has_line_break(end, token.span.start) {
                 return true;
             }
             match token.kind {
@@ -92,6 +96,19 @@ impl Parser<'_> {
         }
     }
 
+    /// An attribute of a function or a global. A bare `comdat` refers to the comdat of the item's
+    /// own name.
+    pub(super) fn property(&mut self) -> Parsed<Attribute> {
+        let is_bare_comdat = self.word() == "comdat" && self.peek().kind != TokenKind::OpenParen;
+        if is_bare_comdat && let Some(symbol) = &self.symbol {
+            let name = symbol.name.clone();
+            let span = Span::at(self.token.span.start);
+            self.references.push(Symbol { namespace: Namespace::Comdat, name, span });
+        }
+        self.attribute()
+    }
+
+    /// One attribute. The argument of a keyword is passed over.
     pub fn attribute(&mut self) -> Parsed<Attribute> {
         match self.token.kind {
             TokenKind::AttributeGroup => match self.take_reference(Namespace::Attributes) {

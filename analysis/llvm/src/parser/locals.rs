@@ -26,28 +26,32 @@ impl Locals {
     /// Defines `name`, or the next number. A second definition of a name gets a local that no use
     /// refers to.
     pub fn define(&mut self, name: Option<Name>, span: Span, definition: Definition) -> LocalId {
-        let name = name.unwrap_or(Name::Number(self.next_number));
         let expected = self.next_number;
-        let is_behind = matches!(name, Name::Number(number) if number < expected);
+        let name = name.unwrap_or(Name::Number(expected));
+        let mut is_out_of_order = false;
         if let Name::Number(number) = name {
+            is_out_of_order = number < expected;
             self.next_number = expected.max(number.saturating_add(1));
         }
         let id = self.mention(name.clone(), span);
         let local = Local { name, definition, span };
         let known = &mut self.locals[id.0 as usize];
-        if known.definition == Definition::Missing {
-            *known = local;
-            self.clashes.extend(is_behind.then_some((id, Clash::OutOfOrder { expected })));
-            return id;
+        if known.definition != Definition::Missing {
+            let second = LocalId(self.locals.len() as u32);
+            self.locals.push(local);
+            self.clashes.push((second, Clash::Redefines(id)));
+            return second;
         }
-        self.locals.push(local);
-        let second = LocalId(self.locals.len() as u32 - 1);
-        self.clashes.push((second, Clash::Redefines(id)));
-        second
+        *known = local;
+        if is_out_of_order {
+            self.clashes.push((id, Clash::OutOfOrder { expected }));
+        }
+        id
     }
 
     pub fn finish(mut self, function: &mut Function) {
         self.locals.shrink_to_fit();
-        (function.locals, function.clashes) = (self.locals, self.clashes);
+        function.locals = self.locals;
+        function.clashes = self.clashes;
     }
 }

@@ -1,3 +1,5 @@
+//! Metadata as the tree keeps it: without the fields of debug info.
+
 use super::{Parsed, Parser};
 use crate::{Attachment, Metadata, Name, Namespace, TokenKind};
 
@@ -8,31 +10,35 @@ impl Parser<'_> {
                 parser.expected("metadata")
             }
             TokenKind::MetadataId => parser.metadata_reference().map(Metadata::Reference),
-            TokenKind::MetadataName => {
-                let name = parser.bump();
-                if parser.slice(name) == "!DIArgList" {
-                    parser.expect(TokenKind::OpenParen, "`(`")?;
-                    return Ok(Metadata::Tuple(
-                        parser.list(TokenKind::CloseParen, Self::metadata)?.into(),
-                    ));
-                }
-                parser.skip_parentheses()?;
-                Ok(Metadata::DebugInfo)
-            }
-            TokenKind::Bang => {
-                parser.bump();
-                if parser.eat(TokenKind::OpenBrace) {
-                    Ok(Metadata::Tuple(parser.list(TokenKind::CloseBrace, Self::metadata)?.into()))
-                } else {
-                    parser.string().map(Metadata::Text)
-                }
-            }
+            TokenKind::MetadataName => parser.specialised_metadata(),
+            TokenKind::Bang => parser.metadata_tuple_or_text(),
             TokenKind::Word if parser.word() == "null" => {
                 parser.bump();
                 Ok(Metadata::Null)
             }
             _ => parser.operand().map(Metadata::Value),
         })
+    }
+
+    /// `!Name(...)`.
+    fn specialised_metadata(&mut self) -> Parsed<Metadata> {
+        let name = self.bump();
+        if self.slice(name) == "!DIArgList" {
+            let values = self.parenthesized_list(Self::metadata)?;
+            return Ok(Metadata::Tuple(values.into()));
+        }
+        self.skip_parentheses()?;
+        Ok(Metadata::DebugInfo)
+    }
+
+    /// `!{...}` or `!"text"`.
+    fn metadata_tuple_or_text(&mut self) -> Parsed<Metadata> {
+        self.bump();
+        if !self.eat(TokenKind::OpenBrace) {
+            return self.string().map(Metadata::Text);
+        }
+        let elements = self.list(TokenKind::CloseBrace, Self::metadata)?;
+        Ok(Metadata::Tuple(elements.into()))
     }
 
     /// The number in `!7`.
@@ -49,10 +55,11 @@ impl Parser<'_> {
             return self.expected("metadata");
         }
         let name = self.expect(TokenKind::MetadataName, "metadata, such as `!dbg`")?;
-        if !matches!(
+        let at_node = matches!(
             self.token.kind,
             TokenKind::MetadataId | TokenKind::MetadataName | TokenKind::Bang
-        ) {
+        );
+        if !at_node {
             return self.expected("a metadata node");
         }
         let node = self.metadata()?;

@@ -6,23 +6,34 @@
 //! that begins a statement.
 
 mod attribute;
+mod body;
+mod boundary;
+mod call;
+mod control;
+mod error;
+mod file;
 mod function;
+mod global;
 mod instruction;
 mod item;
 mod locals;
+mod memory;
 mod metadata;
 mod types;
 mod value;
 
-use spirv_lens_base::{MAX_NESTING, Span, abbreviate};
+use std::str::FromStr;
+
+use smol_str::SmolStr;
+use spirv_lens_base::{MAX_NESTING, Span};
 
 pub(crate) use self::attribute::is_pointee_attribute;
-pub(crate) use self::item::{parse_in_parallel, parse_items};
+pub(crate) use self::file::{parse_in_parallel, parse_items};
 use self::locals::Locals;
 pub use self::types::is_type_keyword;
 use crate::lexer::Lexer;
 use crate::name::unquote;
-use crate::{Name, Namespace, Opcode, Symbol, SyntaxError, Token, TokenKind};
+use crate::{Name, Namespace, Symbol, SyntaxError, Token, TokenKind};
 
 /// The error has been recorded; the caller unwinds to a point where it can recover.
 pub(crate) struct Failed;
@@ -36,7 +47,9 @@ pub(crate) struct Parser<'a> {
     pub token: Token,
     /// The end of the last token taken.
     end: u32,
+    /// How many types, constants or metadata nodes are open.
     depth: u32,
+    /// What the item defines, once its name has been read.
     symbol: Option<Symbol>,
     references: Vec<Symbol>,
     errors: Vec<SyntaxError>,
@@ -65,6 +78,7 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Takes the current token.
     pub fn bump(&mut self) -> Token {
         self.end = self.token.span.end;
         std::mem::replace(&mut self.token, self.lexer.next_token())
@@ -79,16 +93,23 @@ impl<'a> Parser<'a> {
         self.token.kind == kind
     }
 
+    /// Takes the current token if it is of this kind.
     pub fn eat(&mut self, kind: TokenKind) -> bool {
-        self.at(kind).then(|| self.bump()).is_some()
+        if !self.at(kind) {
+            return false;
+        }
+        self.bump();
+        true
     }
 
+    /// Takes a token of this kind, or fails with "expected `what`".
     pub fn expect(&mut self, kind: TokenKind, what: &str) -> Parsed<Token> {
         if self.at(kind) { Ok(self.bump()) } else { self.expected(what) }
     }
 
     pub fn comma(&mut self) -> Parsed<()> {
-        self.expect(TokenKind::Comma, "`,`").map(drop)
+        self.expect(TokenKind::Comma, "`,`")?;
+        Ok(())
     }
 
     pub fn slice(&self, token: Token) -> &'a str {
@@ -101,7 +122,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn eat_word(&mut self, word: &str) -> bool {
-        (self.word() == word).then(|| self.bump()).is_some()
+        if self.word() != word {
+            return false;
+        }
+        self.bump();
+        true
     }
 
     /// Takes the current token if it is a word that `from_keyword` knows.
@@ -115,24 +140,18 @@ impl<'a> Parser<'a> {
         if self.eat_word(word) { Ok(()) } else { self.expected(&format!("`{word}`")) }
     }
 
-    pub fn number<T: std::str::FromStr>(&mut self) -> Parsed<T> {
-        let text = self.slice(self.token);
-        let parsed = match text.strip_prefix("u0x") {
-            Some(digits) => u64::from_str_radix(digits, 16)
-                .ok()
-                .and_then(|number| number.to_string().parse().ok()),
-            None => text.parse().ok(),
-        };
-        match parsed {
-            Some(number) if self.eat(TokenKind::Integer) => Ok(number),
-            None if self.at(TokenKind::Integer) => {
-                self.fail(self.token.span, "this number is out of range")
-            }
-            _ => self.expected("a number"),
+    pub fn number<T: FromStr>(&mut self) -> Parsed<T> {
+        if !self.at(TokenKind::Integer) {
+            return self.expected("a number");
         }
+        let Some(number) = parse_number(self.slice(self.token)) else {
+            return self.fail(self.token.span, "this number is out of range");
+        };
+        self.bump();
+        Ok(number)
     }
 
-    pub fn string(&mut self) -> Parsed<smol_str::SmolStr> {
+    pub fn string(&mut self) -> Parsed<SmolStr> {
         let token = self.expect(TokenKind::String, "a string")?;
         Ok(unquote(self.slice(token)))
     }
@@ -150,9 +169,10 @@ impl<'a> Parser<'a> {
     /// Takes the current token, which has a sigil, as a name in `namespace`.
     fn take_symbol(&mut self, namespace: Namespace) -> Symbol {
         let token = self.bump();
-        Symbol { namespace, name: Name::parse(&self.slice(token)[1..]), span: token.span }
+        Symbol { namespace, name: self.name(token), span: token.span }
     }
 
+    /// Takes the current token as a use of a module-level name.
     pub fn take_reference(&mut self, namespace: Namespace) -> Name {
         let symbol = self.take_symbol(namespace);
         let name = symbol.name.clone();
@@ -209,12 +229,6 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn too_deep<T>(&mut self) -> Parsed<T> {
-        let message = format!("this is nested more than {MAX_NESTING} deep, which is the limit");
-        self.errors.push(SyntaxError { span: self.token.span, message, is_limit: true });
-        Err(Failed)
-    }
-
     /// Passes over one token whose meaning is not needed, but keeps the reference if it is one.
     fn skip_token(&mut self) {
         let namespace = match self.token.kind {
@@ -240,98 +254,20 @@ impl<'a> Parser<'a> {
                 TokenKind::OpenParen => open += 1,
                 TokenKind::CloseParen => open -= 1,
                 TokenKind::End | TokenKind::Invalid => return self.expected("`)`"),
-                _ if self.at_item() || self.starts_line() && self.at_instruction() => {
-                    return self.expected("`)`");
-                }
+                _ if self.at_item() => return self.expected("`)`"),
+                _ if self.starts_line() && self.at_instruction() => return self.expected("`)`"),
                 _ => {}
             }
             self.skip_token();
         }
         Ok(())
     }
+}
 
-    fn starts_line(&self) -> bool {
-        self.text.as_bytes()[self.end as usize..self.token.span.start as usize].contains(&b'\n')
-    }
-
-    /// Whether the current token is the name in `name = ...`, at the start of a line.
-    fn at_assignment(&self) -> bool {
-        let after = &self.text.as_bytes()[self.token.span.end as usize..];
-        after.iter().find(|byte| !matches!(byte, b' ' | b'\t')) == Some(&b'=') && self.starts_line()
-    }
-
-    /// Whether the current token starts a line and a top-level item.
-    fn at_item(&self) -> bool {
-        match self.token.kind {
-            TokenKind::Global
-            | TokenKind::MetadataName
-            | TokenKind::MetadataId
-            | TokenKind::Comdat
-            | TokenKind::SummaryId => self.at_assignment(),
-            TokenKind::Local => {
-                let mut ahead = self.lexer.clone();
-                self.at_assignment()
-                    && [ahead.next_token(), ahead.next_token()].map(|token| self.slice(token))[1]
-                        == "type"
-            }
-            TokenKind::Word => match self.word() {
-                "define" | "declare" | "attributes" | "source_filename" | "module" => {
-                    self.starts_line()
-                }
-                "target" => self.starts_line() && self.peek().kind == TokenKind::Word,
-                _ => false,
-            },
-            _ => false,
-        }
-    }
-
-    fn at_instruction(&self) -> bool {
-        match self.token.kind {
-            TokenKind::Local => self.at_assignment(),
-            TokenKind::Word => {
-                Opcode::from_keyword(self.word()).is_some()
-                    || matches!(self.word(), "tail" | "musttail" | "notail")
-            }
-            kind => kind == TokenKind::DebugRecord,
-        }
-    }
-
-    /// Whether the current token is where a function's body can be read on from.
-    fn at_statement(&self) -> bool {
-        let ends_or_starts_block =
-            matches!(self.token.kind, TokenKind::Label | TokenKind::CloseBrace);
-        self.at(TokenKind::End)
-            || self.starts_line()
-                && (ends_or_starts_block || self.at_instruction() || self.at_item())
-    }
-
-    fn fail<T>(&mut self, span: Span, message: impl Into<String>) -> Parsed<T> {
-        self.report(span, message);
-        Err(Failed)
-    }
-
-    fn report(&mut self, span: Span, message: impl Into<String>) {
-        self.errors.push(SyntaxError { span, message: message.into(), is_limit: false });
-    }
-
-    pub fn expected<T>(&mut self, what: &str) -> Parsed<T> {
-        if self.at_statement() {
-            return self
-                .fail(Span::at(self.end), format!("expected {what} before the end of the line"));
-        }
-        self.unexpected(what)
-    }
-
-    fn unexpected<T>(&mut self, what: &str) -> Parsed<T> {
-        let found = self.slice(self.token);
-        let message = if self.at(TokenKind::Invalid) && found.contains('"') {
-            "this string has no closing `\"`".to_owned()
-        } else {
-            format!(
-                "expected {what}, found `{}`",
-                abbreviate(found.lines().next().unwrap_or(found), 40)
-            )
-        };
-        self.fail(self.token.span, message)
+/// Reads `12` or `u0xC`. `None` if it does not fit `T`.
+fn parse_number<T: FromStr>(text: &str) -> Option<T> {
+    match text.strip_prefix("u0x") {
+        Some(digits) => u64::from_str_radix(digits, 16).ok()?.to_string().parse().ok(),
+        None => text.parse().ok(),
     }
 }

@@ -1,3 +1,5 @@
+//! The syntax of types.
+
 use std::sync::Arc;
 
 use spirv_lens_base::{AddressSpace, MAX_NESTING};
@@ -11,6 +13,7 @@ const MAX_INTEGER_BITS: u32 = 1 << 23;
 impl Parser<'_> {
     pub fn ty(&mut self) -> Parsed<Type> {
         let mut ty = self.base_type()?;
+        // Each `(...)` wraps the type so far, which nests it without any recursion here.
         let mut depth = self.depth;
         loop {
             ty = match self.token.kind {
@@ -40,8 +43,8 @@ impl Parser<'_> {
         }
         let number = self.parenthesized(|parser| match parser.token.kind {
             // "A", "G" and "P" stand for the layout's address spaces for allocas, globals and
-            // functions.
-            TokenKind::String => Ok(u32::from(parser.string()? == "G")),
+            // functions. Only that for globals is not 0 in SPIR-V.
+            TokenKind::String => Ok(if parser.string()? == "G" { 1 } else { 0 }),
             _ => parser.number(),
         })?;
         Ok(Some(AddressSpace(number)))
@@ -54,35 +57,38 @@ impl Parser<'_> {
                 Ok(Type::named(self.take_reference(Namespace::Type)))
             }
             TokenKind::OpenBrace => self.nested(|parser| parser.struct_type(false)),
-            TokenKind::OpenBracket => self.nested(|parser| {
-                parser.bump();
-                let array = parser.sequence()?;
-                parser.expect(TokenKind::CloseBracket, "`]`")?;
-                Ok(Type::Array(array))
-            }),
-            TokenKind::OpenAngle => self.nested(|parser| {
-                parser.bump();
-                let ty = if parser.at(TokenKind::OpenBrace) {
-                    parser.struct_type(true)?
-                } else if parser.eat_word("vscale") {
-                    parser.expect_word("x")?;
-                    Type::ScalableVector(parser.sequence()?)
-                } else {
-                    Type::Vector(parser.sequence()?)
-                };
-                parser.expect(TokenKind::CloseAngle, "`>`")?;
-                Ok(ty)
-            }),
+            TokenKind::OpenBracket => self.nested(Self::array_type),
+            TokenKind::OpenAngle => self.nested(Self::vector_or_packed_struct_type),
             _ => self.expected("a type"),
         }
+    }
+
+    fn array_type(&mut self) -> Parsed<Type> {
+        self.bump();
+        let array = self.sequence()?;
+        self.expect(TokenKind::CloseBracket, "`]`")?;
+        Ok(Type::Array(array))
+    }
+
+    fn vector_or_packed_struct_type(&mut self) -> Parsed<Type> {
+        self.bump();
+        let ty = if self.at(TokenKind::OpenBrace) {
+            self.struct_type(true)?
+        } else if self.eat_word("vscale") {
+            self.expect_word("x")?;
+            Type::ScalableVector(self.sequence()?)
+        } else {
+            Type::Vector(self.sequence()?)
+        };
+        self.expect(TokenKind::CloseAngle, "`>`")?;
+        Ok(ty)
     }
 
     fn keyword_type(&mut self) -> Parsed<Type> {
         if self.eat_word("ptr") {
             return Ok(Type::Pointer(self.address_space()?.unwrap_or_default()));
         }
-        if let Some(ty) = primitive(self.word()) {
-            self.bump();
+        if let Some(ty) = self.eat_keyword(primitive) {
             return Ok(ty);
         }
         if !self.at_item() && self.eat_word("target") {
@@ -91,6 +97,7 @@ impl Parser<'_> {
         self.expected("a type")
     }
 
+    /// `4 x float`.
     fn sequence(&mut self) -> Parsed<Arc<Sequence>> {
         let length = self.number()?;
         self.expect_word("x")?;
@@ -103,16 +110,16 @@ impl Parser<'_> {
     }
 
     fn function_type(&mut self, result: Type) -> Parsed<Type> {
-        self.bump();
-        let parameters = self.list(TokenKind::CloseParen, |parser| {
-            if parser.eat(TokenKind::Ellipsis) { Ok(None) } else { parser.ty().map(Some) }
+        let mut function = FunctionType { result, parameters: Vec::new(), variadic: false };
+        self.parenthesized_list(|parser| {
+            if parser.eat(TokenKind::Ellipsis) {
+                function.variadic = true;
+            } else {
+                function.parameters.push(parser.ty()?);
+            }
+            Ok(())
         })?;
-        let variadic = parameters.contains(&None);
-        Ok(Type::Function(Arc::new(FunctionType {
-            result,
-            parameters: parameters.into_iter().flatten().collect(),
-            variadic,
-        })))
+        Ok(Type::Function(Arc::new(function)))
     }
 
     fn target_type(&mut self) -> Parsed<Type> {
@@ -152,6 +159,7 @@ impl Type {
     /// The type that `text` starts with, and the length of its text.
     pub fn parse_prefix(text: &str) -> Option<(Self, u32)> {
         let mut parser = Parser::new(text);
-        parser.ty().ok().map(|ty| (ty, parser.end))
+        let ty = parser.ty().ok()?;
+        Some((ty, parser.end))
     }
 }

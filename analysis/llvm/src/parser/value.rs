@@ -1,5 +1,7 @@
+//! Operands and constants.
+
 use super::{Parsed, Parser};
-use crate::{Detail, Name, Namespace, Opcode, Operand, Operation, TokenKind, Type, Value};
+use crate::{Detail, Namespace, Opcode, Operand, Operation, TokenKind, Type, Value};
 
 impl Parser<'_> {
     /// A type and a value.
@@ -19,12 +21,15 @@ impl Parser<'_> {
             }
             TokenKind::Local => {
                 let token = self.bump();
-                Value::Local(self.locals.mention(Name::parse(&self.slice(token)[1..]), token.span))
+                Value::Local(self.locals.mention(self.name(token), token.span))
             }
             TokenKind::Global => Value::Global(self.take_reference(Namespace::Global)),
             TokenKind::Integer => {
                 let token = self.bump();
-                integer(self.slice(token)).map_or(Value::Literal, Value::Integer)
+                match small_integer(self.slice(token)) {
+                    Some(integer) => Value::Integer(integer),
+                    None => Value::Literal,
+                }
             }
             TokenKind::Float | TokenKind::Bytes => {
                 self.bump();
@@ -43,6 +48,7 @@ impl Parser<'_> {
         let elements = match self.bump().kind {
             TokenKind::OpenBrace => self.list(TokenKind::CloseBrace, Self::operand)?,
             TokenKind::OpenBracket => self.list(TokenKind::CloseBracket, Self::operand)?,
+            // After `<`: a packed struct, or else a vector.
             _ if self.eat(TokenKind::OpenBrace) => {
                 let members = self.list(TokenKind::CloseBrace, Self::operand)?;
                 self.expect(TokenKind::CloseAngle, "`>`")?;
@@ -66,28 +72,30 @@ impl Parser<'_> {
             "undef" | "poison" => Value::Undefined,
             "splat" => Value::Splat(Box::new(self.parenthesized(Self::operand)?)),
             "dso_local_equivalent" | "no_cfi" => Value::Wrapped([self.value(Type::PTR)?].into()),
-            "ptrauth" => {
-                self.expect(TokenKind::OpenParen, "`(`")?;
-                Value::Wrapped(self.list(TokenKind::CloseParen, Self::operand)?.into())
-            }
-            "blockaddress" => self.parenthesized(|parser| {
-                let function = parser.value(Type::PTR)?;
-                parser.comma()?;
-                parser.expect(TokenKind::Local, "a block")?;
-                Ok(Value::Wrapped([function].into()))
-            })?,
-            "asm" => {
-                while matches!(self.word(), "sideeffect" | "alignstack" | "inteldialect" | "unwind")
-                {
-                    self.bump();
-                }
-                self.string()?;
-                self.comma()?;
-                self.string()?;
-                Value::InlineAssembly
-            }
+            "ptrauth" => Value::Wrapped(self.parenthesized_list(Self::operand)?.into()),
+            "blockaddress" => self.parenthesized(Self::block_address)?,
+            "asm" => self.inline_assembly()?,
             _ => Value::Expression(Box::new(self.constant_expression(word)?)),
         })
+    }
+
+    /// The `@function, %block` of a `blockaddress`. The block is no local of this item.
+    fn block_address(&mut self) -> Parsed<Value> {
+        let function = self.value(Type::PTR)?;
+        self.comma()?;
+        self.expect(TokenKind::Local, "a block")?;
+        Ok(Value::Wrapped([function].into()))
+    }
+
+    /// What follows `asm`.
+    fn inline_assembly(&mut self) -> Parsed<Value> {
+        while matches!(self.word(), "sideeffect" | "alignstack" | "inteldialect" | "unwind") {
+            self.bump();
+        }
+        self.string()?;
+        self.comma()?;
+        self.string()?;
+        Ok(Value::InlineAssembly)
     }
 
     pub(super) fn at_value_keyword(&self) -> bool {
@@ -153,10 +161,13 @@ fn has_constant_form(opcode: Opcode) -> bool {
     )
 }
 
-/// The low 64 bits of an integer token, if it has no more.
-fn integer(text: &str) -> Option<i64> {
-    match text.split_once("0x") {
-        Some((_, digits)) => u64::from_str_radix(digits, 16).ok().map(u64::cast_signed),
-        None => text.parse().ok().or_else(|| text.parse().ok().map(u64::cast_signed)),
+/// The bits of an integer token that fits 64 bits, as a signed or as an unsigned number.
+fn small_integer(text: &str) -> Option<i64> {
+    if let Some((_, digits)) = text.split_once("0x") {
+        return u64::from_str_radix(digits, 16).ok().map(u64::cast_signed);
     }
+    if let Ok(signed) = text.parse() {
+        return Some(signed);
+    }
+    text.parse().ok().map(u64::cast_signed)
 }
