@@ -1,9 +1,9 @@
 //! What a call says about its arguments and its result.
 
 use super::Scope;
-use crate::{Builtin, CType, Detail, Name, Operand, Operation, Type};
+use crate::{Builtin, CType, Call, Detail, Module, Name, Operand, Operation, Type};
 
-/// Builtins whose result points to what their first argument does.
+/// How the names start of builtins whose result points to what their first argument does.
 const CASTS: [&str; 6] = [
     "to_global",
     "to_local",
@@ -13,22 +13,32 @@ const CASTS: [&str; 6] = [
     "llvm.spv.generic.cast",
 ];
 
+/// How the names of atomic builtins start.
+const ATOMICS: [&str; 3] = ["atomic_", "atom_", "__spirv_Atomic"];
+
+/// What the result points to. `known` gives the pointees of the arguments.
 pub(super) fn result(
     scope: Scope,
     call: &Operation,
     known: &dyn Fn(&Operand) -> Option<Type>,
 ) -> Option<Type> {
-    let (callee, arguments) = (call.callee()?, call.arguments());
+    let callee = call.callee()?;
     if call.calls("llvm.spv.resource.getpointer") {
-        let [handle, index, ..] = arguments else { return None };
+        let [handle, index, ..] = call.arguments() else { return None };
         return scope.layout.module.select(handle.ty.buffer_contents()?, index).cloned();
     }
-    let symbol = callee.as_text().unwrap_or_default();
-    let builtin = Builtin::decode(symbol);
-    if CASTS.iter().any(|start| builtin.as_ref().map_or(symbol, Builtin::stem).starts_with(start)) {
-        return known(arguments.first()?);
+    if is_cast(callee) {
+        return known(call.arguments().first()?);
     }
     scope.signatures.get(callee)?.result.clone()
+}
+
+fn is_cast(callee: &Name) -> bool {
+    let Some(symbol) = callee.as_text() else { return false };
+    match Builtin::decode(symbol) {
+        Some(builtin) => starts_with_any(builtin.stem(), &CASTS),
+        None => starts_with_any(symbol, &CASTS),
+    }
 }
 
 /// The pointee that the callee expects of each pointer argument, by the argument's index.
@@ -37,35 +47,40 @@ pub(super) fn expected(
     caller: Option<&Name>,
     call: &Operation,
 ) -> Vec<(usize, Type)> {
+    let mut expected = Vec::new();
     let (Some(callee), Detail::Call(detail)) = (call.callee(), &call.detail) else {
-        return Vec::new();
+        return expected;
     };
-    let signature = scope.signatures.get(callee);
-    let position = |name: &Name| scope.layout.module.find_global(name);
-    let in_signature = |index: usize| {
-        let parameter = signature?.parameters.get(index)?;
-        if position(callee) > position(caller?) {
-            parameter.guessed.clone()
-        } else {
-            parameter.deduced.clone()
+    for (index, argument) in call.arguments().iter().enumerate() {
+        if !argument.ty.is_pointer() {
+            continue;
         }
-    };
-    let pointers = call
-        .arguments()
-        .iter()
-        .enumerate()
-        .filter(|(_, argument)| argument.ty.address_space().is_some());
-    let expect = |index: usize| {
-        let attribute = detail.pointees.iter().find(|&&(argument, _)| argument as usize == index);
-        let declared = || {
-            let module = scope.layout.module;
-            module[module.find_global(callee)?].function()?.parameters.get(index)?.pointee.as_ref()
-        };
-        (attribute.map(|(_, pointee)| pointee).or_else(declared).map(|pointee| pointee.ty.clone()))
-            .or_else(|| in_signature(index))
-            .or_else(|| in_mangled_name(callee, index))
-    };
-    pointers.filter_map(|(index, _)| Some((index, expect(index)?))).collect()
+        let pointee = in_attribute(scope.layout.module, callee, detail, index)
+            .or_else(|| in_signature(scope, caller?, callee, index))
+            .or_else(|| in_mangled_name(callee, index));
+        if let Some(pointee) = pointee {
+            expected.push((index, pointee));
+        }
+    }
+    expected
+}
+
+/// What `byval(T)` or its like says, on the argument or else on the callee's parameter.
+fn in_attribute(module: &Module, callee: &Name, call: &Call, index: usize) -> Option<Type> {
+    let on_argument = call.pointees.iter().find(|&&(argument, _)| argument as usize == index);
+    if let Some((_, attribute)) = on_argument {
+        return Some(attribute.ty.clone());
+    }
+    let function = module[module.find_global(callee)?].function()?;
+    let attribute = function.parameters.get(index)?.pointee.as_ref()?;
+    Some(attribute.ty.clone())
+}
+
+fn in_signature(scope: Scope, caller: &Name, callee: &Name, index: usize) -> Option<Type> {
+    let parameter = scope.signatures.get(callee)?.parameters.get(index)?;
+    let module = scope.layout.module;
+    let caller_is_earlier = module.find_global(caller) < module.find_global(callee);
+    parameter.expected(caller_is_earlier)
 }
 
 /// The backend reads any mangled name so, with no regard for a `this` or for whether the parameter
@@ -75,26 +90,32 @@ pub(super) fn in_mangled_name(callee: &Name, index: usize) -> Option<Type> {
     if builtin.stem() == "printf" && index == 0 {
         return Some(Type::I8);
     }
-    let named = builtin.parameters.as_ref()?.get(index)?;
-    let base = std::iter::successors(Some(named), |ty| ty.pointee()).last()?;
-    base.lowered()
-        .filter(|_| !matches!(base, CType::Scalar(scalar) if scalar.name.ends_with("long long")))
+    let mut innermost = builtin.parameters.as_ref()?.get(index)?;
+    while let Some(pointee) = innermost.pointee() {
+        innermost = pointee;
+    }
+    match innermost {
+        CType::Scalar(scalar) if scalar.name.ends_with("long long") => None,
+        _ => innermost.lowered(),
+    }
 }
 
 /// What the first argument of an atomic builtin must point to.
 pub(super) fn atomic_type(call: &Operation) -> Option<&Type> {
-    call.arguments().first()?.ty.address_space()?;
-    let builtin = Builtin::decode(call.callee()?.as_text()?)?;
-    match builtin.stem() {
-        "__spirv_AtomicStore" => Some(&call.arguments().last()?.ty),
-        stem => Some(&call.ty).filter(|ty| {
-            ty.is_number()
-                && **ty != Type::I1
-                && ["atomic_", "atom_", "__spirv_Atomic"]
-                    .iter()
-                    .any(|start| stem.starts_with(start))
-        }),
+    if !call.arguments().first()?.ty.is_pointer() {
+        return None;
     }
+    let builtin = Builtin::decode(call.callee()?.as_text()?)?;
+    if builtin.stem() == "__spirv_AtomicStore" {
+        return Some(&call.arguments().last()?.ty);
+    }
+    // A boolean result tells of success, and is not the value in memory.
+    let returns_value = call.ty.is_number() && call.ty != Type::I1;
+    if returns_value && starts_with_any(builtin.stem(), &ATOMICS) { Some(&call.ty) } else { None }
+}
+
+fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
 }
 
 impl Type {

@@ -7,40 +7,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Pointee, Pointees, Reason, Scope, calls};
-use crate::{Definition, Function, Name, Opcode, Operand, Operation, Type};
+use super::summary::{Argument, Passed, Summary};
+use super::{Pointee, Reason};
+use crate::{Name, Type};
 
-/// All that other functions can learn from one. While it stays the same, an edit changes no pointee
-/// elsewhere.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
-    /// What its own body says of each parameter.
-    parameters: Vec<Option<Type>>,
-    /// What the backend takes each parameter for before it has come to this function.
-    guesses: Vec<Option<Type>>,
-    result: Option<Passed>,
-    /// Its calls of functions that have a body, with their pointer arguments.
-    calls: Vec<(Name, Vec<Argument>)>,
-}
+/// Of the functions that have a body and are called with a pointer, or return one.
+pub type Signatures = FxHashMap<Name, Signature>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Argument {
-    index: usize,
-    passed: Passed,
-    /// What the callee's mangled name says.
-    named: Option<Type>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Passed {
-    Pointee(Type),
-    /// The function's own parameter, which may get its type from elsewhere.
-    Parameter(usize),
-    /// The same after a cast or a stay in a local variable, with the type that it has if the
-    /// parameter gets none.
-    Copy(usize, Type),
-}
-
+/// The pointees of a function's parameters and result, with what its callers have added.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Signature {
     pub(super) parameters: Vec<Parameter>,
@@ -49,180 +23,168 @@ pub struct Signature {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Parameter {
-    /// From an earlier caller, and from a later one.
+    /// What an earlier caller passes. It overrules the body.
     pub early: Option<Pointee>,
+    /// What a later caller passes. It counts only if the body says nothing.
     pub late: Option<Pointee>,
-    /// What an earlier caller casts its argument to, and a later one.
-    pub guessed: Option<Type>,
-    pub deduced: Option<Type>,
-}
-
-/// Of the functions that have a body and are called with a pointer, or return one.
-pub type Signatures = FxHashMap<Name, Signature>;
-
-impl Summary {
-    pub fn new(scope: Scope, function: &Function, pointees: &Pointees) -> Self {
-        let module = scope.layout.module;
-        let passed = |pointer: &Operand| {
-            pointer.ty.address_space()?;
-            let known = pointees.of(scope, Some(function), pointer);
-            match (parameter(function, pointer), copied_parameter(function, pointer)) {
-                (Some(own), _) => Some(Passed::Parameter(own)),
-                (_, Some(own)) => Some(Passed::Copy(own, known.unwrap_or(Type::I8))),
-                _ => known.or(pointer.local().map(|_| Type::I8)).map(Passed::Pointee),
-            }
-        };
-        let own = |local| {
-            Some(pointees.get(local).filter(|each| each.reason != Reason::Nothing)?.ty.clone())
-        };
-        let parameters: Vec<_> =
-            function.parameters.iter().map(|parameter| own(parameter.local)).collect();
-        let mut summary =
-            Self { guesses: vec![None; parameters.len()], parameters, ..Self::default() };
-        for operation in function.instructions().iter().map(|instruction| &instruction.operation) {
-            match (operation.opcode, operation.callee()) {
-                (Opcode::Ret, _) => {
-                    summary.result = operation.operands.first().and_then(passed).or(summary.result)
-                }
-                (Opcode::GetElementPtr, _)
-                    if let Some(own) = parameter(function, &operation.operands[0]) =>
-                {
-                    summary.guesses[own] = module.indexed_type(operation).cloned();
-                }
-                (_, Some(callee))
-                    if module.find_global(callee).is_some_and(|id| module[id].is_definition()) =>
-                {
-                    let argument = |(index, argument): (usize, &Operand)| {
-                        Some(Argument {
-                            index,
-                            passed: passed(argument)?,
-                            named: calls::in_mangled_name(callee, index),
-                        })
-                    };
-                    summary.calls.push((
-                        callee.clone(),
-                        operation.arguments().iter().enumerate().filter_map(argument).collect(),
-                    ));
-                }
-                _ => {}
-            }
-        }
-        summary
-    }
-
-    /// The functions with a body that it calls.
-    pub fn callees(&self) -> impl Iterator<Item = &Name> {
-        self.calls.iter().map(|(callee, _)| callee)
-    }
-}
-
-fn parameter(function: &Function, pointer: &Operand) -> Option<usize> {
-    match function.local(pointer.local()?).definition {
-        Definition::Parameter(index) => Some(index as usize),
-        _ => None,
-    }
-}
-
-/// Without optimisation, clang stores each parameter in a variable at the start, and loads it for
-/// each use.
-fn copied_parameter(function: &Function, pointer: &Operand) -> Option<usize> {
-    const PROLOGUE: usize = 200;
-    let uncast = |pointer| {
-        Operand::derivation(pointer, Some(function))
-            .all(|step| step.opcode != Opcode::GetElementPtr)
-            .then(|| pointer.root(Some(function)))
-    };
-    let source = uncast(pointer)?;
-    let Some(load) = source.operation(Some(function)).filter(|load| load.opcode == Opcode::Load)
-    else {
-        return parameter(function, source);
-    };
-    let variable = load.operands[0].local()?;
-    let is_its_store = |store: &&Operation| {
-        store.opcode == Opcode::Store && store.operands[1].local() == Some(variable)
-    };
-    let store = function
-        .instructions()
-        .iter()
-        .take(PROLOGUE)
-        .map(|each| &each.operation)
-        .find(is_its_store)?;
-    parameter(function, uncast(&store.operands[0])?)
-}
-
-impl Passed {
-    fn pointee(&self, own: &[Parameter]) -> Option<Type> {
-        match self {
-            Self::Pointee(ty) => Some(ty.clone()),
-            Self::Parameter(index) => own[*index].deduced.clone(),
-            Self::Copy(index, otherwise) => own[*index].deduced.clone().or(Some(otherwise.clone())),
-        }
-    }
+    /// What an earlier caller casts its argument to.
+    guessed: Option<Type>,
+    /// What a later caller casts its argument to.
+    deduced: Option<Type>,
 }
 
 /// `functions` are in the order of the text.
 pub fn link(functions: &[(&Name, &Summary)]) -> Signatures {
-    let positions: FxHashMap<&Name, usize> =
-        functions.iter().enumerate().map(|(at, (name, _))| (*name, at)).collect();
-    let alone = |(own, guess): (&Option<Type>, &Option<Type>)| Parameter {
-        guessed: guess.clone(),
-        deduced: own.clone(),
-        ..Parameter::default()
-    };
-    let mut all: Vec<Vec<Parameter>> = functions
-        .iter()
-        .map(|(_, each)| each.parameters.iter().zip(&each.guesses).map(alone).collect())
-        .collect();
-    let mut is_linked = vec![false; functions.len()];
-    let mut passes = Vec::new();
-    for (caller, (_, summary)) in functions.iter().enumerate() {
-        let calls = summary
-            .calls
-            .iter()
-            .filter_map(|(callee, arguments)| Some((*positions.get(callee)?, arguments)));
-        for (callee, argument) in
-            calls.flat_map(|(callee, arguments)| arguments.iter().map(move |each| (callee, each)))
-        {
-            let Some(there) = all[callee].get(argument.index) else { continue };
-            let expected =
-                if callee > caller { there.guessed.clone() } else { there.deduced.clone() }
-                    .or(argument.named.clone());
-            if let Passed::Parameter(own) = argument.passed {
-                all[caller][own].deduced = all[caller][own].deduced.take().or(expected.clone());
-            }
-            let given = expected.clone().or_else(|| argument.passed.pointee(&all[caller]));
-            let there = &mut all[callee][argument.index];
-            if let Some(ty) = given.filter(|_| callee > caller && there.early.is_none()) {
-                (there.deduced, there.early) =
-                    (Some(ty.clone()), Some(from(functions[caller].0, ty)));
-            }
-            is_linked[callee] = true;
-            passes.push((caller, callee, argument, expected));
-        }
+    let mut linker = Linker::new(functions);
+    let mut transfers = linker.transfers();
+    for transfer in &mut transfers {
+        linker.apply_in_order(transfer);
     }
     // Callers usually come after their callees, so going backwards takes a type down a whole chain
     // of calls.
-    for (caller, callee, argument, expected) in passes.into_iter().rev() {
-        let late = || match argument.passed {
-            Passed::Parameter(own) => Some(all[caller][own].late.as_ref()?.ty.clone()),
-            _ => None,
-        };
-        let given = expected.or_else(|| argument.passed.pointee(&all[caller])).or_else(late);
-        let there = &mut all[callee][argument.index];
-        if there.deduced.is_none() && there.late.is_none() {
-            there.late = given.map(|ty| from(functions[caller].0, ty));
-        }
+    for transfer in transfers.into_iter().rev() {
+        linker.fill_open_parameter(transfer);
     }
-    let signature = |(((name, summary), parameters), is_linked): (
-        (&(&Name, &Summary), Vec<Parameter>),
-        bool,
-    )| {
-        let result = summary.result.as_ref().and_then(|result| result.pointee(&parameters));
-        (is_linked || result.is_some()).then(|| ((*name).clone(), Signature { parameters, result }))
-    };
-    functions.iter().zip(all).zip(is_linked).filter_map(signature).collect()
+    linker.finish()
 }
 
-fn from(caller: &Name, ty: Type) -> Pointee {
-    Pointee { ty, reason: Reason::Caller(Arc::new(caller.clone())) }
+/// One pointer argument of one call. The functions are given by their positions.
+struct Transfer<'a> {
+    caller: usize,
+    callee: usize,
+    argument: &'a Argument,
+    /// What the callee expected when the backend came to this call.
+    expected: Option<Type>,
+}
+
+struct Linker<'a> {
+    functions: &'a [(&'a Name, &'a Summary)],
+    /// For each function, what is known so far of its parameters.
+    parameters: Vec<Vec<Parameter>>,
+    is_passed_a_pointer: Vec<bool>,
+}
+
+impl<'a> Linker<'a> {
+    fn new(functions: &'a [(&'a Name, &'a Summary)]) -> Self {
+        let parameters = functions.iter().map(|(_, summary)| unlinked_parameters(summary));
+        Self {
+            functions,
+            parameters: parameters.collect(),
+            is_passed_a_pointer: vec![false; functions.len()],
+        }
+    }
+
+    /// In the order of the text. A variadic argument has no parameter, and is left out.
+    fn transfers(&self) -> Vec<Transfer<'a>> {
+        let names = self.functions.iter().map(|&(name, _)| name);
+        let positions: FxHashMap<&Name, usize> = names.zip(0..).collect();
+        let mut transfers = Vec::new();
+        for (caller, (_, summary)) in self.functions.iter().enumerate() {
+            for (name, arguments) in &summary.calls {
+                let Some(&callee) = positions.get(name) else { continue };
+                for argument in arguments {
+                    if argument.index < self.parameters[callee].len() {
+                        transfers.push(Transfer { caller, callee, argument, expected: None });
+                    }
+                }
+            }
+        }
+        transfers
+    }
+
+    /// What the backend does on coming to the call: the callee types a parameter that the caller
+    /// passes on, and the first earlier caller types the callee's parameter.
+    fn apply_in_order(&mut self, transfer: &mut Transfer) {
+        let Transfer { caller, callee, argument, .. } = *transfer;
+        self.is_passed_a_pointer[callee] = true;
+        let caller_is_earlier = caller < callee;
+        let expected = self.parameters[callee][argument.index].expected(caller_is_earlier);
+        transfer.expected = expected.or_else(|| argument.named.clone());
+
+        if let Passed::Parameter(index) = argument.passed {
+            let passed_on = &mut self.parameters[caller][index];
+            if passed_on.deduced.is_none() {
+                passed_on.deduced = transfer.expected.clone();
+            }
+        }
+        if caller_is_earlier
+            && self.parameters[callee][argument.index].early.is_none()
+            && let Some(ty) = self.given(transfer)
+        {
+            let early = self.passed_by(caller, ty.clone());
+            let parameter = &mut self.parameters[callee][argument.index];
+            parameter.early = Some(early);
+            parameter.deduced = Some(ty);
+        }
+    }
+
+    /// Types the callee's parameter if nothing else has.
+    fn fill_open_parameter(&mut self, transfer: Transfer) {
+        let Transfer { caller, callee, argument, .. } = transfer;
+        let parameter = &self.parameters[callee][argument.index];
+        if parameter.deduced.is_some() || parameter.late.is_some() {
+            return;
+        }
+        let mut given = self.given(&transfer);
+        if given.is_none()
+            && let Passed::Parameter(index) = argument.passed
+            && let Some(late) = &self.parameters[caller][index].late
+        {
+            given = Some(late.ty.clone());
+        }
+        if let Some(ty) = given {
+            self.parameters[callee][argument.index].late = Some(self.passed_by(caller, ty));
+        }
+    }
+
+    /// The argument's pointee, after any cast to what the callee expects.
+    fn given(&self, transfer: &Transfer) -> Option<Type> {
+        if transfer.expected.is_some() {
+            return transfer.expected.clone();
+        }
+        pointee_of(&transfer.argument.passed, &self.parameters[transfer.caller])
+    }
+
+    fn passed_by(&self, caller: usize, ty: Type) -> Pointee {
+        let (name, _) = self.functions[caller];
+        Pointee { ty, reason: Reason::Caller(Arc::new(name.clone())) }
+    }
+
+    fn finish(self) -> Signatures {
+        let mut signatures = Signatures::default();
+        for (position, parameters) in self.parameters.into_iter().enumerate() {
+            let (name, summary) = self.functions[position];
+            let result = summary.result.as_ref().and_then(|result| pointee_of(result, &parameters));
+            if self.is_passed_a_pointer[position] || result.is_some() {
+                signatures.insert(name.clone(), Signature { parameters, result });
+            }
+        }
+        signatures
+    }
+}
+
+impl Parameter {
+    /// What a caller casts its argument to.
+    pub fn expected(&self, caller_is_earlier: bool) -> Option<Type> {
+        if caller_is_earlier { self.guessed.clone() } else { self.deduced.clone() }
+    }
+}
+
+/// The parameters as the function's own body has them.
+fn unlinked_parameters(summary: &Summary) -> Vec<Parameter> {
+    let pairs = summary.parameters.iter().cloned().zip(summary.guesses.iter().cloned());
+    pairs
+        .map(|(deduced, guessed)| Parameter { early: None, late: None, guessed, deduced })
+        .collect()
+}
+
+/// `parameters` are those of the function that the pointer leaves.
+fn pointee_of(passed: &Passed, parameters: &[Parameter]) -> Option<Type> {
+    match passed {
+        Passed::Pointee(ty) => Some(ty.clone()),
+        Passed::Parameter(index) => parameters[*index].deduced.clone(),
+        Passed::Copy(index, otherwise) => {
+            Some(parameters[*index].deduced.as_ref().unwrap_or(otherwise).clone())
+        }
+    }
 }

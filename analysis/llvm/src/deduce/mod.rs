@@ -9,11 +9,15 @@
 mod calls;
 mod definitions;
 mod link;
+mod summary;
 mod walk;
 
 use std::sync::Arc;
 
-pub use self::link::{Signature, Signatures, Summary, link};
+use spirv_lens_base::AddressSpace;
+
+pub use self::link::{Signature, Signatures, link};
+pub use self::summary::Summary;
 pub use self::walk::deduce;
 use crate::{Function, Layout, LocalId, Name, Operand, TargetType, Type, Value};
 
@@ -26,6 +30,7 @@ pub struct Scope<'a> {
     pub signatures: &'a Signatures,
 }
 
+/// What a pointer points to, and why.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pointee {
     /// A pointer in it may carry its own pointee: see [`Type::typed_pointer`].
@@ -59,7 +64,7 @@ pub struct Disagreement {
 /// The pointees of one function's values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pointees {
-    /// Sorted.
+    /// Sorted by the local.
     known: Vec<(LocalId, Pointee)>,
     pub disagreements: Vec<Disagreement>,
 }
@@ -68,10 +73,9 @@ impl Pointees {
     pub const NONE: Self = Self { known: Vec::new(), disagreements: Vec::new() };
 
     pub fn get(&self, local: LocalId) -> Option<&Pointee> {
-        self.known
-            .binary_search_by_key(&local, |&(id, _)| id)
-            .ok()
-            .map(|index| &self.known[index].1)
+        let index = self.known.binary_search_by_key(&local, |&(id, _)| id).ok()?;
+        let (_, pointee) = &self.known[index];
+        Some(pointee)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &(LocalId, Pointee)> {
@@ -80,13 +84,16 @@ impl Pointees {
 
     /// What a local, a global or a constant expression points to, unless that is only the default.
     pub fn of(&self, scope: Scope, function: Option<&Function>, pointer: &Operand) -> Option<Type> {
-        let local = |local: LocalId| {
-            Some(self.get(local).filter(|known| known.reason != Reason::Nothing)?.ty.clone())
-        };
         match pointer.value {
-            Value::Local(id) => function.and_then(|_| local(id)),
+            Value::Local(_) if function.is_none() => None,
+            Value::Local(local) => self.unless_default(local),
             _ => definitions::of_constant(scope, pointer),
         }
+    }
+
+    fn unless_default(&self, local: LocalId) -> Option<Type> {
+        let pointee = self.get(local)?;
+        if pointee.reason == Reason::Nothing { None } else { Some(pointee.ty.clone()) }
     }
 }
 
@@ -96,13 +103,14 @@ const TYPED_POINTER: &str = "spirv.$TypedPointerType";
 impl Type {
     /// A pointer type that also says what it points to, for a pointee that is itself a pointer.
     fn typed_pointer(pointer: &Self, pointee: Option<Self>) -> Self {
-        match (pointer, pointee) {
-            (Self::Pointer(space), Some(pointee)) => {
-                let (types, integers) = (vec![pointee], vec![space.0]);
-                Self::Target(Arc::new(TargetType { name: TYPED_POINTER.into(), types, integers }))
-            }
-            _ => pointer.clone(),
-        }
+        let (Self::Pointer(space), Some(pointee)) = (pointer, pointee) else {
+            return pointer.clone();
+        };
+        Self::Target(Arc::new(TargetType {
+            name: TYPED_POINTER.into(),
+            types: vec![pointee],
+            integers: vec![space.0],
+        }))
     }
 
     /// What a typed pointer points to.
@@ -116,9 +124,10 @@ impl Type {
     /// The type as the IR has it: a typed pointer is a plain `ptr`.
     pub fn untyped(&self) -> Self {
         match self {
-            Self::Target(target) if target.name == TYPED_POINTER => Self::Pointer(
-                spirv_lens_base::AddressSpace(target.integers.first().copied().unwrap_or(0)),
-            ),
+            Self::Target(target) if target.name == TYPED_POINTER => {
+                let space = target.integers.first().copied().unwrap_or(0);
+                Self::Pointer(AddressSpace(space))
+            }
             other => other.clone(),
         }
     }
