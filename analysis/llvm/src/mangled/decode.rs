@@ -1,25 +1,46 @@
+//! Reads the part of the Itanium C++ mangling that builtins use.
+
 use spirv_lens_base::AddressSpace;
 
-use super::{Builtin, CType, Qualifiers, SCALARS};
+use super::{Builtin, CType, Qualifiers, SCALARS, result_suffix};
 
 /// No builtin comes near this, and it bounds the depth and the size of what substitutions can
 /// build.
 const LONGEST_PARAMETER_LIST: usize = 400;
 
+/// The codes of constructors, destructors and the operators `()`, `[]` and `=`.
+const SPECIAL_MEMBERS: [&str; 8] = ["C1", "C2", "D0", "D1", "D2", "cl", "ix", "aS"];
+
 impl Builtin {
+    /// `None` for a symbol that the backend would not look up as a builtin.
+    pub fn decode(symbol: &str) -> Option<Self> {
+        let Some(rest) = symbol.strip_prefix("_Z") else {
+            let is_builtin = symbol.starts_with("__spirv_") || symbol == "printf";
+            return is_builtin.then(|| Self::named(symbol));
+        };
+        let mut decoder = Decoder::new(rest);
+        let mut builtin = Self::named(decoder.identifier()?);
+        if decoder.rest.len() <= LONGEST_PARAMETER_LIST
+            && let Some((parameters, result)) = decoder.signature()
+        {
+            builtin.parameters = Some(parameters);
+            builtin.result = result.or(builtin.result);
+        }
+        Some(builtin)
+    }
+
     /// The same for a member of a class or a namespace too.
     pub fn decode_any(symbol: &str) -> Option<Self> {
-        let Some(rest) =
-            symbol.strip_prefix("_ZN").filter(|rest| rest.len() <= LONGEST_PARAMETER_LIST)
-        else {
-            return Self::decode(symbol);
-        };
-        let mut decoder = Decoder {
-            rest: rest.trim_start_matches(['V', 'K']),
-            seen: Vec::new(),
-            template: Vec::new(),
-        };
+        match symbol.strip_prefix("_ZN") {
+            Some(rest) if rest.len() <= LONGEST_PARAMETER_LIST => Self::decode_member(rest),
+            _ => Self::decode(symbol),
+        }
+    }
 
+    /// Reads what follows `_ZN`.
+    fn decode_member(rest: &str) -> Option<Self> {
+        let without_qualifiers = rest.trim_start_matches(['V', 'K']);
+        let mut decoder = Decoder::new(without_qualifiers);
         let name = decoder.nested_name()?.to_string();
         // The function's own name is no candidate for substitution.
         decoder.seen.pop();
@@ -27,39 +48,21 @@ impl Builtin {
         Some(Self { name, parameters: Some(parameters), result })
     }
 
-    /// `None` for a symbol that the backend would not look up as a builtin.
-    pub fn decode(symbol: &str) -> Option<Self> {
-        let named = |name: &str| Self {
-            name: name.to_owned(),
-            parameters: None,
-            result: result_suffix(name).and_then(|(_, result)| result),
-        };
-        let Some(rest) = symbol.strip_prefix("_Z") else {
-            return (symbol.starts_with("__spirv_") || symbol == "printf").then(|| named(symbol));
-        };
-        let mut decoder = Decoder { rest, seen: Vec::new(), template: Vec::new() };
-        let mut builtin = named(decoder.identifier()?);
-        if decoder.rest.len() <= LONGEST_PARAMETER_LIST
-            && let Some((parameters, result)) = decoder.signature()
-        {
-            (builtin.parameters, builtin.result) = (Some(parameters), result.or(builtin.result));
-        }
-        Some(builtin)
+    /// What the name alone says.
+    fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), parameters: None, result: result_in_name(name) }
     }
 }
 
-/// The `_Rfloat4` of a `__spirv_` name, with all that follows it, and the type if it is a scalar or
-/// a vector.
-pub(super) fn result_suffix(name: &str) -> Option<(&str, Option<CType>)> {
-    let stem = name.strip_prefix("__spirv_")?;
-    let suffix = &stem[stem.find("_R")?..];
-    let written = suffix[2..].split('_').next()?;
+/// The type that a suffix such as `_Rfloat4_rtz` names, if it is a scalar or a vector.
+fn result_in_name(name: &str) -> Option<CType> {
+    let written = result_suffix(name)?.strip_prefix("_R")?.split('_').next()?;
     let element = written.trim_end_matches(|last: char| last.is_ascii_digit());
-    let ty = CType::scalar(element).map(|scalar| match written[element.len()..].parse() {
-        Ok(length) => CType::Vector(length, Box::new(scalar)),
-        Err(_) => scalar,
-    });
-    Some((suffix, ty))
+    let scalar = CType::scalar(element)?;
+    match written[element.len()..].parse() {
+        Ok(length) => Some(CType::Vector(length, Box::new(scalar))),
+        Err(_) => Some(scalar),
+    }
 }
 
 struct Decoder<'a> {
@@ -71,17 +74,24 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
+    fn new(rest: &'a str) -> Self {
+        Self { rest, seen: Vec::new(), template: Vec::new() }
+    }
+
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(prefix) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn number(&mut self) -> Option<u64> {
-        let (digits, rest) =
-            self.rest.split_at(self.rest.bytes().take_while(u8::is_ascii_digit).count());
+        let length = self.rest.bytes().take_while(u8::is_ascii_digit).count();
+        let (digits, rest) = self.rest.split_at(length);
         self.rest = rest;
         digits.parse().ok()
     }
 
+    /// A length and then that many bytes, as in `4sqrt`.
     fn identifier(&mut self) -> Option<&'a str> {
         let length = self.number()?;
         let (identifier, rest) = self.rest.split_at_checked(length.try_into().ok()?)?;
@@ -100,6 +110,7 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    /// The parameters, and the result if it is given.
     fn signature(&mut self) -> Option<(Vec<CType>, Option<CType>)> {
         let mut result = None;
         if self.eat("I") {
@@ -116,7 +127,7 @@ impl<'a> Decoder<'a> {
                 parameters.push(self.ty()?);
             }
         }
-        parameters.retain(|each| Some(each) != CType::scalar("void").as_ref());
+        parameters.retain(|parameter| !parameter.is_scalar("void"));
         Some((parameters, result))
     }
 
@@ -126,7 +137,8 @@ impl<'a> Decoder<'a> {
             let is_literal = self.eat("L");
             arguments.push(self.ty()?);
             if is_literal {
-                self.rest = self.rest.split_once('E')?.1;
+                let (_value, rest) = self.rest.split_once('E')?;
+                self.rest = rest;
             }
         }
         Some(arguments)
@@ -143,13 +155,10 @@ impl<'a> Decoder<'a> {
 
     /// A type with all its qualifiers is one candidate for substitution.
     fn qualified(&mut self) -> Option<(Qualifiers, CType)> {
-        let (before, mut qualifiers) = (self.rest.len(), Qualifiers::default());
-        if self.rest.starts_with('U') && self.rest.get(2..4) == Some("AS") && self.eat("U") {
-            qualifiers.space = AddressSpace(self.identifier()?.get(2..)?.parse().ok()?);
-        }
-        self.eat("r");
-        (qualifiers.is_volatile, qualifiers.is_const) = (self.eat("V"), self.eat("K"));
-        if self.rest.len() < before {
+        let length_before = self.rest.len();
+        let qualifiers = self.qualifiers()?;
+        let has_qualifiers = self.rest.len() < length_before;
+        if has_qualifiers {
             let qualified = (qualifiers, self.ty()?);
             self.seen.push(qualified.clone());
             return Some(qualified);
@@ -161,18 +170,36 @@ impl<'a> Decoder<'a> {
         Some((qualifiers, self.unqualified()?))
     }
 
+    /// An address space such as `U3AS1`, then `restrict`, `volatile` and `const`. Each may be
+    /// left out.
+    fn qualifiers(&mut self) -> Option<Qualifiers> {
+        let mut qualifiers = Qualifiers::default();
+        let has_space = self.rest.get(2..4) == Some("AS");
+        if has_space && self.eat("U") {
+            let number = self.identifier()?.get("AS".len()..)?;
+            qualifiers.space = AddressSpace(number.parse().ok()?);
+        }
+        self.eat("r");
+        qualifiers.is_volatile = self.eat("V");
+        qualifiers.is_const = self.eat("K");
+        Some(qualifiers)
+    }
+
     fn unqualified(&mut self) -> Option<CType> {
         if let Some(scalar) = SCALARS.iter().find(|scalar| self.eat(scalar.code)) {
             return Some(CType::Scalar(scalar));
         }
         let ty = if self.eat("P") {
-            self.qualified()
-                .map(|(qualifiers, pointee)| CType::Pointer(qualifiers, Box::new(pointee)))?
+            let (qualifiers, pointee) = self.qualified()?;
+            CType::Pointer(qualifiers, Box::new(pointee))
         } else if self.eat("R") {
-            self.qualified()
-                .map(|(qualifiers, pointee)| CType::Reference(qualifiers, Box::new(pointee)))?
+            let (qualifiers, pointee) = self.qualified()?;
+            CType::Reference(qualifiers, Box::new(pointee))
         } else if self.eat("Dv") {
-            let length = self.number().filter(|_| self.eat("_"))?;
+            let length = self.number()?;
+            if !self.eat("_") {
+                return None;
+            }
             CType::Vector(length, Box::new(self.ty()?))
         } else if self.eat("U7_Atomic") {
             CType::Atomic(Box::new(self.ty()?))
@@ -187,20 +214,22 @@ impl<'a> Decoder<'a> {
         Some(self.remember(ty))
     }
 
+    /// A path such as `__spv::Scope::Flag`. Each of its prefixes is a candidate for substitution.
     fn nested_name(&mut self) -> Option<CType> {
-        let mut path =
-            if self.rest.starts_with('S') { self.ty()?.to_string() } else { String::new() };
+        let mut path = String::new();
+        if self.rest.starts_with('S') {
+            path = self.ty()?.to_string();
+        }
         while !self.eat("E") {
             if self.eat("I") {
                 self.template_arguments()?;
-            } else if ["C1", "C2", "D0", "D1", "D2", "cl", "ix", "aS"]
-                .iter()
-                .any(|special| self.eat(special))
-            {
+            } else if SPECIAL_MEMBERS.iter().any(|code| self.eat(code)) {
                 path += "::operator";
             } else {
-                path = [path.as_str(), if path.is_empty() { "" } else { "::" }, self.identifier()?]
-                    .concat();
+                if !path.is_empty() {
+                    path += "::";
+                }
+                path += self.identifier()?;
             }
             self.remember(CType::Named(path.clone()));
         }

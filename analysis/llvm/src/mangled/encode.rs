@@ -1,17 +1,20 @@
+//! Mangles a name as clang would.
+
 use super::{Builtin, CType, Qualifiers};
 
 impl Builtin {
     /// The mangled name, with no suffix for the result. `None` if the parameters are not known.
     pub fn encode(&self) -> Option<String> {
+        let parameters = self.parameters.as_ref()?;
+        let mut symbol = format!("_Z{}", identifier(&self.name));
         let mut encoder = Encoder::default();
-        let parameters: String =
-            self.parameters.as_ref()?.iter().map(|each| encoder.ty(each)).collect();
-        Some(format!(
-            "_Z{}{}{}",
-            self.name.len(),
-            self.name,
-            if parameters.is_empty() { "v" } else { &parameters }
-        ))
+        for parameter in parameters {
+            symbol += &encoder.ty(parameter);
+        }
+        if parameters.is_empty() {
+            symbol.push('v');
+        }
+        Some(symbol)
     }
 }
 
@@ -24,6 +27,7 @@ impl CType {
 
 #[derive(Default)]
 struct Encoder<'a> {
+    /// What `S_`, `S0_` and so on stand for.
     seen: Vec<(Qualifiers, &'a CType)>,
 }
 
@@ -34,25 +38,10 @@ impl<'a> Encoder<'a> {
 
     fn qualified(&mut self, qualifiers: Qualifiers, ty: &'a CType) -> String {
         if let Some(index) = self.seen.iter().position(|&seen| seen == (qualifiers, ty)) {
-            return format!("S{}_", index.checked_sub(1).map(base_36).unwrap_or_default());
+            return substitution(index);
         }
         let text = match ty {
-            _ if qualifiers != Qualifiers::default() => {
-                let space = format!("AS{}", qualifiers.space.0);
-                let space = if qualifiers.space.0 == 0 {
-                    String::new()
-                } else {
-                    format!("U{}{space}", space.len())
-                };
-                let letter = |is_set: bool, letter: &'static str| if is_set { letter } else { "" };
-                [
-                    &space,
-                    letter(qualifiers.is_volatile, "V"),
-                    letter(qualifiers.is_const, "K"),
-                    &self.ty(ty),
-                ]
-                .concat()
-            }
+            _ if qualifiers != Qualifiers::default() => qualifier_codes(qualifiers) + &self.ty(ty),
             CType::Scalar(scalar) => return scalar.code.to_owned(),
             CType::Vector(length, element) => format!("Dv{length}_{}", self.ty(element)),
             CType::Pointer(qualifiers, pointee) => {
@@ -62,14 +51,44 @@ impl<'a> Encoder<'a> {
                 format!("R{}", self.qualified(*qualifiers, pointee))
             }
             CType::Atomic(inner) => format!("U7_Atomic{}", self.ty(inner)),
-            CType::Named(name) => format!("{}{name}", name.len()),
+            CType::Named(name) => identifier(name),
         };
         self.seen.push((qualifiers, ty));
         text
     }
 }
 
+fn identifier(name: &str) -> String {
+    format!("{}{name}", name.len())
+}
+
+/// As in `U3AS1VK`.
+fn qualifier_codes(qualifiers: Qualifiers) -> String {
+    let mut codes = String::new();
+    if qualifiers.space.0 != 0 {
+        codes.push('U');
+        codes += &identifier(&format!("AS{}", qualifiers.space.0));
+    }
+    if qualifiers.is_volatile {
+        codes.push('V');
+    }
+    if qualifiers.is_const {
+        codes.push('K');
+    }
+    codes
+}
+
+/// `S_` for the first type seen, then `S0_`, `S1_` and so on.
+fn substitution(index: usize) -> String {
+    match index {
+        0 => "S_".to_owned(),
+        _ => format!("S{}_", base_36(index - 1)),
+    }
+}
+
 fn base_36(number: usize) -> String {
-    let high = if number >= 36 { base_36(number / 36) } else { String::new() };
-    high.chars().chain(char::from_digit(number as u32 % 36, 36)).collect::<String>().to_uppercase()
+    const DIGITS: &[u8; 36] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    let mut text = if number >= 36 { base_36(number / 36) } else { String::new() };
+    text.push(DIGITS[number % 36].into());
+    text
 }

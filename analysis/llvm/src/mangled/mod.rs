@@ -7,6 +7,7 @@ use std::fmt;
 
 use spirv_lens_base::AddressSpace;
 
+use crate::types::List;
 use crate::{FloatKind, Type};
 
 /// A builtin's name, decoded.
@@ -41,18 +42,22 @@ pub struct Qualifiers {
     pub is_volatile: bool,
 }
 
+/// A type that the language has built in, such as `uint`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Scalar {
+    /// How it is mangled.
     code: &'static str,
     pub name: &'static str,
     ty: Type,
 }
 
 macro_rules! scalars {
-    ($($code:literal $name:literal $ty:expr,)+) => { [$(Scalar { code: $code, name: $name, ty: $ty }),+] };
+    ($($code:literal $name:literal $ty:expr,)+) => {
+        [$(Scalar { code: $code, name: $name, ty: $ty }),+]
+    };
 }
 
-/// Of those with one LLVM type, the first is the one that a type alone is mangled as.
+/// Where several have the same LLVM type, [`CType::of`] takes the first.
 static SCALARS: [Scalar; 22] = scalars![
     "v" "void" Type::Void,
     "z" "..." Type::Unknown,
@@ -83,16 +88,22 @@ impl Builtin {
     /// `_R<type>` suffix.
     pub fn stem(&self) -> &str {
         let name = self.name.strip_prefix("__spirv_ocl_").unwrap_or(&self.name);
-        decode::result_suffix(&self.name)
-            .map_or(name, |(suffix, _)| name.strip_suffix(suffix).unwrap_or(name))
+        match result_suffix(&self.name) {
+            Some(suffix) => name.strip_suffix(suffix).unwrap_or(name),
+            None => name,
+        }
     }
 
     pub fn is_variadic(&self) -> bool {
-        self.parameters
-            .iter()
-            .flatten()
-            .any(|each| matches!(each, CType::Scalar(scalar) if scalar.code == "z"))
+        let Some(parameters) = &self.parameters else { return false };
+        parameters.iter().any(|parameter| parameter.is_scalar("..."))
     }
+}
+
+/// The `_Rfloat4` of a `__spirv_` name, with all that follows it.
+fn result_suffix(name: &str) -> Option<&str> {
+    let stem = name.strip_prefix("__spirv_")?;
+    Some(&stem[stem.find("_R")?..])
 }
 
 impl CType {
@@ -115,9 +126,8 @@ impl CType {
     /// `None` for `void`, and for a name, which does not tell how the type is lowered.
     pub fn lowered(&self) -> Option<Type> {
         match self {
-            Self::Scalar(scalar) => {
-                Some(scalar.ty.clone()).filter(|ty| !matches!(ty, Type::Void | Type::Unknown))
-            }
+            Self::Scalar(Scalar { ty: Type::Void | Type::Unknown, .. }) => None,
+            Self::Scalar(scalar) => Some(scalar.ty.clone()),
             Self::Vector(length, element) => Some(Type::vector(*length, element.lowered()?)),
             Self::Pointer(qualifiers, _) | Self::Reference(qualifiers, _) => {
                 Some(Type::Pointer(qualifiers.space))
@@ -125,6 +135,10 @@ impl CType {
             Self::Atomic(inner) => inner.lowered(),
             Self::Named(_) => None,
         }
+    }
+
+    fn is_scalar(&self, name: &str) -> bool {
+        matches!(self, Self::Scalar(scalar) if scalar.name == name)
     }
 
     pub fn pointee(&self) -> Option<&Self> {
@@ -138,12 +152,14 @@ impl CType {
 /// As OpenCL C declares it: `vload4(ulong, const __global float*)`.
 impl fmt::Display for Builtin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.result.iter().try_for_each(|result| write!(f, "{result} "))?;
+        if let Some(result) = &self.result {
+            write!(f, "{result} ")?;
+        }
         f.write_str(&self.name)?;
-        let list = |parameters: &Vec<CType>| {
-            parameters.iter().map(CType::to_string).collect::<Vec<_>>().join(", ")
-        };
-        self.parameters.iter().try_for_each(|parameters| write!(f, "({})", list(parameters)))
+        if let Some(parameters) = &self.parameters {
+            write!(f, "({})", List(parameters))?;
+        }
+        Ok(())
     }
 }
 
@@ -162,12 +178,19 @@ impl fmt::Display for CType {
 
 impl fmt::Display for Qualifiers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.is_const { "const " } else { "" })?;
-        f.write_str(if self.is_volatile { "volatile " } else { "" })?;
-        match ["", "__global ", "__constant ", "__local ", "__generic "].get(self.space.0 as usize)
-        {
-            Some(keyword) => f.write_str(keyword),
-            None => write!(f, "addrspace({}) ", self.space.0),
+        if self.is_const {
+            f.write_str("const ")?;
+        }
+        if self.is_volatile {
+            f.write_str("volatile ")?;
+        }
+        match self.space.0 {
+            0 => Ok(()),
+            1 => f.write_str("__global "),
+            2 => f.write_str("__constant "),
+            3 => f.write_str("__local "),
+            4 => f.write_str("__generic "),
+            other => write!(f, "addrspace({other}) "),
         }
     }
 }
@@ -201,10 +224,8 @@ mod tests {
     #[test]
     fn result_suffixes() {
         let convert = Builtin::decode("_Z30__spirv_ConvertFToU_Ruint2_rtzDv2_f").unwrap();
-        assert_eq!(
-            (convert.stem(), convert.result.clone().unwrap().to_string()),
-            ("__spirv_ConvertFToU", "uint2".into())
-        );
+        assert_eq!(convert.stem(), "__spirv_ConvertFToU");
+        assert_eq!(convert.result.unwrap().to_string(), "uint2");
         assert_eq!(
             signature("_Z29__spirv_SpecConstantCompositeii_RDv2_i"),
             "int2 __spirv_SpecConstantComposite(int, int)"
