@@ -36,6 +36,7 @@ fn undecoded(module: &Module) -> Vec<&str> {
 fn decode_item(view: ItemView) -> Option<()> {
     view.item.block_addresses();
     view.item.implied_comdat();
+    view.workgroup_size();
     match &view.item.kind {
         ItemKind::Function(function) => {
             view.function_attributes()?;
@@ -60,6 +61,9 @@ fn decode_item(view: ItemView) -> Option<()> {
         }
         ItemKind::Metadata(_) | ItemKind::NamedMetadata => {
             view.metadata()?;
+        }
+        ItemKind::Attributes(_) => {
+            view.group_attributes()?;
         }
         _ => {}
     }

@@ -445,3 +445,64 @@ fn questions_about_an_item() {
     let implied = parse("@g = global i8 0, comdat");
     assert_eq!(implied[ItemId(0)].implied_comdat(), Some(Span::new(18, 24)));
 }
+
+#[test]
+fn the_attributes_of_a_group() {
+    let module = parse("attributes #3 = { alignstack=8 \"a\"=\"b\" }\n@g = global i8 0 #3");
+    let group = module.view(ItemId(0)).group_attributes().unwrap();
+    assert_eq!(group.integer("alignstack"), Some(8));
+    assert_eq!(group.text("a"), Some("b"));
+    assert_eq!(global(&module, "g").global_attributes(), Some(group));
+    assert_eq!(global(&module, "g").group_attributes(), None);
+}
+
+#[test]
+fn the_numbers_of_an_attachment() {
+    let module = parse(
+        "define void @all() {
+           load i128, ptr null, !range !0, !align !{i64 4}, !noundef !{}, !text !{!\"a\"}, !lost !9
+           ret void
+         }
+         !0 = !{i128 -1, i128 18446744073709551616}",
+    );
+    let view = global(&module, "all");
+    let attachments = &view.item.function().unwrap().instructions()[0].attachments;
+    let numbers = |name| -> Option<Vec<i128>> {
+        let integers = view.integers(&view.attached(attachments, name)?)?;
+        integers.iter().map(Integer::signed).collect()
+    };
+    assert_eq!(numbers("range"), Some(vec![-1, 1 << 64]));
+    assert_eq!(numbers("align"), Some(vec![4]));
+    assert_eq!(numbers("noundef"), Some(vec![]));
+    assert_eq!(["text", "lost", "absent"].map(numbers), [None, None, None]);
+}
+
+#[test]
+fn a_value_in_metadata_is_decoded_in_the_item_that_has_it() {
+    let module = parse("@g = global i8 0, !fpmath !0\n!0 = !{float 2.5}");
+    let view = global(&module, "g");
+    let attached = view.attached(&view.item.global().unwrap().attachments, "fpmath").unwrap();
+    let Some((owner, Node::Tuple(elements))) = view.resolve(&attached) else { panic!() };
+    let [Node::Value(operand)] = &elements[..] else { panic!() };
+    let Some(Constant::Float(float)) = owner.constant(operand) else { panic!() };
+    assert_eq!(float.bits, 2.5f32.to_bits().into());
+}
+
+#[test]
+fn workgroup_sizes() {
+    for (written, expected) in [
+        ("", None),
+        ("#0", Some([8, 4, 2])),
+        (r#""hlsl.numthreads"="8,x,1""#, None),
+        ("!reqd_work_group_size !0", Some([16, 2, 1])),
+        ("!reqd_work_group_size !{i64 32}", Some([32, 1, 1])),
+        ("!reqd_work_group_size !{}", None),
+    ] {
+        let module = parse(&format!(
+            r#"define void @f() {written} {{ ret void }}
+               attributes #0 = {{ "hlsl.numthreads"="8,4,2" }}
+               !0 = !{{i32 16, i32 2, i32 1}}"#
+        ));
+        assert_eq!(global(&module, "f").workgroup_size(), expected, "{written}");
+    }
+}

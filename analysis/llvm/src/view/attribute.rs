@@ -8,7 +8,7 @@ use super::integer::Integer;
 use super::item::ItemView;
 use crate::keywords::Linkage;
 use crate::parser::{Parsed, Parser, is_pointee_attribute};
-use crate::{Attribute, Name, Namespace, Operand, TokenKind, Type};
+use crate::{Attribute, ItemKind, Name, Namespace, Operand, TokenKind, Type};
 
 /// The attributes of one function, variable, parameter, result or call, in the order of the text.
 /// A group such as `#0` is replaced by what it holds.
@@ -186,6 +186,16 @@ impl CallingConvention {
 }
 
 impl ItemView<'_> {
+    /// What the item `attributes #0 = { ... }` holds.
+    pub fn group_attributes(self) -> Option<Attributes> {
+        if !matches!(self.item.kind, ItemKind::Attributes(_)) {
+            return None;
+        }
+        let mut parser = self.parser_after_name()?;
+        parser.eat(TokenKind::OpenBrace);
+        self.read_attributes(&mut parser, |parser| parser.at_attribute()).map(Attributes)
+    }
+
     /// Reads attributes for as long as `has_more` holds.
     pub(super) fn read_attributes(
         self,
@@ -196,21 +206,15 @@ impl ItemView<'_> {
         while has_more(parser) {
             if !parser.at(TokenKind::AttributeGroup) {
                 attributes.push(full_attribute(parser).ok()?);
-            } else if let Attribute::Group(number) = parser.attribute().ok()? {
+            } else if let Attribute::Group(number) = parser.attribute().ok()?
                 // LLVM takes a group that is not defined for an empty one.
-                attributes.extend(self.group(number).unwrap_or_default());
+                && let Some(group) = self.numbered(Namespace::Attributes, number)
+                && let Some(Attributes(members)) = group.group_attributes()
+            {
+                attributes.extend(members);
             }
         }
         Some(attributes)
-    }
-
-    /// What `attributes #number = { ... }` holds.
-    fn group(self, number: u32) -> Option<Vec<FullAttribute>> {
-        let group = self.numbered(Namespace::Attributes, number)?;
-        let mut parser = group.parser_at(group.item.symbol.as_ref()?.span.end);
-        parser.eat(TokenKind::Equals);
-        parser.eat(TokenKind::OpenBrace);
-        group.read_attributes(&mut parser, |parser| parser.at_attribute())
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{Name, Operand, TokenKind, Type, Value};
 
 /// An operand that is neither a local nor metadata. The operands inside it are decoded in turn by
 /// [`ItemView::constant`].
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub enum Constant<'a> {
     /// An integer, a boolean, or a value of a byte type such as `b8`.
     Integer(Integer),

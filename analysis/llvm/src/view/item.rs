@@ -1,7 +1,9 @@
 //! The handle from which all decoding starts.
 
+use std::fmt;
+
 use crate::parser::Parser;
-use crate::{Item, ItemId, Module, Name, Namespace};
+use crate::{Item, ItemId, Module, Name, Namespace, TokenKind};
 
 /// An item in its module. Each operand, instruction or attachment that is passed to its methods
 /// must be one of this item, since their spans count from the start of its text.
@@ -25,9 +27,24 @@ impl<'a> ItemView<'a> {
         Parser::starting_at(&self.item.text, offset)
     }
 
+    /// A parser at the first token after the `name =` that starts the item.
+    pub(super) fn parser_after_name(self) -> Option<Parser<'a>> {
+        let symbol = self.item.symbol.as_ref()?;
+        let mut parser = self.parser_at(symbol.span.end);
+        parser.eat(TokenKind::Equals);
+        Some(parser)
+    }
+
     /// The item that defines `!number` or `#number`.
     pub(super) fn numbered(self, namespace: Namespace, number: u32) -> Option<Self> {
         let id = self.module.find(namespace, &Name::Number(number))?;
         Some(self.module.view(id))
+    }
+}
+
+/// Only the item's name: the derived form would print the whole module.
+impl fmt::Debug for ItemView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ItemView").field(&self.item.name()).finish()
     }
 }

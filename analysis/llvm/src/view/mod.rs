@@ -19,10 +19,13 @@ mod constant;
 mod float;
 mod integer;
 mod item;
+mod location;
 mod metadata;
+mod node;
 mod operation;
 mod signature;
 mod spans;
+mod workgroup;
 
 pub use self::attribute::{
     Argument, Attributes, CallingConvention, FullAttribute, IntegerRange, LabelledWord,
@@ -32,7 +35,8 @@ pub use self::constant::{Constant, InlineAssembly};
 pub use self::float::Float;
 pub use self::integer::Integer;
 pub use self::item::ItemView;
-pub use self::metadata::{DebugKind, DebugNode, Node, SourceLocation};
+pub use self::location::SourceLocation;
+pub use self::node::{DebugKind, DebugNode, Node};
 pub use self::operation::{Atomicity, OperationView, SyncScope};
 pub use self::signature::SignatureAttributes;
 pub use self::spans::BlockAddress;

@@ -12,7 +12,7 @@ use crate::parser::Parser;
 use crate::{Detail, Instruction, Opcode, Operand, Operation, Ordering, TokenKind, Value};
 
 /// An instruction or a constant expression, with the place where it is written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct OperationView<'a> {
     pub item: ItemView<'a>,
     pub operation: &'a Operation,

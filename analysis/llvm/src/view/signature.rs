@@ -46,13 +46,15 @@ impl ItemView<'_> {
         if !matches!(self.item.kind, ItemKind::Global(_) | ItemKind::Alias(_)) {
             return None;
         }
-        let mut parser = self.parser_at(self.item.symbol.as_ref()?.span.end);
-        parser.eat(TokenKind::Equals);
+        let mut parser = self.parser_after_name()?;
         let mut attributes = self.read_attributes(&mut parser, |parser| {
             !matches!(parser.word(), "global" | "constant" | "alias" | "ifunc")
         })?;
         let Some(global) = self.item.global() else { return Some(Attributes(attributes)) };
-        let value_span = global.initializer.as_ref().map_or(global.type_span, |value| value.span);
+        let value_span = match &global.initializer {
+            Some(initializer) => initializer.span,
+            None => global.type_span,
+        };
         let mut parser = self.parser_at(value_span.end);
         while parser.eat(TokenKind::Comma) {
             if parser.at(TokenKind::MetadataName) {
@@ -61,7 +63,8 @@ impl ItemView<'_> {
                 attributes.push(full_attribute(&mut parser).ok()?);
             }
         }
-        let trailing = self.read_attributes(&mut parser, |each| each.at_trailing_attribute())?;
+        let trailing =
+            self.read_attributes(&mut parser, |parser| parser.at_trailing_attribute())?;
         attributes.extend(trailing);
         Some(Attributes(attributes))
     }
