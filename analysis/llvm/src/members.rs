@@ -1,97 +1,108 @@
 //! Names for the members of structs. IR has none, but debug info and clang's value names give them
 //! away.
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashMap;
 
-use crate::name::unquote;
-use crate::{
-    Function, Item, ItemKind, Layout, Metadata, Module, Name, Opcode, Selection, TokenKind, Type,
-    tokenize,
-};
+use crate::view::{ItemView, Node};
+use crate::{Function, ItemKind, Layout, Metadata, Module, Opcode, Operation, Selection, Type};
 
-/// The members that debug info describes, by their struct's name and their offset in bytes.
+const MEMBER_TAG: &str = "DW_TAG_member";
+
+/// The names of the members that debug info describes.
 #[derive(Debug, Default)]
-pub struct MemberNames(FxHashMap<(String, i64), String>);
+pub struct MemberNames(FxHashMap<Member, String>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Member {
+    /// As the source program calls it.
+    structure: String,
+    /// In bytes.
+    offset: i64,
+}
 
 impl MemberNames {
     pub fn new(module: &Module) -> Self {
-        let member = |item: &Item| {
-            field(item, "tag:").filter(|&tag| tag == "DW_TAG_member")?;
-            let scope = Name::parse(field(item, "scope:")?.strip_prefix('!')?);
-            let structure =
-                quoted_field(&module[module.find(crate::Namespace::Metadata, &scope)?], "name:")?;
-            let bits: i64 = field(item, "offset:").map_or(Some(0), |bits| bits.parse().ok())?;
-            Some(((structure, bits / 8), quoted_field(item, "name:")?))
-        };
-        let nodes =
-            module.items().filter(|(_, item)| item.kind == ItemKind::Metadata(Metadata::DebugInfo));
-        Self(
-            nodes
-                .filter(|(_, item)| item.text.contains("DW_TAG_member"))
-                .filter_map(|(_, item)| member(item))
-                .collect(),
-        )
+        let mut names = FxHashMap::default();
+        for (id, item) in module.items() {
+            // Few nodes are members, and a search is far cheaper than decoding each.
+            if item.kind == ItemKind::Metadata(Metadata::DebugInfo)
+                && item.text.contains(MEMBER_TAG)
+                && let Some((member, name)) = described_member(module.view(id))
+            {
+                names.insert(member, name);
+            }
+        }
+        Self(names)
     }
 
     /// As in `.lights[2].colour`. A member with no known name has its number.
     pub fn spell(&self, layout: Layout, function: Option<&Function>, path: &[Selection]) -> String {
         let mut text = String::new();
         for step in path {
-            let written = match (layout.module.resolve(&step.container), step.index) {
-                (Type::Struct(_), Some(index)) => {
-                    let name = self
-                        .in_debug_info(layout, step)
-                        .or_else(|| in_value_names(layout.module, function?, step));
-                    write!(text, ".{}", name.unwrap_or_else(|| index.to_string()))
-                }
-                (_, Some(index)) => write!(text, "[{}]", index.cast_signed()),
-                (_, None) => write!(text, "[…]"),
+            let Some(index) = step.index else {
+                text += "[…]";
+                continue;
             };
-            written.expect("writing to a string cannot fail");
+            if let Type::Struct(_) = layout.module.resolve(&step.container) {
+                let name = self
+                    .in_debug_info(layout, step)
+                    .or_else(|| in_value_names(layout.module, function?, step));
+                text.push('.');
+                text += &name.unwrap_or_else(|| index.to_string());
+            } else {
+                text += &format!("[{}]", index.cast_signed());
+            }
         }
         text
     }
 
     fn in_debug_info(&self, layout: Layout, step: &Selection) -> Option<String> {
         let Type::Named(name) = &step.container else { return None };
-        // clang calls the type `struct.Light` or `class.space::Light`.
-        let structure =
-            name.as_text()?.rsplit(['.', ':']).find(|part| part.parse::<u32>().is_err())?;
-        self.0
-            .get(&(
-                structure.to_owned(),
-                layout.start_of(&step.container, step.index?.cast_signed())?,
-            ))
-            .cloned()
+        // clang calls the type `struct.Light`, `struct.Light.3` or `class.space::Light`.
+        let mut parts = name.as_text()?.rsplit(['.', ':']);
+        let structure = parts.find(|part| part.parse::<u32>().is_err())?.to_owned();
+        let offset = layout.start_of(&step.container, step.index?.cast_signed())?;
+        self.0.get(&Member { structure, offset }).cloned()
     }
+}
+
+/// The member that the item describes, with its name.
+fn described_member(view: ItemView) -> Option<(Member, String)> {
+    let Node::Debug(node) = view.metadata()? else { return None };
+    if node.keyword("tag")? != MEMBER_TAG {
+        return None;
+    }
+    let structure = view.debug_node(node.field("scope")?)?.text("name")?.to_owned();
+    let bits = match node.field("offset") {
+        None => 0,
+        Some(&Node::Integer(bits)) => i64::try_from(bits).ok()?,
+        // It is computed at run time.
+        Some(_) => return None,
+    };
+    Some((Member { structure, offset: bits / 8 }, node.text("name")?.to_owned()))
 }
 
 /// clang names the address of a member after it, and adds a number or `.i` to keep names apart.
 fn in_value_names(module: &Module, function: &Function, step: &Selection) -> Option<String> {
-    let mut geps = function
-        .instructions()
-        .iter()
-        .filter(|each| each.operation.opcode == Opcode::GetElementPtr);
-    geps.find_map(|gep| {
-        let name = function.local(gep.result?).name.as_text()?;
-        let path =
-            module.path_of(gep.operation.element_type()?, gep.operation.operands.get(2..)?)?;
-        let name = name.split('.').next()?.trim_end_matches(|last: char| last.is_ascii_digit());
-        (path.last() == Some(step) && !name.is_empty()).then(|| name.to_owned())
-    })
+    for instruction in function.instructions() {
+        if let Some(result) = instruction.result
+            && let Some(name) = function.local(result).name.as_text()
+            && last_step(module, &instruction.operation).as_ref() == Some(step)
+        {
+            let stem = name.split('.').next().unwrap_or(name);
+            let stem = stem.trim_end_matches(|last: char| last.is_ascii_digit());
+            if !stem.is_empty() {
+                return Some(stem.to_owned());
+            }
+        }
+    }
+    None
 }
 
-/// The token after `label` in a debug-info node.
-fn field<'a>(item: &'a Item, label: &str) -> Option<&'a str> {
-    let mut tokens = tokenize(&item.text);
-    tokens.find(|token| token.kind == TokenKind::Label && item.text[token.span] == *label)?;
-    Some(&item.text[tokens.next()?.span])
-}
-
-fn quoted_field(item: &Item, label: &str) -> Option<String> {
-    field(item, label)
-        .filter(|text| text.len() > 1 && text.starts_with('"') && text.ends_with('"'))
-        .map(|text| unquote(text).into())
+/// What the last index of a `getelementptr` selects.
+fn last_step(module: &Module, gep: &Operation) -> Option<Selection> {
+    if gep.opcode != Opcode::GetElementPtr {
+        return None;
+    }
+    module.path_of(gep.element_type()?, gep.operands.get(2..)?)?.pop()
 }
