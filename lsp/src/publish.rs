@@ -88,7 +88,7 @@ async fn report_missing_tools(session: &Session, doc: &Snapshot) {
 async fn prefetch(session: &Session, doc: &Snapshot) -> bool {
     let analysis = doc.analysis.clone();
     let focus = doc.focus.unwrap_or(0);
-    let fetch = move |cancel: &Cancel| analysis.confirm(focus, cancel).unwrap_or(false);
+    let fetch = move |cancel: &Cancel| analysis.prefetch(focus, cancel).unwrap_or(false);
     session.background.run("asking the backend for types", &doc.stale, fetch).await == Ok(true)
 }
 

@@ -1,6 +1,6 @@
 //! Quick fixes, and the places that offer a command.
 
-use spirv_lens_base::{Diagnostic, Fix, Severity, Source};
+use spirv_lens_base::{Diagnostic, Fix};
 use spirv_lens_engine::{Entry, Language, Text};
 use tower_lsp::lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Range, TextEdit, Url, WorkspaceEdit,
@@ -54,22 +54,12 @@ fn actions_for(doc: &Snapshot, diagnostic: &Diagnostic) -> Vec<CodeAction> {
             ..quick_fix.clone()
         });
     }
-    if can_be_reduced(doc, diagnostic) {
+    if doc.analysis.can_reduce(diagnostic) {
         let title = "Reduce to a small test";
         let reduce = command(title, commands::REDUCE, doc, diagnostic.span.start);
         actions.push(CodeAction { title: title.to_owned(), command: Some(reduce), ..quick_fix });
     }
     actions
-}
-
-/// The tools have failed on it, or its output is known to be wrong.
-fn can_be_reduced(doc: &Snapshot, diagnostic: &Diagnostic) -> bool {
-    let quotes_tool = |note: &String| note.contains(" (LLVM ") || note.contains(" (SPIRV-Tools ");
-    let is_confirmed = diagnostic.silent || diagnostic.notes.iter().any(quotes_tool);
-    doc.document().language() == Language::Ir
-        && diagnostic.severity == Severity::Error
-        && !diagnostic.code.starts_with("syntax/")
-        && (diagnostic.source != Source::BuiltIn || is_confirmed)
 }
 
 /// A fix may change `spirv-lens.toml` as well as the document.

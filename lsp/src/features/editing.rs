@@ -83,7 +83,7 @@ fn parameter(doc: &Snapshot, signature: &str, span: Span) -> ParameterInformatio
 pub fn name_to_rename(doc: &Snapshot, offset: u32) -> Option<PrepareRenameResponse> {
     let occurrences = doc.analysis.occurrences(offset);
     let mut name = occurrences.iter().find(|each| each.span.touches(offset))?.span;
-    if doc.text().slice(name).starts_with(['%', '@', '!', '#', '$']) {
+    if doc.analysis.has_sigil(name) {
         name.start += 1;
     }
     Some(PrepareRenameResponse::Range(doc.range(name)))

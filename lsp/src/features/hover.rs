@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub async fn hover(session: &Session, place: TextDocumentPositionParams) -> Result<Option<Hover>> {
     let Some(doc) = session.snapshot(&place.text_document.uri) else { return Ok(None) };
     let offset = doc.offset(place.position);
-    if doc.analysis.is_settled() {
+    if doc.analysis.has_verdict() {
         wait_for_backend(session, doc.clone(), offset).await;
     }
     let stale = doc.stale.clone();
@@ -29,7 +29,7 @@ pub async fn hover(session: &Session, place: TextDocumentPositionParams) -> Resu
 /// Asks the backend about the function at `offset`. If that takes too long it goes on without us,
 /// and the next hover has the result.
 async fn wait_for_backend(session: &Session, doc: Snapshot, offset: u32) {
-    let fetch = move || doc.analysis.confirm(offset, &doc.stale);
+    let fetch = move || doc.analysis.prefetch(offset, &doc.stale);
     let fetching = session.background.spawn_thread("asking the backend for types", fetch);
     let _ = tokio::time::timeout(PATIENCE, fetching).await;
 }
