@@ -8,6 +8,7 @@ mod fix;
 mod formats;
 mod limits;
 mod locate;
+mod log;
 mod lsp;
 mod map;
 mod passes;
