@@ -34,10 +34,10 @@ fn print_step(out: &mut impl Write, step: &Step, lines: &[&StepLine]) -> io::Res
     if let Some(explanation) = step.explanation {
         print_prose(out, explanation)?;
     }
-    for (name, purpose) in &step.intrinsics {
-        // With `--line`, the calls of an intrinsic may all be left out.
-        let is_in_sight = lines.iter().any(|line| line.text.contains(name));
-        if is_in_sight {
+    // With `--line`, the calls of an intrinsic may all be left out.
+    let in_sight = Step::intrinsics_called_by(lines.iter().copied());
+    for intrinsic @ (name, purpose) in &step.intrinsics {
+        if in_sight.contains(intrinsic) {
             print_prose(out, &format!("{name}: {purpose}"))?;
         }
     }

@@ -104,9 +104,12 @@ fn hover_on_subject(file: &File, line: u32, ids: Ids) -> Option<Hover> {
     if let Some(name) = file.chosen_name(ids) {
         return hover_on(name);
     }
-    let mut hovers = file.names(ids).into_iter().filter_map(hover_on);
-    let text = file.source_text(line);
-    if !text.contains(", ") || text.contains(" = ") {
+    let names = file.names(ids);
+    let first = file.offset_inside(line, *names.first()?);
+    let is_defined_here = file.analysis.definition(first).is_some_and(|name| name.touches(first));
+    let is_about_first = is_defined_here || names.len() == 1;
+    let mut hovers = names.into_iter().filter_map(hover_on);
+    if is_about_first {
         return hovers.next();
     }
     hovers.find(|hover| !hover.facts.is_empty())
