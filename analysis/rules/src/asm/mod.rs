@@ -1,4 +1,7 @@
 //! The rules for SPIR-V assembly. Each error is one that spirv-as or spirv-val gives too.
+//!
+//! There is a folder for each family of rules, and in it a file for each rule. The files beside this
+//! one are what the rules share.
 
 mod access_chain;
 mod builtin;
@@ -7,59 +10,62 @@ mod capability;
 mod cast;
 mod context;
 mod control_flow;
+mod declared;
+mod edits;
 mod global;
+mod needs;
 mod released;
+mod rule;
+mod summary;
 mod syntax;
 mod types;
 
 use std::sync::LazyLock;
 
-use spirv_lens_base::Span;
-use spirv_lens_spirv::asm::{ChunkId, Inst};
+use spirv_lens_spirv::asm::ChunkId;
 
 pub use self::builtin::opencl::{Unmangled, opencl_builtin};
-pub use self::capability::needs::needs_of;
-pub use self::context::{Context, Declared, Summary};
+pub use self::context::Context;
+pub use self::declared::Declared;
+pub use self::needs::needs_of;
 pub use self::released::settle;
-use crate::wording::code;
-use crate::{Claim, Finding};
+use self::rule::{InstructionHook, Rule, describe};
+pub use self::summary::Summary;
+use crate::Finding;
 
-type InstructionHook = for<'a> fn(&Context<'a>, Inst<'a>) -> Option<Finding>;
-type ModuleHook = fn(&Context, &[&Summary]) -> Vec<Finding>;
+/// The findings that depend only on this chunk, on the definitions that it names, and on what the
+/// module declares.
+pub fn check_chunk(context: &Context, chunk: ChunkId) -> Vec<Finding> {
+    static INSTRUCTION_HOOKS: LazyLock<Vec<InstructionHook>> =
+        LazyLock::new(|| RULES.iter().filter_map(|rule| rule.instruction).collect());
 
-/// A rule is the hooks that it fills in.
-struct Rule {
-    code: &'static str,
-    /// Sees each instruction whose operands fit the grammar.
-    instruction: Option<InstructionHook>,
-    /// Sees each function, and each run of instructions outside functions.
-    chunk: Option<fn(&Context, ChunkId) -> Vec<Finding>>,
-    /// Sees the summary of each chunk.
-    module: Option<ModuleHook>,
+    let mut findings = Vec::new();
+    for instruction in context.module.instructions_of(chunk) {
+        if instruction.is_sound() {
+            findings.extend(INSTRUCTION_HOOKS.iter().find_map(|hook| hook(context, instruction)));
+        }
+    }
+    for hook in RULES.iter().filter_map(|rule| rule.chunk) {
+        findings.extend(hook(context, chunk));
+    }
+    findings
 }
 
-impl Rule {
-    const fn new(code: &'static str) -> Self {
-        Self { code, instruction: None, chunk: None, module: None }
-    }
-
-    /// What spirv-val will reject, at `span` inside `instruction`.
-    fn error(&self, instruction: Inst, span: Span, message: impl Into<String>) -> Finding {
-        self.finding(Claim::Invalid, instruction, span, message)
-    }
-
-    fn finding(
-        &self,
-        claim: Claim,
-        instruction: Inst,
-        span: Span,
-        message: impl Into<String>,
-    ) -> Finding {
-        Finding { site: Some(instruction.span()), ..Finding::new(claim, self.code, span, message) }
-    }
+/// The findings that depend on the module as a whole. `summaries` has one for each chunk.
+pub fn check_module(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
+    let hooks = RULES.iter().filter_map(|rule| rule.module);
+    hooks.flat_map(|hook| hook(context, summaries)).collect()
 }
 
-/// Of those that look at one instruction, only the first to find a fault in it is heard.
+/// Keeps the first finding for each subject, in the order of the text.
+#[doc(hidden)]
+pub fn deduplicate(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by_key(|finding| finding.diagnostic.span.start);
+    Finding::merge_by(findings, |finding| Some((finding.diagnostic.code, finding.subject.clone()?)))
+}
+
+/// The order matters: an instruction gets only the finding of the first `instruction` hook that has
+/// one for it.
 static RULES: &[&Rule] = &[
     &syntax::parse::RULE,
     &syntax::unknown_word::RULE,
@@ -90,37 +96,6 @@ static RULES: &[&Rule] = &[
     &capability::unused::RULE,
     &capability::device::RULE,
 ];
-
-/// The findings that depend only on this chunk, on the definitions that it names, and on what the
-/// module declares.
-pub fn check_chunk(context: &Context, chunk: ChunkId) -> Vec<Finding> {
-    static HOOKS: LazyLock<Vec<InstructionHook>> =
-        LazyLock::new(|| RULES.iter().filter_map(|rule| rule.instruction).collect());
-    let sound = context.module.instructions_of(chunk).filter(|instruction| instruction.is_sound());
-    let of_instructions =
-        sound.filter_map(|instruction| HOOKS.iter().find_map(|hook| hook(context, instruction)));
-    of_instructions
-        .chain(RULES.iter().filter_map(|rule| rule.chunk).flat_map(|hook| hook(context, chunk)))
-        .collect()
-}
-
-/// The findings that depend on the module as a whole. `summaries` has one for each chunk.
-pub fn check_module(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
-    RULES.iter().filter_map(|rule| rule.module).flat_map(|hook| hook(context, summaries)).collect()
-}
-
-/// Keeps the first finding for each subject, in the order of the text.
-#[doc(hidden)]
-pub fn deduplicate(mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.sort_by_key(|finding| finding.diagnostic.span.start);
-    Finding::merge_by(findings, |finding| Some((finding.diagnostic.code, finding.subject.clone()?)))
-}
-
-/// A type by its id and in full, as in `` `%v4` (`<4 x f32>`) ``.
-fn describe(ty: Inst) -> String {
-    let (name, spelled) = (ty.name(), ty.spelled());
-    if name[1..] == spelled { code(name) } else { format!("{} ({})", code(name), code(spelled)) }
-}
 
 #[cfg(test)]
 mod tests {

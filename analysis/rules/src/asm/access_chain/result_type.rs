@@ -1,44 +1,31 @@
-use spirv_lens_base::Edit;
+use spirv_lens_base::{Edit, Span};
 use spirv_lens_spirv::Op;
-use spirv_lens_spirv::asm::{Inst, Key};
+use spirv_lens_spirv::asm::{Chain, Inst, Key};
 
+use super::reached;
 use crate::Finding;
-use crate::asm::context::insert_after;
+use crate::asm::edits::insert_after;
 use crate::asm::{Context, Rule, describe};
 use crate::wording::code;
 
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("access-chain/result-type") };
 
+/// What the result of a chain has to point to.
+#[derive(Clone, Copy)]
+struct Wanted<'a> {
+    class: &'static str,
+    pointee: Inst<'a>,
+}
+
 fn check(context: &Context, instruction: Inst) -> Option<Finding> {
-    let (chain, result) = instruction.chain().zip(instruction.ty())?;
+    let chain = instruction.chain()?;
+    let result = instruction.ty()?;
     let class = instruction.resolve(chain.base)?.ty()?.storage_class()?;
+    // An index that selects nothing is left to `access-chain/index`.
     let (steps, None) = instruction.walk(chain) else { return None };
-    let (reached, is_untyped) =
-        (steps.last().map(|last| last.selected).or(chain.container)?, chain.is_untyped);
-    let message = match (result.storage_class(), result.pointee()) {
-        _ if is_untyped && !result.is(Op::TypeUntypedPointerKHR) => {
-            format!(
-                "an untyped chain gives an untyped pointer, and the result type is {}",
-                describe(result)
-            )
-        }
-        (None, _) => {
-            format!("an access chain gives a pointer, and the result type is {}", describe(result))
-        }
-        (Some(own), _) if own != class => format!(
-            "the result type {} points into {own}, but the base {} into {class}",
-            code(result.name()),
-            code(instruction.text_of(chain.base))
-        ),
-        (_, Some(pointee)) if pointee != reached => {
-            format!(
-                "the indices lead to {}, but the result type points to {}",
-                describe(reached),
-                describe(pointee)
-            )
-        }
-        _ => return None,
-    };
+    let wanted = Wanted { class, pointee: reached(chain, &steps)? };
+
+    let message = mismatch(instruction, chain, result, wanted)?;
     let span = instruction.span_of(instruction.result_type()?);
     let finding = RULE.error(instruction, span, message);
     // spirv-val does not look inside an `OpSpecConstantOp`, and the Khronos translator writes such
@@ -46,23 +33,62 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     if instruction.is(Op::SpecConstantOp) {
         return Some(finding.softened());
     }
-    if is_untyped || !instruction.in_function() {
-        return Some(finding);
+    if !chain.is_untyped
+        && instruction.in_function()
+        && let Some((name, edits)) = retype(context, span, wanted)
+        // With two definitions of one id, the right type can have the name of the wrong one.
+        && name != result.name()
+    {
+        return Some(finding.fix(format!("Make the result type {name}"), edits));
     }
-    let (name, declaration) = match context.pointer_type(class, reached) {
-        Some(known) => (known.to_owned(), None),
-        None => {
-            let name = format!("%_ptr_{class}_{}", &reached.name()[1..]);
-            let declaration = insert_after(
-                reached,
-                &format!("{name} = OpTypePointer {class} {}", reached.name()),
-            );
-            (name, Some(declaration))
-        }
+    Some(finding)
+}
+
+fn mismatch(instruction: Inst, chain: Chain, result: Inst, wanted: Wanted) -> Option<String> {
+    if chain.is_untyped && !result.is(Op::TypeUntypedPointerKHR) {
+        return Some(format!(
+            "an untyped chain gives an untyped pointer, and the result type is {}",
+            describe(result)
+        ));
+    }
+    let Some(class) = result.storage_class() else {
+        return Some(format!(
+            "an access chain gives a pointer, and the result type is {}",
+            describe(result)
+        ));
     };
-    let is_free = declaration.is_none() || context.module.definition(Key::of(&name)).is_none();
-    // With two definitions of one id, the right type can have the name of the wrong one.
-    let edits = (is_free && name != result.name())
-        .then(|| declaration.into_iter().chain([Edit::replace(span, &name)]).collect());
-    Some(finding.fix(format!("Make the result type {name}"), edits))
+    if class != wanted.class {
+        return Some(format!(
+            "the result type {} points into {class}, but the base {} into {}",
+            code(result.name()),
+            code(instruction.text_of(chain.base)),
+            wanted.class
+        ));
+    }
+    if let Some(pointee) = result.pointee()
+        && pointee != wanted.pointee
+    {
+        return Some(format!(
+            "the indices lead to {}, but the result type points to {}",
+            describe(wanted.pointee),
+            describe(pointee)
+        ));
+    }
+    None
+}
+
+/// The name of the right pointer type, and the edits that write it at `span`. A type that the module
+/// lacks is declared under the name that spirv-dis would give it, unless that is taken.
+fn retype(context: &Context, span: Span, wanted: Wanted) -> Option<(String, Vec<Edit>)> {
+    let Wanted { class, pointee } = wanted;
+    if let Some(name) = context.pointer_type(class, pointee) {
+        return Some((name.to_owned(), vec![Edit::replace(span, name)]));
+    }
+    let name = format!("%_ptr_{class}_{}", &pointee.name()[1..]);
+    if context.module.definition(Key::of(&name)).is_some() {
+        return None;
+    }
+    let operation = format!("OpTypePointer {class} {}", pointee.name());
+    let edits = vec![insert_after(pointee, Some(&name), &operation), Edit::replace(span, &name)];
+    Some((name, edits))
 }

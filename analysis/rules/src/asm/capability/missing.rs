@@ -1,11 +1,14 @@
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashSet;
 use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::grammar::{self, Needs};
 
-use super::needs::{Need, unmet};
+use super::uses::{Use, first_uses};
 use crate::Finding;
-use crate::asm::{Context, Rule, Summary};
+use crate::asm::edits::add_capability;
+use crate::asm::{Context, Declared, Rule, Summary};
 use crate::wording::one_of;
 
 pub static RULE: Rule = Rule { module: Some(check), ..Rule::new("capability/missing") };
@@ -17,90 +20,92 @@ const STAND_INS: [(&str, &str); 4] = [
     ("SPV_AMD_gpu_shader_half_float_fetch", "Float16"),
     ("SPV_AMD_shader_ballot", "Groups"),
 ];
-const MOST_CHOICES: usize = 4;
+const MOST_FIXES: usize = 4;
 
 fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
-    let declared = context.declared;
-    let stand_ins = STAND_INS
-        .iter()
-        .filter(|(extension, _)| declared.extensions.contains(*extension))
-        .map(|entry| entry.1);
-    let mut have: FxHashSet<&str> =
-        declared.capabilities.iter().copied().chain(stand_ins).collect();
-    let lacks = |have: &FxHashSet<&str>, needs: &Needs| {
-        !needs.capabilities.is_empty() && !needs.capabilities.iter().any(|name| have.contains(name))
-    };
-    let mut needs = unmet(context, summaries, |needs| lacks(&have, needs));
-    needs.retain(|need| !is_exempt(need));
-    // One capability can meet several needs, so those that leave no choice and bring most with them
-    // come first.
-    needs.sort_by_cached_key(|need| {
-        (
-            need.needs.capabilities.len(),
-            usize::MAX - grammar::implied_capabilities([need.needs.capabilities[0]]).len(),
-        )
+    let mut enabled = enabled_capabilities(context.declared);
+    let mut unmet = first_uses(context, summaries, |needs| is_unmet(needs, &enabled));
+    unmet.retain(|used| !is_exempt(used));
+    // One capability can meet several needs. So start with the needs that leave no choice, and of
+    // those with the capability that implies the most.
+    unmet.sort_by_cached_key(|used| {
+        let choices = &used.needs.capabilities;
+        (choices.len(), Reverse(grammar::implied_capabilities([choices[0]]).len()))
     });
+
     let mut findings: Vec<Finding> = Vec::new();
-    for need in &needs {
-        let names = &need.needs.capabilities;
-        if lacks(&have, need.needs) {
-            have.extend(grammar::implied_capabilities([names[0]]));
-            findings.push(finding(context, need));
+    for used in &unmet {
+        if is_unmet(used.needs, &enabled) {
+            // From here on, take the first fix as applied.
+            enabled.extend(grammar::implied_capabilities([used.needs.capabilities[0]]));
+            findings.push(report(context, used));
         } else if let Some(earlier) = findings.last_mut() {
-            earlier.covers.push(need.instruction.span());
+            earlier.covers.push(used.instruction.span());
         }
     }
-    findings.extend(missing_linkage(context).filter(|_| !have.contains("Linkage")));
+    if !enabled.contains("Linkage") {
+        findings.extend(missing_linkage(context));
+    }
     findings
 }
 
-/// A block may declare these builtins without using them, and a capability brings the ones that it
-/// implies.
-fn is_exempt(need: &Need) -> bool {
-    let instruction = need.instruction;
-    instruction.is(Op::Capability)
-        || (0..instruction.operands().len()).any(|index| {
-            matches!(
-                instruction.enumerant(index),
-                Some("PointSize" | "ClipDistance" | "CullDistance")
-            )
-        })
+fn enabled_capabilities(declared: &Declared) -> FxHashSet<&'static str> {
+    let mut enabled = declared.capabilities.clone();
+    for (extension, capability) in STAND_INS {
+        if declared.extensions.contains(extension) {
+            enabled.insert(capability);
+        }
+    }
+    enabled
 }
 
-fn finding(context: &Context, need: &Need) -> Finding {
-    let is_width =
-        matches!(need.instruction.op(), Some(Op::TypeInt | Op::TypeFloat | Op::TypeVector));
-    let names =
-        &need.needs.capabilities[..if is_width { 1 } else { need.needs.capabilities.len() }];
-    let finding = RULE.error(
-        need.instruction,
-        need.span,
-        format!("{} needs the capability {}", need.subject(), one_of(names)),
-    );
-    let offer = |finding: Finding, name: &&str| {
-        let (title, edits) = (
-            format!("Add OpCapability {name}"),
-            context.declaration(&[Op::Capability], &format!("OpCapability {name}")),
-        );
-        if names.len() == 1 { finding.fix(title, edits) } else { finding.guess(title, edits) }
+fn is_unmet(needs: &Needs, enabled: &FxHashSet<&str>) -> bool {
+    let choices = &needs.capabilities;
+    !choices.is_empty() && !choices.iter().any(|name| enabled.contains(name))
+}
+
+fn is_exempt(used: &Use) -> bool {
+    let instruction = used.instruction;
+    // A capability brings the ones that it implies.
+    if instruction.is(Op::Capability) {
+        return true;
+    }
+    // A block may declare these builtins without using them.
+    (0..instruction.operands().len())
+        .filter_map(|index| instruction.enumerant(index))
+        .any(|name| matches!(name, "PointSize" | "ClipDistance" | "CullDistance"))
+}
+
+fn report(context: &Context, used: &Use) -> Finding {
+    let choices = match used.instruction.op() {
+        // A width has one usual capability. The others allow the type for special uses only.
+        Some(Op::TypeInt | Op::TypeFloat | Op::TypeVector) => &used.needs.capabilities[..1],
+        _ => &used.needs.capabilities[..],
     };
-    names
-        .iter()
-        .take(MOST_CHOICES)
-        .fold(finding.with_symptom(Symptom::Capability(names[0].to_owned())), offer)
+    let message = format!("{} needs the capability {}", used.subject(), one_of(choices));
+    let mut finding = RULE
+        .error(used.instruction, used.span, message)
+        .with_symptom(Symptom::Capability(choices[0].to_owned()));
+    for name in choices.iter().take(MOST_FIXES) {
+        let title = format!("Add OpCapability {name}");
+        let edits = add_capability(context.module, name);
+        finding = match choices {
+            [_] => finding.fix(title, edits),
+            _ => finding.guess(title, edits),
+        };
+    }
+    finding
 }
 
 fn missing_linkage(context: &Context) -> Option<Finding> {
-    let model = context.module.header().find(|each| each.is(Op::MemoryModel));
-    let model = model
-        .filter(|_| context.declared.entry_points.is_empty() && !context.declared.is_uncertain)?;
-    let finding = RULE.error(
-        model,
-        model.opcode_span(),
-        "a module with no `OpEntryPoint` needs the capability Linkage",
-    );
-    Some(finding.with_symptom(Symptom::Capability("Linkage".to_owned())).guess(
-        "Add OpCapability Linkage",
-        context.declaration(&[Op::Capability], "OpCapability Linkage"),
-    ))
+    if context.declared.is_uncertain || !context.declared.entry_points.is_empty() {
+        return None;
+    }
+    let model = context.module.header().find(|each| each.is(Op::MemoryModel))?;
+    let message = "a module with no `OpEntryPoint` needs the capability Linkage";
+    let finding = RULE
+        .error(model, model.opcode_span(), message)
+        .with_symptom(Symptom::Capability("Linkage".to_owned()))
+        .guess("Add OpCapability Linkage", add_capability(context.module, "Linkage"));
+    Some(finding)
 }

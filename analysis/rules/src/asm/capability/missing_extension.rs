@@ -1,40 +1,40 @@
 use spirv_lens_base::Symptom;
-use spirv_lens_spirv::Op;
 use spirv_lens_spirv::grammar::Needs;
 
-use super::needs::{Need, unmet};
+use super::uses::{Use, first_uses};
 use crate::Finding;
+use crate::asm::edits::add_extension;
 use crate::asm::{Context, Rule, Summary};
 use crate::wording::one_of;
 
 pub static RULE: Rule = Rule { module: Some(check), ..Rule::new("capability/missing-extension") };
 
 fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
-    let is_unmet = |needs: &Needs| {
-        needs.since.is_none_or(|since| context.version < since)
-            && !needs.extensions.is_empty()
-            && !needs.extensions.iter().any(|&name| context.declared.extensions.contains(name))
-    };
-    let report = |need: Need| {
-        let names = &need.needs.extensions;
-        let version =
-            need.needs.since.map(|since| format!(", or SPIR-V {since}")).unwrap_or_default();
-        let finding = RULE.error(
-            need.instruction,
-            need.span,
-            format!("{} needs the extension {}{version}", need.subject(), one_of(names)),
-        );
-        let name = names.iter().find(|name| name.starts_with("SPV_KHR")).unwrap_or(&names[0]);
-        let edits = context
-            .declaration(&[Op::Capability, Op::Extension], &format!("OpExtension \"{name}\""));
-        finding
-            .once_for(name)
-            .with_symptom(Symptom::Extension(name.to_string()))
-            .fix(format!("Add OpExtension \"{name}\""), edits)
-    };
-    unmet(context, summaries, is_unmet)
-        .into_iter()
-        .filter(|need| !super::version::is_left_to_capability(need))
-        .map(report)
+    first_uses(context, summaries, |needs| is_unmet(context, needs))
+        .iter()
+        .filter(|used| !used.is_left_to_capability())
+        .map(|used| report(context, used))
         .collect()
+}
+
+fn is_unmet(context: &Context, needs: &Needs) -> bool {
+    let is_in_core = needs.since.is_some_and(|since| since <= context.version);
+    if is_in_core || needs.extensions.is_empty() {
+        return false;
+    }
+    !needs.extensions.iter().any(|&name| context.declared.extensions.contains(name))
+}
+
+fn report(context: &Context, used: &Use) -> Finding {
+    let choices = &used.needs.extensions;
+    let mut message = format!("{} needs the extension {}", used.subject(), one_of(choices));
+    if let Some(since) = used.needs.since {
+        message += &format!(", or SPIR-V {since}");
+    }
+    // More drivers have the extension of Khronos than the vendor's one that it came from.
+    let name = choices.iter().find(|name| name.starts_with("SPV_KHR")).unwrap_or(&choices[0]);
+    RULE.error(used.instruction, used.span, message)
+        .once_for(name)
+        .with_symptom(Symptom::Extension(name.to_string()))
+        .fix(format!("Add OpExtension \"{name}\""), add_extension(context.module, name))
 }

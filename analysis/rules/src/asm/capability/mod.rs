@@ -1,6 +1,6 @@
 pub(super) mod device;
 pub(super) mod missing;
 pub(super) mod missing_extension;
-pub(super) mod needs;
 pub(super) mod unused;
+mod uses;
 pub(super) mod version;

@@ -1,39 +1,49 @@
+use spirv_lens_base::SpirvVersion;
 use spirv_lens_spirv::grammar::Needs;
 
-use super::needs::{Need, unmet};
+use super::uses::first_uses;
 use crate::Finding;
 use crate::asm::{Context, Rule, Summary};
 
 pub static RULE: Rule = Rule { module: Some(check), ..Rule::new("capability/version") };
 
-fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
-    let version = context.version;
-    let is_past = |needs: &Needs| needs.until.filter(|&until| until < version);
-    let is_early =
-        |needs: &Needs| needs.since.filter(|&since| version < since && needs.extensions.is_empty());
-    let report = |need: Need| {
-        let removed = is_past(need.needs).map(|until| format!("was removed after SPIR-V {until}"));
-        let why = removed.or(is_early(need.needs)
-            .filter(|_| !is_left_to_capability(&need))
-            .map(|since| format!("needs SPIR-V {since}")))?;
-        let finding = RULE.error(
-            need.instruction,
-            need.span,
-            format!("{} {why}, and this module is {version}", need.subject()),
-        );
-        Some(
-            finding.note(
-                "the version follows from --target-env, the RUN line or the `; Version:` header",
-            ),
-        )
-    };
-    unmet(context, summaries, |needs| is_past(needs).or(is_early(needs)).is_some())
-        .into_iter()
-        .filter_map(report)
-        .collect()
+const NOTE: &str = "the version follows from --target-env, the RUN line or the `; Version:` header";
+
+/// Why a module's version lacks a feature.
+enum Mismatch {
+    RemovedAfter(SpirvVersion),
+    AddedIn(SpirvVersion),
 }
 
-/// For an opcode that needs a capability, only that capability's version and extension count.
-pub(super) fn is_left_to_capability(need: &Need) -> bool {
-    need.span == need.instruction.opcode_span() && !need.needs.capabilities.is_empty()
+fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
+    let version = context.version;
+    let mut findings = Vec::new();
+    for used in first_uses(context, summaries, |needs| mismatch(needs, version).is_some()) {
+        let why = match mismatch(used.needs, version) {
+            Some(Mismatch::RemovedAfter(last)) => format!("was removed after SPIR-V {last}"),
+            Some(Mismatch::AddedIn(first)) if !used.is_left_to_capability() => {
+                format!("needs SPIR-V {first}")
+            }
+            _ => continue,
+        };
+        let message = format!("{} {why}, and this module is {version}", used.subject());
+        findings.push(RULE.error(used.instruction, used.span, message).note(NOTE));
+    }
+    findings
+}
+
+fn mismatch(needs: &Needs, version: SpirvVersion) -> Option<Mismatch> {
+    if let Some(until) = needs.until
+        && until < version
+    {
+        return Some(Mismatch::RemovedAfter(until));
+    }
+    // What an extension can enable is left to `capability/missing-extension`.
+    if let Some(since) = needs.since
+        && version < since
+        && needs.extensions.is_empty()
+    {
+        return Some(Mismatch::AddedIn(since));
+    }
+    None
 }

@@ -9,33 +9,46 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("cast/bitca
 
 fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     let cast = Cast::of(instruction, |op| op == Op::Bitcast)?;
-    let bits = |ty: Inst| ty.scalar().width()?.checked_mul(ty.components());
-    let has_no_bits = |ty: Inst| {
-        matches!(
-            ty.scalar().op(),
-            Some(Op::TypeBool | Op::TypeStruct | Op::TypeArray | Op::TypeMatrix | Op::TypeVoid)
-        )
-    };
-    let pointer = [cast.from, cast.to].into_iter().find_map(Inst::storage_class);
-    let is_untyped = [cast.from, cast.to].iter().any(|ty| ty.is(Op::TypeUntypedPointerKHR));
-    let why = match (bits(cast.from), bits(cast.to), pointer) {
-        _ if has_no_bits(cast.from) || has_no_bits(cast.to) => {
-            "it takes and gives only numbers, vectors of them, and pointers".to_owned()
-        }
-        (Some(from), Some(to), _) if from != to => {
-            format!("one has {from} bits and the other {to}")
-        }
-        (.., Some(_)) if [cast.from, cast.to].iter().any(|ty| ty.scalar().is(Op::TypeFloat)) => {
-            "a pointer converts only to a pointer or an integer".to_owned()
-        }
-        (.., Some(class)) if context.is_logical(class) && !is_untyped => {
-            format!("a {class} pointer cannot be cast under logical addressing")
-        }
-        _ => return None,
-    };
-    Some(RULE.error(
-        instruction,
-        cast.source_span,
-        format!("{}, and `OpBitcast` cannot make it {}: {why}", cast.source(), describe(cast.to)),
-    ))
+    let why = why_impossible(context, cast.from, cast.to)?;
+    let message = format!(
+        "{}, and `OpBitcast` cannot make it {}: {why}",
+        cast.source_is(),
+        describe(cast.to)
+    );
+    Some(RULE.error(instruction, cast.source_span, message))
+}
+
+fn why_impossible(context: &Context, from: Inst, to: Inst) -> Option<String> {
+    if has_no_bits(from) || has_no_bits(to) {
+        return Some("it takes and gives only numbers, vectors of them, and pointers".to_owned());
+    }
+    if let Some(from_bits) = bits(from)
+        && let Some(to_bits) = bits(to)
+        && from_bits != to_bits
+    {
+        return Some(format!("one has {from_bits} bits and the other {to_bits}"));
+    }
+
+    // The rest is about casts with a pointer on some side.
+    let class = from.storage_class().or(to.storage_class())?;
+    if from.scalar().is(Op::TypeFloat) || to.scalar().is(Op::TypeFloat) {
+        return Some("a pointer converts only to a pointer or an integer".to_owned());
+    }
+    let is_untyped = from.is(Op::TypeUntypedPointerKHR) || to.is(Op::TypeUntypedPointerKHR);
+    if context.declared.is_logical(class) && !is_untyped {
+        return Some(format!("a {class} pointer cannot be cast under logical addressing"));
+    }
+    None
+}
+
+fn has_no_bits(ty: Inst) -> bool {
+    matches!(
+        ty.scalar().op(),
+        Some(Op::TypeBool | Op::TypeStruct | Op::TypeArray | Op::TypeMatrix | Op::TypeVoid)
+    )
+}
+
+/// The size of a number, or of a vector of numbers.
+fn bits(ty: Inst) -> Option<u64> {
+    ty.scalar().width()?.checked_mul(ty.components())
 }

@@ -1,6 +1,6 @@
-use spirv_lens_base::Edit;
-use spirv_lens_spirv::Op;
+use spirv_lens_base::{Edit, Span};
 use spirv_lens_spirv::asm::Inst;
+use spirv_lens_spirv::{Op, ReadInst};
 
 use super::Cast;
 use crate::Finding;
@@ -8,85 +8,103 @@ use crate::asm::{Context, Rule, describe};
 
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("cast/conversion") };
 
-/// Each conversion, from which scalars to which. Of two for the same, the signed one comes first.
-const CONVERSIONS: [(Op, Op, Op); 9] = [
-    (Op::ConvertFToS, Op::TypeFloat, Op::TypeInt),
-    (Op::ConvertFToU, Op::TypeFloat, Op::TypeInt),
-    (Op::ConvertSToF, Op::TypeInt, Op::TypeFloat),
-    (Op::ConvertUToF, Op::TypeInt, Op::TypeFloat),
-    (Op::SConvert, Op::TypeInt, Op::TypeInt),
-    (Op::UConvert, Op::TypeInt, Op::TypeInt),
-    (Op::FConvert, Op::TypeFloat, Op::TypeFloat),
-    (Op::SatConvertSToU, Op::TypeInt, Op::TypeInt),
-    (Op::SatConvertUToS, Op::TypeInt, Op::TypeInt),
-];
-
 fn check(_: &Context, instruction: Inst) -> Option<Finding> {
-    let cast = Cast::of(instruction, |op| CONVERSIONS.iter().any(|entry| entry.0 == op))?;
-    let &(op, takes, gives) = CONVERSIONS.iter().find(|entry| entry.0 == cast.op)?;
-    let (from, to) = (cast.from.scalar(), cast.to.scalar());
+    let cast = Cast::of(instruction, |op| scalar_kinds(op).is_some())?;
     // Cooperative matrices convert too, and are left to the validator.
-    let is_plain = |ty: Inst| {
-        ty.opcode().is_some_and(|opcode| {
-            opcode.needs.extensions.is_empty() && opcode.number <= Op::TypeForwardPointer as u32
-        })
-    };
-    let kind = |op: Op| if op == Op::TypeInt { "integers" } else { "floats" };
-    let keeps_width = matches!(op, Op::SConvert | Op::UConvert | Op::FConvert)
-        && from.width() == to.width()
-        && from.enumerant(1) == to.enumerant(1);
-    let (span, message) = match () {
-        _ if !is_plain(from) || !is_plain(to) => return None,
-        _ if !from.is(takes) => (
-            cast.source_span,
-            format!("`Op{op:?}` converts {}, but {}", kind(takes), cast.source()),
-        ),
-        _ if !to.is(gives) => (
-            cast.type_span,
-            format!(
-                "`Op{op:?}` gives {}, but the result type is {}",
-                kind(gives),
-                describe(cast.to)
-            ),
-        ),
-        _ if cast.from.components() != cast.to.components() => (
-            cast.source_span,
-            format!(
-                "a conversion keeps the number of components, but {} and the result {}",
-                cast.source(),
-                describe(cast.to)
-            ),
-        ),
-        _ if keeps_width => (
-            cast.source_span,
-            format!(
-                "`Op{op:?}` changes the width, but {}, which is as wide as the result",
-                cast.source()
-            ),
-        ),
-        _ if matches!(op, Op::ConvertFToU | Op::UConvert) && to.integer(1) == Some(1) => (
-            cast.type_span,
-            format!(
-                "`Op{op:?}` gives unsigned integers, but the result type is {}",
-                describe(cast.to)
-            ),
-        ),
-        _ => return None,
-    };
+    if !is_original_type(cast.from.scalar()) || !is_original_type(cast.to.scalar()) {
+        return None;
+    }
+    let (span, message) = fault(&cast)?;
     let finding = RULE.error(instruction, span, message);
-    let is_unsigned =
-        if to.is(Op::TypeInt) && from.is(Op::TypeFloat) { to } else { from }.integer(1) == Some(0);
-    let fitting: Vec<Op> = CONVERSIONS[..7]
-        .iter()
-        .filter(|entry| from.is(entry.1) && to.is(entry.2))
-        .map(|entry| entry.0)
-        .collect();
-    let right = if is_unsigned { fitting.last() } else { fitting.first() }
-        .filter(|&&right| right != op && instruction.is(op) && !keeps_width);
-    Some(right.into_iter().fold(finding, |finding, right| {
-        finding.guess(
-            format!("Change to Op{right:?}"),
-            vec![Edit::replace(instruction.opcode_span(), format!("Op{right:?}"))],
-        )
-    }))
+
+    if let Some(fitting) = fitting_conversion(cast.from.scalar(), cast.to.scalar())
+        && fitting != cast.op
+        && !instruction.is(Op::SpecConstantOp)
+        && !fails_to_change_width(&cast)
+    {
+        let edit = Edit::replace(instruction.opcode_span(), format!("Op{fitting:?}"));
+        return Some(finding.guess(format!("Change to Op{fitting:?}"), vec![edit]));
+    }
+    Some(finding)
+}
+
+fn fault(cast: &Cast) -> Option<(Span, String)> {
+    let op = cast.op;
+    let (takes, gives) = scalar_kinds(op)?;
+    if !cast.from.scalar().is(takes) {
+        let message = format!("`Op{op:?}` converts {}, but {}", plural(takes), cast.source_is());
+        return Some((cast.source_span, message));
+    }
+    if !cast.to.scalar().is(gives) {
+        let message = format!("`Op{op:?}` gives {}, but {}", plural(gives), cast.result_is());
+        return Some((cast.type_span, message));
+    }
+    if cast.from.components() != cast.to.components() {
+        let message = format!(
+            "a conversion keeps the number of components, but {} and the result {}",
+            cast.source_is(),
+            describe(cast.to)
+        );
+        return Some((cast.source_span, message));
+    }
+    if fails_to_change_width(cast) {
+        let message = format!(
+            "`Op{op:?}` changes the width, but {}, which is as wide as the result",
+            cast.source_is()
+        );
+        return Some((cast.source_span, message));
+    }
+    if matches!(op, Op::ConvertFToU | Op::UConvert) && cast.to.scalar().is_signed() {
+        let message = format!("`Op{op:?}` gives unsigned integers, but {}", cast.result_is());
+        return Some((cast.type_span, message));
+    }
+    None
+}
+
+/// The kinds of scalar that a conversion takes and gives. `None` for any other opcode.
+fn scalar_kinds(op: Op) -> Option<(Op, Op)> {
+    use Op::*;
+    match op {
+        ConvertFToS | ConvertFToU => Some((TypeFloat, TypeInt)),
+        ConvertSToF | ConvertUToF => Some((TypeInt, TypeFloat)),
+        SConvert | UConvert | SatConvertSToU | SatConvertUToS => Some((TypeInt, TypeInt)),
+        FConvert => Some((TypeFloat, TypeFloat)),
+        _ => None,
+    }
+}
+
+/// The usual conversion between two scalar types.
+fn fitting_conversion(from: Inst, to: Inst) -> Option<Op> {
+    use Op::*;
+    let is_unsigned = |integer_type: Inst| integer_type.integer(1) == Some(0);
+    match (from.op()?, to.op()?) {
+        (TypeFloat, TypeInt) if is_unsigned(to) => Some(ConvertFToU),
+        (TypeFloat, TypeInt) => Some(ConvertFToS),
+        (TypeInt, TypeFloat) if is_unsigned(from) => Some(ConvertUToF),
+        (TypeInt, TypeFloat) => Some(ConvertSToF),
+        (TypeInt, TypeInt) if is_unsigned(from) => Some(UConvert),
+        (TypeInt, TypeInt) => Some(SConvert),
+        (TypeFloat, TypeFloat) => Some(FConvert),
+        _ => None,
+    }
+}
+
+/// A change of a float's encoding, as from half to bfloat16, counts as one of the width.
+fn fails_to_change_width(cast: &Cast) -> bool {
+    let from = cast.from.scalar();
+    let to = cast.to.scalar();
+    matches!(cast.op, Op::SConvert | Op::UConvert | Op::FConvert)
+        && from.width() == to.width()
+        && from.enumerant(1) == to.enumerant(1)
+}
+
+/// Whether SPIR-V 1.0 has this kind of type. The last of its opcodes for types is
+/// `OpTypeForwardPointer`.
+fn is_original_type(ty: Inst) -> bool {
+    let Some(opcode) = ty.opcode() else { return false };
+    opcode.needs.extensions.is_empty() && opcode.number <= Op::TypeForwardPointer as u32
+}
+
+fn plural(kind: Op) -> &'static str {
+    if kind == Op::TypeInt { "integers" } else { "floats" }
 }

@@ -12,35 +12,41 @@ use crate::wording::code;
 
 /// An instruction that makes one value into one of another type.
 struct Cast<'a> {
+    /// The opcode, or the one that an `OpSpecConstantOp` names.
     op: Op,
     from: Inst<'a>,
     to: Inst<'a>,
-    name: &'a str,
+    source_name: &'a str,
     source_span: Span,
+    /// Where the result type is written.
     type_span: Span,
 }
 
 impl<'a> Cast<'a> {
+    /// `None` unless its opcode `is_wanted` and both types are known.
     fn of(instruction: Inst<'a>, is_wanted: impl Fn(Op) -> bool) -> Option<Self> {
-        let (op, operands) = instruction.operation().filter(|&(op, _)| is_wanted(op))?;
+        let (op, operands) = instruction.operation()?;
+        if !is_wanted(op) {
+            return None;
+        }
         let source = operands.first()?;
-        let (name, source_span, type_span) = (
-            instruction.text_of(source),
-            instruction.span_of(source),
-            instruction.span_of(instruction.result_type()?),
-        );
         Some(Self {
             op,
             from: instruction.resolve(source)?.ty()?,
             to: instruction.ty()?,
-            name,
-            source_span,
-            type_span,
+            source_name: instruction.text_of(source),
+            source_span: instruction.span_of(source),
+            type_span: instruction.span_of(instruction.result_type()?),
         })
     }
 
     /// As in `` `%x` is `%uint` (`u32`) ``.
-    fn source(&self) -> String {
-        format!("{} is {}", code(self.name), describe(self.from))
+    fn source_is(&self) -> String {
+        format!("{} is {}", code(self.source_name), describe(self.from))
+    }
+
+    /// As in `` the result type is `%uint` (`u32`) ``.
+    fn result_is(&self) -> String {
+        format!("the result type is {}", describe(self.to))
     }
 }

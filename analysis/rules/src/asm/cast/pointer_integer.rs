@@ -9,22 +9,24 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("cast/point
 
 fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     let cast = Cast::of(instruction, |op| matches!(op, Op::ConvertPtrToU | Op::ConvertUToPtr))?;
-    let (op, sides) = (cast.op, [(cast.from, cast.source_span), (cast.to, cast.type_span)]);
-    let [(pointer, pointer_span), (integer, integer_span)] =
-        if op == Op::ConvertPtrToU { sides } else { [sides[1], sides[0]] };
-    let (span, message) = match pointer.scalar().storage_class() {
-        None => (
-            pointer_span,
-            format!("`Op{op:?}` needs a pointer here, and this is {}", describe(pointer)),
-        ),
-        Some(_) if !integer.scalar().is(Op::TypeInt) => (
-            integer_span,
-            format!("`Op{op:?}` needs an integer here, and this is {}", describe(integer)),
-        ),
-        Some(class) if context.is_logical(class) => {
-            (pointer_span, format!("a {class} pointer has no address under logical addressing"))
-        }
-        Some(_) => return None,
+    let op = cast.op;
+    let source = (cast.from, cast.source_span);
+    let result = (cast.to, cast.type_span);
+    let (pointer, pointer_span) = if op == Op::ConvertPtrToU { source } else { result };
+    let (integer, integer_span) = if op == Op::ConvertPtrToU { result } else { source };
+
+    let Some(class) = pointer.scalar().storage_class() else {
+        let message = format!("`Op{op:?}` needs a pointer here, and this is {}", describe(pointer));
+        return Some(RULE.error(instruction, pointer_span, message));
     };
-    Some(RULE.error(instruction, span, message))
+    if !integer.scalar().is(Op::TypeInt) {
+        let message =
+            format!("`Op{op:?}` needs an integer here, and this is {}", describe(integer));
+        return Some(RULE.error(instruction, integer_span, message));
+    }
+    if context.declared.is_logical(class) {
+        let message = format!("a {class} pointer has no address under logical addressing");
+        return Some(RULE.error(instruction, pointer_span, message));
+    }
+    None
 }

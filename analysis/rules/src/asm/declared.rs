@@ -1,0 +1,97 @@
+//! The facts that hold for a whole module.
+
+use std::sync::{Mutex, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv_lens_spirv::asm::{Assembly, Key};
+use spirv_lens_spirv::{Op, ReadInst, grammar};
+
+/// The capabilities that let a shader keep 8- or 16-bit values in memory. Those for uniform buffers
+/// imply one of these.
+const NARROW_STORAGE: [&str; 5] = [
+    "StorageBuffer8BitAccess",
+    "StorageBuffer16BitAccess",
+    "StoragePushConstant8",
+    "StoragePushConstant16",
+    "StorageInputOutput16",
+];
+
+/// The name of the first pointer type for each storage class and pointee.
+pub(super) type PointerTypes = FxHashMap<(&'static str, Key), String>;
+
+/// What the instructions outside the functions declare for the whole module.
+#[derive(Debug, Default)]
+pub struct Declared {
+    /// With those that they imply.
+    pub(super) capabilities: FxHashSet<&'static str>,
+    /// It is a shader that may keep 8- or 16-bit values in memory.
+    pub(super) has_narrow_storage: bool,
+    pub(super) extensions: FxHashSet<String>,
+    /// The addressing model, such as `Logical`.
+    pub(super) addressing: Option<&'static str>,
+    pub(super) entry_points: FxHashSet<Key>,
+    pub(super) forward_pointers: FxHashSet<Key>,
+    /// Some instruction is not understood, so more may be declared than is known here.
+    pub(super) is_uncertain: bool,
+    /// A cache, filled when a fix first needs a pointer type.
+    pub(super) pointer_types: OnceLock<PointerTypes>,
+    /// A cache of the id outside the functions that each undefined one is closest to.
+    pub(super) suggestions: Mutex<FxHashMap<Key, Option<String>>>,
+}
+
+impl Declared {
+    pub fn new(module: &Assembly) -> Self {
+        let mut declared = Self { is_uncertain: module.has_raw_words(), ..Self::default() };
+        let mut capabilities = Vec::new();
+        for instruction in module.header() {
+            match instruction.op() {
+                Some(Op::Capability) => {
+                    declared.is_uncertain |= !instruction.is_sound();
+                    capabilities.extend(instruction.enumerant(0));
+                }
+                Some(Op::Extension) => {
+                    declared.extensions.extend(instruction.string(0).map(str::to_owned));
+                }
+                Some(Op::MemoryModel) => declared.addressing = instruction.enumerant(0),
+                Some(Op::EntryPoint) => declared.entry_points.extend(instruction.operand_id(1)),
+                Some(Op::TypeForwardPointer) => {
+                    declared.forward_pointers.extend(instruction.operand_id(0));
+                }
+                _ => {}
+            }
+        }
+        declared.capabilities = grammar::implied_capabilities(capabilities);
+        declared.has_narrow_storage = declared.capabilities.contains("Shader")
+            && NARROW_STORAGE.iter().any(|name| declared.capabilities.contains(name));
+        declared
+    }
+
+    /// Whether every pointer has an address, as in a kernel.
+    pub fn is_physical(&self) -> bool {
+        matches!(self.addressing, Some("Physical32" | "Physical64"))
+    }
+
+    /// Whether some pointers have no address, as in a shader.
+    pub(super) fn has_logical_pointers(&self) -> bool {
+        matches!(self.addressing, Some("Logical" | "PhysicalStorageBuffer64"))
+    }
+
+    /// Whether pointers into `class` have no address.
+    pub(super) fn is_logical(&self, class: &str) -> bool {
+        match self.addressing {
+            Some("Logical") => true,
+            Some("PhysicalStorageBuffer64") => class != "PhysicalStorageBuffer",
+            _ => false,
+        }
+    }
+
+    /// Whether every rule would come to the same result under both.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.capabilities == other.capabilities
+            && self.extensions == other.extensions
+            && self.addressing == other.addressing
+            && self.is_uncertain == other.is_uncertain
+            && self.entry_points == other.entry_points
+            && self.forward_pointers == other.forward_pointers
+    }
+}
