@@ -7,15 +7,20 @@ use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("builtin/untyped-pointee") };
 
+const NOTE: &str = "translation back to LLVM takes the pointee from the variable or the access \
+                    chain behind an untyped pointer: pass it through an \
+                    `OpUntypedAccessChainKHR` with no index";
+
 fn check(context: &Context, call: Inst) -> Option<Finding> {
-    let untyped =
-        Some(call).filter(|_| context.declared.capabilities.contains("UntypedPointersKHR"))?;
-    let Err(Unmangled::Pointee(pointer)) = opencl_builtin(untyped) else { return None };
+    if !context.declared.capabilities.contains("UntypedPointersKHR") {
+        return None;
+    }
+    let Err(Unmangled::Pointee(pointer)) = opencl_builtin(call) else { return None };
+    let (_, opcode) = call.extended()?;
     let message = format!(
         "nothing tells what {} points to, so `{}` has no mangled name",
         code(call.text_of(pointer)),
-        call.extended()?.1.name
+        opcode.name
     );
-    let note = "translation back to LLVM takes the pointee from the variable or the access chain behind an untyped pointer: pass it through an `OpUntypedAccessChainKHR` with no index";
-    Some(RULE.finding(Claim::Advice, call, call.span_of(pointer), message).note(note))
+    Some(RULE.finding(Claim::Advice, call, call.span_of(pointer), message).note(NOTE))
 }

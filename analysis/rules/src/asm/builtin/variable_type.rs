@@ -1,3 +1,5 @@
+use std::fmt;
+
 use spirv_lens_base::Symptom;
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::Inst;
@@ -9,78 +11,103 @@ use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("builtin/variable-type") };
 
-/// The builtins of the graphics stages, with their scalar and its count. Each has 32 bits, or is a
-/// boolean.
-const GRAPHICS: [(&str, Op, u64); 16] = [
-    ("Position", Op::TypeFloat, 4),
-    ("FragCoord", Op::TypeFloat, 4),
-    ("TessCoord", Op::TypeFloat, 3),
-    ("PointCoord", Op::TypeFloat, 2),
-    ("SamplePosition", Op::TypeFloat, 2),
-    ("PointSize", Op::TypeFloat, 1),
-    ("FragDepth", Op::TypeFloat, 1),
-    ("VertexIndex", Op::TypeInt, 1),
-    ("InstanceIndex", Op::TypeInt, 1),
-    ("InvocationId", Op::TypeInt, 1),
-    ("PrimitiveId", Op::TypeInt, 1),
-    ("SampleId", Op::TypeInt, 1),
-    ("Layer", Op::TypeInt, 1),
-    ("ViewIndex", Op::TypeInt, 1),
-    ("FrontFacing", Op::TypeBool, 1),
-    ("HelperInvocation", Op::TypeBool, 1),
-];
-
 fn check(context: &Context, decoration: Inst) -> Option<Finding> {
-    let name = decoration
-        .enumerant(2)
-        .filter(|_| decoration.is(Op::Decorate) && decoration.enumerant(1) == Some("BuiltIn"))?;
-    let variable = decoration.input(0).filter(|variable| variable.is(Op::Variable))?;
-    let size = match context.declared.addressing? {
-        "Physical64" => 64,
-        _ => 32,
-    };
-    let is_kernel = context.declared.capabilities.contains("Kernel");
-    let (scalar, bits, count) = match builtin_variables::find(name).map(|known| known.shape) {
-        Some(Shape::Triple) => (Op::TypeInt, size, 3),
-        Some(Shape::Size) => (Op::TypeInt, size, 1),
-        Some(Shape::Uint) => (Op::TypeInt, 32, 1),
-        Some(Shape::Mask) => (Op::TypeInt, 32, 4),
-        None => GRAPHICS
-            .iter()
-            .find(|entry| entry.0 == name)
-            .map(|&(_, scalar, count)| (scalar, 32, count))?,
-    };
-    let whole = variable.ty()?.pointee()?;
-    // Some stages have an array of it, with one for each vertex or primitive.
-    let ty = whole
-        .input(0)
-        .filter(|_| whole.is(Op::TypeArray) && builtin_variables::find(name).is_none())
-        .unwrap_or(whole);
-    if ty.scalar().is(scalar)
-        && ty.scalar().width().is_none_or(|own| own == bits)
-        && ty.components() == count
-    {
+    if !decoration.is(Op::Decorate) || decoration.enumerant(1) != Some("BuiltIn") {
         return None;
     }
-    let one = match scalar {
-        Op::TypeBool => "a boolean".to_owned(),
-        _ => format!(
-            "{count} × {bits}-bit {}",
-            if scalar == Op::TypeInt { "integer" } else { "float" }
-        ),
+    let name = decoration.enumerant(2)?;
+    let variable = decoration.input(0).filter(|target| target.is(Op::Variable))?;
+    let pointee = variable.ty()?.pointee()?;
+    let size_bits = if context.declared.addressing? == "Physical64" { 64 } else { 32 };
+
+    let (wanted, given) = match builtin_variables::find(name) {
+        Some(known) => (compute_type(known.shape, size_bits), pointee),
+        // Some graphics stages have an array of it, with one for each vertex or primitive.
+        None if pointee.is(Op::TypeArray) => {
+            (graphics_type(name)?, pointee.input(0).unwrap_or(pointee))
+        }
+        None => (graphics_type(name)?, pointee),
     };
+    if wanted.is(given) {
+        return None;
+    }
+
     let message = format!(
-        "{} is the builtin {name}, which is {one}, but it points to {}",
+        "{} is the builtin {name}, which is {wanted}, but it points to {}",
         code(variable.name()),
-        describe(whole)
+        describe(pointee)
     );
-    let claim = if context.is_vulkan && !is_kernel { Claim::Invalid } else { Claim::Advice };
+    // spirv-val checks these types only for Vulkan's shaders.
+    let is_shader = context.is_vulkan && !context.declared.capabilities.contains("Kernel");
+    let claim = if is_shader { Claim::Invalid } else { Claim::Advice };
     let finding = RULE
         .finding(claim, variable, variable.span_of(variable.result_type()?), message)
-        .outliving_acceptance();
-    Some(
-        finding
-            .related(decoration.span(), "decorated here")
-            .with_symptom(Symptom::BuiltIn(name.to_string())),
-    )
+        .outliving_acceptance()
+        .related(decoration.span(), "decorated here")
+        .with_symptom(Symptom::BuiltIn(name.to_owned()));
+    Some(finding)
+}
+
+/// The type that a builtin has. A `count` above 1 makes it a vector.
+#[derive(Clone, Copy)]
+enum BuiltinType {
+    Boolean,
+    Integers {
+        count: u64,
+        bits: u64,
+    },
+    /// Of 32 bits.
+    Floats {
+        count: u64,
+    },
+}
+
+/// `size_bits` is the width of `size_t`.
+fn compute_type(shape: Shape, size_bits: u64) -> BuiltinType {
+    match shape {
+        Shape::Triple => BuiltinType::Integers { count: 3, bits: size_bits },
+        Shape::Size => BuiltinType::Integers { count: 1, bits: size_bits },
+        Shape::Uint => BuiltinType::Integers { count: 1, bits: 32 },
+        Shape::Mask => BuiltinType::Integers { count: 4, bits: 32 },
+    }
+}
+
+fn graphics_type(name: &str) -> Option<BuiltinType> {
+    Some(match name {
+        "Position" | "FragCoord" => BuiltinType::Floats { count: 4 },
+        "TessCoord" => BuiltinType::Floats { count: 3 },
+        "PointCoord" | "SamplePosition" => BuiltinType::Floats { count: 2 },
+        "PointSize" | "FragDepth" => BuiltinType::Floats { count: 1 },
+        "VertexIndex" | "InstanceIndex" | "InvocationId" | "PrimitiveId" | "SampleId" | "Layer"
+        | "ViewIndex" => BuiltinType::Integers { count: 1, bits: 32 },
+        "FrontFacing" | "HelperInvocation" => BuiltinType::Boolean,
+        _ => return None,
+    })
+}
+
+impl BuiltinType {
+    fn is(self, ty: Inst) -> bool {
+        let scalar = ty.scalar();
+        // A width that cannot be read, such as the raw word `!32`, is taken to be right.
+        let has_width = |bits: u64| scalar.width().unwrap_or(bits) == bits;
+        match self {
+            Self::Boolean => scalar.is(Op::TypeBool) && ty.components() == 1,
+            Self::Integers { count, bits } => {
+                scalar.is(Op::TypeInt) && has_width(bits) && ty.components() == count
+            }
+            Self::Floats { count } => {
+                scalar.is(Op::TypeFloat) && has_width(32) && ty.components() == count
+            }
+        }
+    }
+}
+
+impl fmt::Display for BuiltinType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Boolean => f.write_str("a boolean"),
+            Self::Integers { count, bits } => write!(f, "{count} × {bits}-bit integer"),
+            Self::Floats { count } => write!(f, "{count} × 32-bit float"),
+        }
+    }
 }

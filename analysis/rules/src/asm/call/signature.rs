@@ -10,110 +10,122 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("call/signa
 
 fn check(_: &Context, instruction: Inst) -> Option<Finding> {
     match instruction.op()? {
-        Op::FunctionCall => call(instruction),
-        Op::Function => definition(instruction),
+        Op::FunctionCall => {
+            let callee = instruction.input(0)?;
+            Some(check_call(instruction, callee)?.related(callee.head(), "the callee"))
+        }
+        Op::Function => {
+            let signature = signature(instruction)?;
+            let finding = check_definition(instruction, signature)?
+                .related(signature.head(), "the function's type")
+                .covering([instruction.span()]);
+            Some(finding)
+        }
         _ => None,
     }
 }
 
+fn check_call(call: Inst, callee: Inst) -> Option<Finding> {
+    let (callee_operand, arguments) = call.operands().split_first()?;
+    let name = callee.name();
+    if !callee.is(Op::Function) {
+        return Some(RULE.error_on(call, callee_operand, format!("{} is no function", code(name))));
+    }
+
+    let signature = signature(callee)?;
+    let returned = callee.ty()?;
+    let result = call.ty()?;
+    if result != returned {
+        let message = format!(
+            "this call gives {}, but {} returns {}",
+            describe(result),
+            code(name),
+            describe(returned)
+        );
+        return Some(RULE.error_on(call, call.result_type()?, message));
+    }
+
+    if arguments.len() != parameter_count(signature) {
+        let message = format!(
+            "{} takes {}, and this call passes {}",
+            code(name),
+            counted(parameter_count(signature), "argument"),
+            arguments.len()
+        );
+        return Some(RULE.error_on(call, callee_operand, message));
+    }
+
+    for (index, argument) in arguments.iter().enumerate() {
+        if let Some(given) = call.resolve(argument).and_then(Inst::ty)
+            && let Some(wanted) = parameter_type(signature, index)
+            && given != wanted
+        {
+            let message = format!(
+                "argument {} is {}, but {} takes {}",
+                index + 1,
+                describe(given),
+                code(name),
+                describe(wanted)
+            );
+            return Some(RULE.error_on(call, argument, message));
+        }
+    }
+    None
+}
+
+fn check_definition(function: Inst, signature: Inst) -> Option<Finding> {
+    if let Some(given) = function.ty()
+        && let Some(wanted) = signature.input(0)
+        && given != wanted
+    {
+        let message =
+            format!("this returns {}, but its type says {}", describe(given), describe(wanted));
+        return Some(RULE.error_on(function, function.result_type()?, message));
+    }
+
+    let parameters = parameters(function);
+    let can_be_counted = parameters.iter().all(|parameter| parameter.is_sound());
+    if can_be_counted && parameters.len() != parameter_count(signature) {
+        let wanted = counted(parameter_count(signature), "parameter");
+        let message = format!("its type has {wanted}, and {} follow", parameters.len());
+        let finding = RULE.error_on(function, &function.operands()[1], message);
+        return Some(finding.with_symptom(Symptom::ParameterCount));
+    }
+
+    for (index, parameter) in parameters.into_iter().enumerate() {
+        if let Some(given) = parameter.ty()
+            && let Some(wanted) = parameter_type(signature, index)
+            && given != wanted
+        {
+            let message = format!(
+                "this parameter is {}, but the function's type says {}",
+                describe(given),
+                describe(wanted)
+            );
+            return Some(RULE.error_on(parameter, parameter.result_type()?, message));
+        }
+    }
+    None
+}
+
+/// An unknown opcode among them is taken for a misspelled parameter.
+fn parameters(function: Inst<'_>) -> Vec<Inst<'_>> {
+    std::iter::successors(function.next(), |each| each.next())
+        .take_while(|each| !each.is(Op::Label) && each.chunk == function.chunk)
+        .filter(|each| each.is(Op::FunctionParameter) || each.opcode().is_none())
+        .collect()
+}
+
+/// The function's `OpTypeFunction`. Its operands are the type of the result, and then those of the
+/// parameters.
 fn signature(function: Inst<'_>) -> Option<Inst<'_>> {
     function.input(1).filter(|ty| ty.is(Op::TypeFunction))
 }
 
-fn call(call: Inst) -> Option<Finding> {
-    let (callee, (target, arguments)) = (call.input(0)?, call.operands().split_first()?);
-    let name = || code(callee.name());
-    let error = |operand, message: String| {
-        Some(RULE.error(call, call.span_of(operand), message).related(callee.head(), "the callee"))
-    };
-    if !callee.is(Op::Function) {
-        return error(target, format!("{} is no function", name()));
-    }
-    let (signature, returned) = (signature(callee)?, callee.ty()?);
-    let count = signature.operands().len() - 1;
-    if call.ty()? != returned {
-        return error(
-            call.result_type()?,
-            format!(
-                "this call gives {}, but {} returns {}",
-                describe(call.ty()?),
-                name(),
-                describe(returned)
-            ),
-        );
-    } else if arguments.len() != count {
-        return error(
-            target,
-            format!(
-                "{} takes {}, and this call passes {}",
-                name(),
-                counted(count, "argument"),
-                arguments.len()
-            ),
-        );
-    }
-    arguments.iter().enumerate().find_map(|(index, argument)| {
-        let (given, taken) = call
-            .resolve(argument)?
-            .ty()
-            .zip(signature.input(index + 1))
-            .filter(|(given, taken)| given != taken)?;
-        error(
-            argument,
-            format!(
-                "argument {} is {}, but {} takes {}",
-                index + 1,
-                describe(given),
-                name(),
-                describe(taken)
-            ),
-        )
-    })
+fn parameter_count(signature: Inst) -> usize {
+    signature.operands().len() - 1
 }
 
-fn definition(function: Inst) -> Option<Finding> {
-    let signature = signature(function)?;
-    let error = |at: Inst, span, message: String| {
-        Some(
-            RULE.error(at, span, message)
-                .related(signature.head(), "the function's type")
-                .covering([function.span()]),
-        )
-    };
-    if let Some((own, typed)) =
-        function.ty().zip(signature.input(0)).filter(|(own, typed)| own != typed)
-    {
-        return error(
-            function,
-            function.span_of(function.result_type()?),
-            format!("this returns {}, but its type says {}", describe(own), describe(typed)),
-        );
-    }
-    let after = std::iter::successors(function.next(), |each| each.next())
-        .take_while(|each| !each.is(Op::Label) && each.chunk == function.chunk);
-    let parameters: Vec<Inst> =
-        after.filter(|each| each.is(Op::FunctionParameter) || each.opcode().is_none()).collect();
-    let count = signature.operands().len() - 1;
-    if parameters.len() != count && parameters.iter().all(|each| each.is_sound()) {
-        let message = format!(
-            "its type has {}, and {} follow",
-            counted(count, "parameter"),
-            parameters.len()
-        );
-        return error(function, function.span_of(&function.operands()[1]), message)
-            .map(|each| each.with_symptom(Symptom::ParameterCount));
-    }
-    parameters.into_iter().enumerate().find_map(|(index, parameter)| {
-        let (own, typed) =
-            parameter.ty().zip(signature.input(index + 1)).filter(|(own, typed)| own != typed)?;
-        error(
-            parameter,
-            parameter.span_of(parameter.result_type()?),
-            format!(
-                "this parameter is {}, but the function's type says {}",
-                describe(own),
-                describe(typed)
-            ),
-        )
-    })
+fn parameter_type(signature: Inst<'_>, index: usize) -> Option<Inst<'_>> {
+    signature.input(index + 1)
 }

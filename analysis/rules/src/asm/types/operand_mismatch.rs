@@ -10,162 +10,161 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("type/opera
 
 fn check(_: &Context, instruction: Inst) -> Option<Finding> {
     use Op::*;
-    let operands = instruction.operands();
-    if let Some(written) = instruction.result_type()
-        && let Some(other) = instruction.resolve(written).filter(|definition| !definition.is_type())
+    if let Some(written_type) = instruction.result_type()
+        && let Some(definition) = instruction.resolve(written_type)
+        && !definition.is_type()
     {
-        return error(instruction, written, format!("{} is no type", code(other.name())));
+        let message = format!("{} is no type", code(definition.name()));
+        return Some(RULE.error_on(instruction, written_type, message));
     }
-    let like_result = |operands: &mut dyn Iterator<Item = &Operand>| {
-        let ty = instruction.ty()?;
-        operands.filter_map(|operand| must_be(instruction, operand, ty, "the result")).next()
-    };
+
+    let operands = instruction.operands();
     match instruction.op()? {
-        Load | Store => access(instruction),
-        Variable => variable(instruction),
-        Phi => like_result(&mut operands.iter().step_by(2)),
-        Select => of_kind(instruction, &operands[0], TypeBool, "a condition")
-            .or_else(|| like_result(&mut operands[1..].iter())),
-        BranchConditional => of_kind(instruction, &operands[0], TypeBool, "a condition"),
-        ReturnValue => must_be(
-            instruction,
-            &operands[0],
-            instruction.function()?.ty()?,
-            "the function's result",
-        ),
-        Return => {
-            let ty = instruction.function()?.ty().filter(|ty| !ty.is(TypeVoid))?;
-            Some(RULE.error(
-                instruction,
-                instruction.span(),
-                format!("the function returns {}, so this needs `OpReturnValue`", describe(ty)),
-            ))
+        Load | Store => check_access(instruction),
+        Variable => check_variable(instruction),
+        // Every other operand is the label of a block.
+        Phi => expect_result_type(instruction, operands.iter().step_by(2)),
+        Select => expect_kind(instruction, &operands[0], TypeBool, "a condition")
+            .or_else(|| expect_result_type(instruction, &operands[1..])),
+        BranchConditional => expect_kind(instruction, &operands[0], TypeBool, "a condition"),
+        ReturnValue => {
+            let returned = instruction.function()?.ty()?;
+            expect_type(instruction, &operands[0], returned, "the function's result")
         }
-        CopyObject => like_result(&mut operands.iter()),
+        Return => check_return(instruction),
+        CopyObject => expect_result_type(instruction, operands),
         FAdd | FSub | FMul | FDiv | FRem | FMod | FNegate => {
-            of_kind(instruction, &operands[0], TypeFloat, "a float")
-                .or_else(|| like_result(&mut operands.iter()))
+            expect_kind(instruction, &operands[0], TypeFloat, "a float")
+                .or_else(|| expect_result_type(instruction, operands))
         }
         IAdd | ISub | IMul | SDiv | UDiv | SRem | SMod | UMod | SNegate | BitwiseAnd
-        | BitwiseOr | BitwiseXor | Not => {
-            // Signed and unsigned integers mix.
-            let shape = |ty: Inst| (ty.scalar().width(), ty.components());
-            let is_other = |operand: &&Operand| {
-                instruction.resolve(operand).and_then(Inst::ty).map(shape)
-                    != instruction.ty().map(shape)
-            };
-            let kind = operands
-                .iter()
-                .find_map(|operand| of_kind(instruction, operand, TypeInt, "an integer"));
-            kind.or_else(|| like_result(&mut operands.iter().filter(is_other)))
-        }
+        | BitwiseOr | BitwiseXor | Not => check_integer_arithmetic(instruction),
         _ => None,
     }
 }
 
-fn error(instruction: Inst, operand: &Operand, message: String) -> Option<Finding> {
-    Some(RULE.error(instruction, instruction.span_of(operand), message))
-}
-
-/// The type of a value, or the finding that it is none.
-fn type_of<'a>(instruction: Inst<'a>, operand: &Operand) -> Result<Inst<'a>, Option<Box<Finding>>> {
-    let value = instruction.resolve(operand).ok_or(None)?;
-    let what = if value.is_type() { "a type" } else { "a label" };
-    value.ty().ok_or_else(|| {
-        let message = format!("{} is {what}, and this needs a value", code(value.name()));
-        error(instruction, operand, message)
-            .filter(|_| value.is_type() || value.is(Op::Label))
-            .map(Box::new)
-    })
-}
-
-fn must_be(instruction: Inst, operand: &Operand, wanted: Inst, whose: &str) -> Option<Finding> {
-    match type_of(instruction, operand) {
-        Ok(own) if own == wanted => None,
-        Ok(own) => error(
-            instruction,
-            operand,
-            format!(
-                "{} is {}, but {whose} is {}",
-                code(instruction.text_of(operand)),
-                describe(own),
-                describe(wanted)
-            ),
-        ),
-        Err(finding) => finding.map(|finding| *finding),
-    }
-}
-
-fn of_kind(instruction: Inst, operand: &Operand, kind: Op, what: &str) -> Option<Finding> {
-    let own = instruction.resolve(operand)?.ty()?;
-    // Cooperative matrices compute too, and are left to the validator.
-    let is_plain = matches!(
-        own.scalar().op()?,
-        Op::TypeBool
-            | Op::TypeInt
-            | Op::TypeFloat
-            | Op::TypePointer
-            | Op::TypeStruct
-            | Op::TypeArray
-    );
-    (is_plain && !own.scalar().is(kind)).then(|| {
-        error(
-            instruction,
-            operand,
-            format!(
-                "{} is {}, and `{}` needs {what}",
-                code(instruction.text_of(operand)),
-                describe(own),
-                instruction.opcode_text()
-            ),
-        )
-    })?
-}
-
-fn access(instruction: Inst) -> Option<Finding> {
-    let pointer = &instruction.operands()[0];
-    let ty = match type_of(instruction, pointer) {
-        Ok(ty) => ty,
-        Err(finding) => return finding.map(|finding| *finding),
+fn check_access(access: Inst) -> Option<Finding> {
+    let pointer = &access.operands()[0];
+    let Some(pointer_type) = access.resolve(pointer)?.ty() else {
+        return no_value(access, pointer);
     };
-    let name = || code(instruction.text_of(pointer));
-    if ty.storage_class().is_none() {
-        return error(
-            instruction,
-            pointer,
-            format!("{} is {}, and this needs a pointer", name(), describe(ty)),
-        );
+    let name = access.text_of(pointer);
+    if pointer_type.storage_class().is_none() {
+        let message =
+            format!("{} is {}, and this needs a pointer", code(name), describe(pointer_type));
+        return Some(RULE.error_on(access, pointer, message));
     }
-    let pointee = ty.pointee()?;
-    if instruction.is(Op::Store) {
-        return must_be(instruction, &instruction.operands()[1], pointee, "the pointee");
+    let pointee = pointer_type.pointee()?;
+    if access.is(Op::Store) {
+        return expect_type(access, &access.operands()[1], pointee, "the pointee");
     }
-    let (written, own) =
-        instruction.result_type().zip(instruction.ty()).filter(|&(_, own)| own != pointee)?;
-    let finding = error(
-        instruction,
-        written,
-        format!("this loads {}, but {} points to {}", describe(own), name(), describe(pointee)),
-    )?;
-    Some(finding.guess(
-        format!("Load {}", pointee.name()),
-        vec![Edit::replace(instruction.span_of(written), pointee.name())],
-    ))
+
+    let loaded = access.ty()?;
+    if loaded == pointee {
+        return None;
+    }
+    let message = format!(
+        "this loads {}, but {} points to {}",
+        describe(loaded),
+        code(name),
+        describe(pointee)
+    );
+    let span = access.span_of(access.result_type()?);
+    let edits = vec![Edit::replace(span, pointee.name())];
+    Some(RULE.error(access, span, message).guess(format!("Load {}", pointee.name()), edits))
 }
 
-fn variable(variable: Inst) -> Option<Finding> {
-    let (ty, class) = variable.ty().zip(variable.enumerant(0))?;
-    match ty.storage_class() {
-        None => error(
-            variable,
-            variable.result_type()?,
-            format!("a variable's type is a pointer, and this is {}", describe(ty)),
-        ),
-        Some(own) if own != class => error(
-            variable,
-            &variable.operands()[0],
-            format!("the variable is in {class}, but its type is {}", describe(ty)),
-        ),
-        Some(_) => must_be(variable, variable.operands().get(1)?, ty.pointee()?, "the variable"),
+fn check_variable(variable: Inst) -> Option<Finding> {
+    let ty = variable.ty()?;
+    let class = variable.enumerant(0)?;
+    let Some(class_of_type) = ty.storage_class() else {
+        let message = format!("a variable's type is a pointer, and this is {}", describe(ty));
+        return Some(RULE.error_on(variable, variable.result_type()?, message));
+    };
+    if class != class_of_type {
+        let message = format!("the variable is in {class}, but its type is {}", describe(ty));
+        return Some(RULE.error_on(variable, &variable.operands()[0], message));
     }
+    let initializer = variable.operands().get(1)?;
+    expect_type(variable, initializer, ty.pointee()?, "the variable")
+}
+
+fn check_return(instruction: Inst) -> Option<Finding> {
+    let returned = instruction.function()?.ty()?;
+    if returned.is(Op::TypeVoid) {
+        return None;
+    }
+    let message =
+        format!("the function returns {}, so this needs `OpReturnValue`", describe(returned));
+    Some(RULE.error(instruction, instruction.span(), message))
+}
+
+fn check_integer_arithmetic(instruction: Inst) -> Option<Finding> {
+    let operands = instruction.operands();
+    for operand in operands {
+        if let Some(finding) = expect_kind(instruction, operand, Op::TypeInt, "an integer") {
+            return Some(finding);
+        }
+    }
+    // Signed and unsigned integers mix, so only the width and the number of components count.
+    let shape = |ty: Inst| (ty.scalar().width(), ty.components());
+    let result_shape = shape(instruction.ty()?);
+    let of_other_shape = operands.iter().filter(|operand| {
+        let ty = instruction.resolve(operand).and_then(Inst::ty);
+        ty.map(shape) != Some(result_shape)
+    });
+    expect_result_type(instruction, of_other_shape)
+}
+
+/// Blames the first of `operands` whose type is not that of the result.
+fn expect_result_type<'a>(
+    instruction: Inst,
+    operands: impl IntoIterator<Item = &'a Operand>,
+) -> Option<Finding> {
+    let wanted = instruction.ty()?;
+    operands.into_iter().find_map(|operand| expect_type(instruction, operand, wanted, "the result"))
+}
+
+/// Blames `operand` unless it has the type `wanted`. `owner` is what else has that type.
+fn expect_type(instruction: Inst, operand: &Operand, wanted: Inst, owner: &str) -> Option<Finding> {
+    let Some(given) = instruction.resolve(operand)?.ty() else {
+        return no_value(instruction, operand);
+    };
+    if given == wanted {
+        return None;
+    }
+    let name = code(instruction.text_of(operand));
+    let message = format!("{name} is {}, but {owner} is {}", describe(given), describe(wanted));
+    Some(RULE.error_on(instruction, operand, message))
+}
+
+/// Blames `operand` unless it is a scalar of this `kind`, or a vector of them. `noun` names the kind.
+fn expect_kind(instruction: Inst, operand: &Operand, kind: Op, noun: &str) -> Option<Finding> {
+    use Op::*;
+    let given = instruction.resolve(operand)?.ty()?;
+    let given_kind = given.scalar().op()?;
+    // Cooperative matrices compute too, and are left to the validator.
+    let is_plain =
+        matches!(given_kind, TypeBool | TypeInt | TypeFloat | TypePointer | TypeStruct | TypeArray);
+    if given_kind == kind || !is_plain {
+        return None;
+    }
+    let name = code(instruction.text_of(operand));
+    let opcode = instruction.opcode_text();
+    let message = format!("{name} is {}, and `{opcode}` needs {noun}", describe(given));
+    Some(RULE.error_on(instruction, operand, message))
+}
+
+/// For an operand that has no type. If it is a value whose type is broken, that is reported there.
+fn no_value(instruction: Inst, operand: &Operand) -> Option<Finding> {
+    let definition = instruction.resolve(operand)?;
+    let what = if definition.is_type() {
+        "a type"
+    } else if definition.is(Op::Label) {
+        "a label"
+    } else {
+        return None;
+    };
+    let message = format!("{} is {what}, and this needs a value", code(definition.name()));
+    Some(RULE.error_on(instruction, operand, message))
 }
