@@ -8,12 +8,14 @@ use crate::wording::code;
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("syntax/duplicate-name") };
 
 fn check(context: &Context, instruction: Inst) -> Option<Finding> {
-    let first =
-        context.module.definition(instruction.key()?).filter(|&first| first != instruction)?;
-    let finding = RULE.error(
-        instruction,
-        instruction.head(),
-        format!("{} is defined twice", code(instruction.name())),
-    );
-    Some(finding.related(first.head(), "the first definition").with_symptom(Symptom::DuplicateId))
+    let first = context.module.definition(instruction.key()?)?;
+    if first == instruction {
+        return None;
+    }
+    let message = format!("{} is defined twice", code(instruction.name()));
+    let finding = RULE
+        .error(instruction, instruction.head(), message)
+        .related(first.head(), "the first definition")
+        .with_symptom(Symptom::DuplicateId);
+    Some(finding)
 }

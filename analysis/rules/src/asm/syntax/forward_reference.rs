@@ -10,24 +10,23 @@ pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("syntax/for
 
 fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     // Inside functions, this is a matter of dominance.
-    instruction.section().filter(|&section| {
-        section == Section::Declarations && !instruction.is(Op::TypeForwardPointer)
-    })?;
-    instruction.arguments().iter().find_map(|operand| {
-        let id = operand.id().filter(|id| !context.declared.forward_pointers.contains(id))?;
-        let later = context
-            .module
-            .definition(id)
-            .filter(|later| !later.comes_before(instruction) && !later.is(Op::Function))?;
-        let finding = RULE.error(
-            instruction,
-            instruction.span_of(operand),
-            format!("{} is used before its definition", code(later.name())),
-        );
-        Some(
-            finding
-                .related(later.head(), "defined here")
-                .with_symptom(Symptom::Id(later.name().to_string())),
-        )
-    })
+    if instruction.section()? != Section::Declarations || instruction.is(Op::TypeForwardPointer) {
+        return None;
+    }
+    for operand in instruction.arguments() {
+        let Some(id) = operand.id() else { continue };
+        let Some(definition) = context.module.definition(id) else { continue };
+        let may_come_later =
+            definition.is(Op::Function) || context.declared.forward_pointers.contains(&id);
+        if may_come_later || definition.comes_before(instruction) {
+            continue;
+        }
+        let message = format!("{} is used before its definition", code(definition.name()));
+        let finding = RULE
+            .error_on(instruction, operand, message)
+            .related(definition.head(), "defined here")
+            .with_symptom(Symptom::Id(definition.name().to_owned()));
+        return Some(finding);
+    }
+    None
 }

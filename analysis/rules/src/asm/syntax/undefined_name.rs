@@ -1,8 +1,8 @@
 use std::sync::PoisonError;
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Edit, Span, Symptom, closest};
-use spirv_lens_spirv::asm::{ChunkId, Inst, Key};
+use spirv_lens_base::{Edit, Symptom, closest};
+use spirv_lens_spirv::asm::{Assembly, ChunkId, Inst, Key, Operand};
 
 use crate::Finding;
 use crate::asm::{Context, Rule};
@@ -13,66 +13,87 @@ pub static RULE: Rule = Rule { chunk: Some(check), ..Rule::new("syntax/undefined
 /// Looking for a similar id costs a pass over all ids.
 const MOST_SUGGESTIONS: usize = 5;
 
-fn check(context: &Context, chunk: ChunkId) -> Vec<Finding> {
-    let module = context.module;
-    let undefined = module[chunk]
-        .imports()
-        .iter()
-        .filter(|&&id| module.definition(id).is_none() && !module.has_raw_words());
-    let mut uses: FxHashMap<Key, Vec<(Inst, &str, Span)>> =
-        undefined.map(|&id| (id, Vec::new())).collect();
-    let mut order = Vec::new();
-    for instruction in
-        module.instructions_of(chunk).take(if uses.is_empty() { 0 } else { usize::MAX })
-    {
-        for word in instruction.arguments().iter().filter(|_| instruction.is_sound()) {
-            if let Some((id, found)) = word.id().and_then(|id| Some((id, uses.get_mut(&id)?))) {
-                order.extend(found.is_empty().then_some(id));
-                found.push((instruction, instruction.text_of(word), instruction.span_of(word)));
-            }
-        }
-    }
-    let report = |(count, id): (usize, Key)| {
-        let (instruction, name, span) = uses[&id][0];
-        let similar =
-            (count < MOST_SUGGESTIONS).then(|| similar(context, chunk, id, name)).flatten();
-        let finding = RULE.error(
-            instruction,
-            span,
-            format!("{} is not defined{}", code(name), did_you_mean(similar.as_deref())),
-        );
-        let finding = finding
-            .once_for(name)
-            .covering(uses[&id].iter().map(|(user, ..)| user.span()))
-            .with_symptom(Symptom::Id(name.to_string()));
-        let fix = |finding: Finding, similar: String| {
-            finding.guess(
-                format!("Change to {similar}"),
-                uses[&id]
-                    .iter()
-                    .map(|&(.., span)| Edit::replace(span, &similar))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        similar.into_iter().fold(finding, fix)
-    };
-    order.into_iter().enumerate().map(report).collect()
+/// An id with no definition.
+struct Undefined<'a> {
+    id: Key,
+    name: &'a str,
+    /// At least one.
+    uses: Vec<(Inst<'a>, &'a Operand)>,
 }
 
-/// Among the ids of the same function, or else among those outside functions. One number is no
-/// misspelling of another.
-fn similar(context: &Context, chunk: ChunkId, id: Key, name: &str) -> Option<String> {
-    let (module, typed) =
-        (context.module, name.get(1..).filter(|typed| typed.parse::<u32>().is_err())?);
-    let among = |instructions: &mut dyn Iterator<Item = Inst>| {
-        closest(typed, instructions.filter_map(|each| each.name().get(1..)))
-            .map(|similar| format!("%{similar}"))
-    };
-    among(&mut module.instructions_of(chunk).filter(|each| each.in_function())).or_else(|| {
-        let mut known = context.declared.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
-        known
-            .entry(id)
-            .or_insert_with(|| among(&mut module.header().chain(module.functions())))
-            .clone()
-    })
+fn check(context: &Context, chunk: ChunkId) -> Vec<Finding> {
+    // Raw words may define any id.
+    if context.module.has_raw_words() {
+        return Vec::new();
+    }
+    let mut findings = Vec::new();
+    for undefined in undefined_ids(context.module, chunk) {
+        let may_suggest = findings.len() < MOST_SUGGESTIONS;
+        let similar = if may_suggest { similar_id(context, chunk, &undefined) } else { None };
+        findings.push(report(&undefined, similar));
+    }
+    findings
+}
+
+/// In the order of their first uses.
+fn undefined_ids(module: &Assembly, chunk: ChunkId) -> Vec<Undefined<'_>> {
+    let imports = module[chunk].imports().iter();
+    // For each undefined id, its index in the result once it has been met.
+    let mut indices: FxHashMap<Key, Option<usize>> =
+        imports.filter(|&&id| module.definition(id).is_none()).map(|&id| (id, None)).collect();
+    if indices.is_empty() {
+        return Vec::new();
+    }
+    let mut all = Vec::new();
+    for instruction in module.instructions_of(chunk).filter(|each| each.is_sound()) {
+        for word in instruction.arguments() {
+            let Some(id) = word.id() else { continue };
+            let Some(index) = indices.get_mut(&id) else { continue };
+            let index = *index.get_or_insert(all.len());
+            if index == all.len() {
+                all.push(Undefined { id, name: instruction.text_of(word), uses: Vec::new() });
+            }
+            all[index].uses.push((instruction, word));
+        }
+    }
+    all
+}
+
+fn report(undefined: &Undefined, similar: Option<String>) -> Finding {
+    let Undefined { name, uses, .. } = undefined;
+    let (first_user, first_word) = uses[0];
+    let message = format!("{} is not defined{}", code(name), did_you_mean(similar.as_deref()));
+    let finding = RULE
+        .error_on(first_user, first_word, message)
+        .once_for(name)
+        .covering(uses.iter().map(|(user, _)| user.span()))
+        .with_symptom(Symptom::Id(name.to_string()));
+
+    let Some(similar) = similar else { return finding };
+    let edits = uses.iter().map(|(user, word)| Edit::replace(user.span_of(word), &similar));
+    finding.guess(format!("Change to {similar}"), edits.collect::<Vec<_>>())
+}
+
+/// Looks among the ids of the same function, and then among those outside functions.
+fn similar_id(context: &Context, chunk: ChunkId, undefined: &Undefined) -> Option<String> {
+    let module = context.module;
+    let typed = undefined.name.get(1..)?;
+    // One number is no misspelling of another.
+    if typed.parse::<u32>().is_ok() {
+        return None;
+    }
+    if module[chunk].is_function
+        && let Some(local) = closest_result(typed, module.instructions_of(chunk))
+    {
+        return Some(local);
+    }
+    let mut cache = context.declared.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
+    let global = || closest_result(typed, module.header().chain(module.functions()));
+    cache.entry(undefined.id).or_insert_with(global).clone()
+}
+
+/// `typed` is without its `%`, and the answer is with it.
+fn closest_result<'a>(typed: &str, instructions: impl Iterator<Item = Inst<'a>>) -> Option<String> {
+    let names = instructions.filter_map(|each| each.name().get(1..));
+    Some(format!("%{}", closest(typed, names)?))
 }
