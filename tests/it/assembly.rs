@@ -1,8 +1,12 @@
 //! `.spvasm` and `.spv` files, against spirv-as, spirv-dis and the Khronos translator.
 
-use serde_json::Value;
+use expect_test::expect;
+use serde_json::{Value, json};
 
-use crate::support::{Folder, assembler, check, files_in, llc, marked_lines, output_of, run};
+use crate::support::{
+    Folder, assembler, check, llc, marked_lines, output_of, root, run, run_without_tools,
+    valid_assembly_cases,
+};
 
 const BLUR: &str = include_str!("../../samples/blur.spvasm");
 
@@ -10,22 +14,26 @@ fn assemble(text: &str) -> Vec<u8> {
     output_of(assembler().path, &["--target-env", "spv1.4", "-", "-o", "-"], text)
 }
 
-fn types(text: &str) -> Vec<Value> {
-    run(&["types", "-", "--format", "json"], text).diagnostics()
+fn spirv_dis(arguments: &[&str], binary: &[u8]) -> String {
+    let program = assembler().path.with_file_name("spirv-dis");
+    String::from_utf8(output_of(program, arguments, binary)).unwrap()
 }
 
+/// Formats assembly, and disassembles a binary.
+fn format(module: impl AsRef<[u8]>) -> String {
+    run_without_tools(&["format", "-"], module).stdout
+}
+
+/// What `types` says of one value.
 fn value(text: &str, name: &str) -> Value {
-    types(text).into_iter().find(|each| each["value"] == name).unwrap()
+    let rows = run(&["types", "-", "--format", "json", "--no-backend"], text).diagnostics();
+    rows.into_iter().find(|row| row["value"] == name).unwrap()
 }
 
 fn assemblies() -> Vec<String> {
-    let paths = files_in("tests/cases")
-        .into_iter()
-        .filter(|path| path.to_str().unwrap().ends_with(".ok.spvasm"));
-    paths
-        .map(|path| std::fs::read_to_string(path).unwrap())
-        .chain([BLUR.to_owned(), UNUSUAL.to_owned()])
-        .collect()
+    let mut texts = valid_assembly_cases();
+    texts.extend([BLUR.to_owned(), UNUSUAL.to_owned()]);
+    texts
 }
 
 /// All that spirv-as reads, and that people rarely write.
@@ -62,93 +70,100 @@ OpFunctionEnd
 
 #[test]
 fn unusual_syntax_is_no_error() {
-    for flags in [&[][..], &["--no-backend"]] {
-        assert_eq!(check(UNUSUAL, flags).errors(), []);
-    }
+    assert_eq!(check(UNUSUAL, &["--no-backend"]).errors(), []);
+}
+
+#[test]
+fn the_tools_accept_the_unusual_syntax() {
+    assert_eq!(check(UNUSUAL, &[]).errors(), []);
 }
 
 #[test]
 fn three_faults_show_at_once() {
     let text = include_str!("../../samples/broken/three-faults.spvasm");
-    assert_eq!(marked_lines(text).len(), 3);
-    assert_eq!(check(text, &["--no-backend"]).error_lines(), marked_lines(text));
+    let ran = check(text, &["--no-backend"]);
+    assert_eq!(ran.error_lines(), marked_lines(text));
+    expect![[r#"
+        line 20: 64
+          error[capability/missing]: an integer of 64 bits needs the capability Int64
+        line 44: %buffer_f32
+          error[access-chain/result-type]: the result type `%buffer_f32` points into StorageBuffer, but the base `%tile` into Workgroup
+        line 53: %wieght
+          error[syntax/undefined-name]: `%wieght` is not defined; did you mean `%weight`?
+    "#]].assert_eq(&ran.problems_in(text));
 }
 
 #[test]
 fn an_opcode_newer_than_the_tables_is_left_to_the_assembler() {
     let text = BLUR.replace("OpFMul", "OpWeighByMoonlightNV");
     assert_eq!(check(&text, &["--no-backend"]).errors(), []);
-    assert_eq!(check(&text, &[]).errors().len(), 1);
+    expect![[r#"
+        line 52: OpWeighByMoonlightNV
+          error[syntax/unknown-word]: `OpWeighByMoonlightNV` is no opcode that is known here
+    "#]]
+    .assert_eq(&check(&text, &[]).problems_in(&text));
 }
 
 #[test]
 fn formatting_keeps_the_binary_and_the_comments_and_then_changes_nothing() {
     for text in assemblies() {
-        let formatted = run(&["format", "-"], &text).stdout;
+        let formatted = format(&text);
         assert_eq!(assemble(&formatted), assemble(&text), "{formatted}");
         assert_eq!(formatted.matches(';').count(), text.matches(';').count(), "{formatted}");
-        assert_eq!(run(&["format", "-"], &formatted).stdout, formatted);
+        assert_eq!(format(&formatted), formatted);
     }
 }
 
 #[test]
 fn formatting_aligns_as_spirv_dis_does() {
-    let disassembler = assembler().path.with_file_name("spirv-dis");
-    let aligned =
-        String::from_utf8(output_of(disassembler, &["--raw-id", "-"], assemble(BLUR))).unwrap();
+    let aligned = spirv_dis(&["--raw-id", "-"], &assemble(BLUR));
     let flat: String = aligned.lines().map(|line| format!("{}\n", line.trim_start())).collect();
-    assert_eq!(run(&["format", "-"], flat).stdout, aligned);
+    assert_eq!(format(flat), aligned);
 }
 
 #[test]
 fn a_disassembly_assembles_to_the_same_module() {
-    let compiled = |(path, triple)| {
-        let arguments = ["-O0", "-filetype=obj", "-mtriple", triple, "-o", "-"];
-        output_of(
-            llc(22).path,
-            &arguments,
-            std::fs::read(crate::support::root().join(path)).unwrap(),
-        )
-    };
-    let from_ir = [
+    let mut binaries: Vec<Vec<u8>> = assemblies().iter().map(|text| assemble(text)).collect();
+    for (path, triple) in [
         ("samples/saxpy.ll", "spirv64"),
         ("samples/lights.ll", "spirv1.6-unknown-vulkan1.3-compute"),
-    ];
-    for binary in assemblies().iter().map(|text| assemble(text)).chain(from_ir.map(compiled)) {
-        let theirs = output_of(assembler().path.with_file_name("spirv-dis"), &["-"], &binary);
-        assert_eq!(
-            assemble(&run(&["format", "-"], &binary).stdout),
-            assemble(&String::from_utf8(theirs).unwrap())
-        );
+    ] {
+        let ir = std::fs::read(root().join(path)).unwrap();
+        let arguments = ["-O0", "-filetype=obj", "-mtriple", triple, "-o", "-"];
+        binaries.push(output_of(llc(22).path, &arguments, ir));
+    }
+    for binary in binaries {
+        assert_eq!(assemble(&format(&binary)), assemble(&spirv_dis(&["-"], &binary)));
     }
 }
 
 #[test]
 fn a_fault_in_a_binary_is_on_the_line_of_its_disassembly() {
     let binary = assemble(&BLUR.replace("OpStore %slot %own", "OpStore %slot %i"));
-    let line = crate::support::line_of(&run(&["format", "-"], &binary).stdout, "OpStore");
-    let path = Folder::new();
-    let path = path.file("bad.spv", binary);
-    assert_eq!(
-        run(&["check", &path, "--format", "json"], "").errors(),
-        [(line, "type/operand-mismatch".to_owned())]
-    );
+    let folder = Folder::new();
+    let ran = run(&["check", &folder.file("bad.spv", &binary), "--format", "json"], "");
+    expect![[r#"
+        line 42: %23
+          error[type/operand-mismatch]: `%23` is `%i32` (`u32`), but the pointee is `%f32`
+    "#]]
+    .assert_eq(&ran.problems_in(&format(&binary)));
 }
 
 #[test]
 fn a_truncated_or_foreign_binary_is_refused() {
-    let (folder, binary) = (Folder::new(), assemble(BLUR));
+    let folder = Folder::new();
+    let check = |bytes: &[u8]| run(&["check", "--no-backend", &folder.file("a.spv", bytes)], "");
+    let binary = assemble(BLUR);
     for length in [4, 19, 24, 30] {
-        run(&["check", &folder.file("cut.spv", &binary[..length])], "").assert_refused("cut short");
+        check(&binary[..length]).assert_refused("cut short");
     }
-    run(&["check", &folder.file("other.spv", b"\x7fELF and so on, and on")], "")
-        .assert_refused("SPIR-V");
+    check(b"\x7fELF and so on, and on").assert_refused("SPIR-V");
 }
 
 #[test]
 fn an_unknown_instruction_in_a_binary_shows_as_raw_words() {
     let binary = [assemble(BLUR), [0x0002_7FF0u32, 7].map(u32::to_le_bytes).concat()].concat();
-    let text = run(&["format", "-"], &binary).stdout;
+    let text = format(&binary);
     assert!(text.trim_end().ends_with("!0x00027ff0 !7"), "{text}");
     assert_eq!(assemble(&text).len(), binary.len());
 }
@@ -161,16 +176,20 @@ fn types_are_written_out_with_paths_and_values() {
         value(BLUR, "%element")["selects"],
         "`.values[%i]` of `%Data`, at byte offset 16 + 4 × %i"
     );
-    assert_eq!(
-        value(BLUR, "%data")["decorations"],
-        serde_json::json!(["DescriptorSet 0", "Binding 0"])
-    );
+    assert_eq!(value(BLUR, "%data")["decorations"], json!(["DescriptorSet 0", "Binding 0"]));
 }
 
+/// A kernel with values and pointers of many types. `%p` is `variable`, whose type `%private` is
+/// `pointer_type`.
 fn kernel_calling(pointer_type: &str, variable: &str, calls: &str) -> String {
+    let declarations = if pointer_type.contains("Untyped") {
+        r#"OpCapability UntypedPointersKHR OpExtension "SPV_KHR_untyped_pointers""#
+    } else {
+        ""
+    };
     format!(
         r#"OpCapability Kernel OpCapability Addresses OpCapability Linkage OpCapability Int64 OpCapability Int8
-OpCapability Float16 OpCapability Float64 OpCapability GenericPointer {}
+OpCapability Float16 OpCapability Float64 OpCapability GenericPointer {declarations}
 %std = OpExtInstImport "OpenCL.std" OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k "k"
 %void = OpTypeVoid %i8 = OpTypeInt 8 0 %i32 = OpTypeInt 32 0 %i64 = OpTypeInt 64 0
 %f16 = OpTypeFloat 16 %f32 = OpTypeFloat 32 %f64 = OpTypeFloat 64
@@ -187,12 +206,7 @@ OpCapability Float16 OpCapability Float64 OpCapability GenericPointer {}
 %p = {variable}
 {calls}
 OpReturn OpFunctionEnd
-"#,
-        if pointer_type.contains("Untyped") {
-            "OpCapability UntypedPointersKHR OpExtension \"SPV_KHR_untyped_pointers\""
-        } else {
-            ""
-        }
+"#
     )
 }
 
@@ -219,6 +233,10 @@ fn opencl_names_are_those_of_the_translator() {
         "%void %std vstoren %xs %at %any",
         "%f32 %std vload_half %at %h",
         "%void %std vstore_halfn_r %xs %at %h RTZ",
+        "%void %std vstore_half %x %at %h",
+        "%v4 %std vloada_halfn %at %h 4",
+        "%f32 %std fclamp %x %x %x",
+        "%v4 %std shuffle2 %xs %xs %ns",
         "%v4 %std shuffle %xs %ns",
         "%f32 %std nan %n",
     ];
@@ -230,17 +248,10 @@ fn opencl_names_are_those_of_the_translator() {
             &format!("%r = OpExtInst {call}"),
         );
         let name = value(&text, "%r")["builtin"].as_str().unwrap().to_owned();
-        let bitcode = output_of(
-            "llvm-spirv-19",
-            &["-r", &folder.file("call.spv", assemble(&text)), "-o", "-"],
-            "",
-        );
-        let ir = String::from_utf8(output_of(
-            llc(22).companion("llvm-dis").unwrap().path,
-            &["-", "-o", "-"],
-            bitcode,
-        ))
-        .unwrap();
+        let path = folder.file("call.spv", assemble(&text));
+        let bitcode = output_of("llvm-spirv-19", &["-r", &path, "-o", "-"], "");
+        let llvm_dis = llc(22).companion("llvm-dis").unwrap().path;
+        let ir = String::from_utf8(output_of(llvm_dis, &["-", "-o", "-"], bitcode)).unwrap();
         assert!(ir.contains(&format!("@{name}(")), "{call}: {name}\n{ir}");
     }
 }
@@ -257,14 +268,17 @@ fn an_untyped_pointer_gives_the_same_name_or_a_warning() {
     let known = untyped("OpUntypedVariableKHR %private Function %f32");
     assert_eq!(value(&known, "%r")["builtin"], "_Z5fractfPf");
     assert_eq!(value(&known, "%p")["pointee"], "float");
-    let codes = |text: &str| {
-        check(text, &[]).diagnostics().iter().any(|each| each["code"] == "builtin/untyped-pointee")
-    };
-    assert!(!codes(&known) && codes(&untyped("OpUndef %private")));
+    assert_eq!(check(&known, &["--no-backend"]).problems_in(&known), "");
+
+    let unknown = untyped("OpUndef %private");
+    expect![[r#"
+        line 17: %p
+          warning[builtin/untyped-pointee]: nothing tells what `%p` points to, so `fract` has no mangled name
+    "#]].assert_eq(&check(&unknown, &["--no-backend"]).problems_in(&unknown));
 }
 
 #[test]
-fn capabilities_that_depend_on_the_types_of_operands() {
+fn the_validator_asks_for_the_capabilities_that_depend_on_types() {
     let shader = |capabilities: &str, body: &str| {
         format!(
             "OpCapability Shader OpCapability StorageBuffer16BitAccess {capabilities} OpMemoryModel Logical GLSL450
@@ -274,23 +288,23 @@ fn capabilities_that_depend_on_the_types_of_operands() {
             %zero = OpConstant %u32 0 %Block = OpTypeStruct %half %whole = OpTypePointer StorageBuffer %Block
             %part = OpTypePointer StorageBuffer %half %buffer = OpVariable %whole StorageBuffer
             %main = OpFunction %void None %signature %entry = OpLabel %p = OpAccessChain %part %buffer %zero %v = OpLoad %half %p
-            {body} ; fault\nOpReturn OpFunctionEnd"
+            {body}
+            OpReturn OpFunctionEnd"
         )
     };
+    let mut problems = String::new();
     for (body, capability) in [
         ("%w = OpFAdd %half %v %v", "Float16"),
         ("%same = OpPtrEqual %bool %p %p", "VariablePointersStorageBuffer"),
     ] {
         let lacking = shader("", body);
-        for flags in [&[][..], &["--no-backend"]] {
-            assert_eq!(
-                check(&lacking, flags).errors(),
-                [(marked_lines(&lacking)[0], "capability/missing".to_owned())]
-            );
-            assert_eq!(
-                check(&shader(&format!("OpCapability {capability}"), body), flags).errors(),
-                []
-            );
-        }
+        problems += &check(&lacking, &[]).problems_in(&lacking);
+        assert_eq!(check(&shader(&format!("OpCapability {capability}"), body), &[]).errors(), []);
     }
+    expect![[r#"
+        line 8: OpFAdd
+          error[capability/missing]: this `OpFAdd` needs the capability Float16
+        line 8: OpPtrEqual
+          error[capability/missing]: this `OpPtrEqual` needs the capability VariablePointersStorageBuffer
+    "#]].assert_eq(&problems);
 }

@@ -1,3 +1,6 @@
+//! What every command shares: input, output and exit status.
+
+use expect_test::expect;
 use serde_json::json;
 
 use crate::support::{Folder, Ran, check, lens, llc, run};
@@ -18,7 +21,8 @@ fn json_counts_columns_in_characters() {
 
 #[test]
 fn a_folder_is_reported_in_order_and_left_as_it_was() {
-    let (folder, scratch) = (Folder::new(), Folder::new());
+    let folder = Folder::new();
+    let scratch = Folder::new();
     let files =
         [folder.file("a b/é.LL", BROKEN), folder.file("ok.ll", SAXPY), folder.file("z.ll", "x")];
     folder.file("notes.txt", "x");
@@ -52,7 +56,7 @@ fn a_missing_file_does_not_stop_the_others() {
 
 #[test]
 fn bad_input_names_its_cause() {
-    run(&["check", "-"], b"\x7fELF\0\0").assert_refused("binary file");
+    run(&["check", "--no-backend", "-"], b"\x7fELF\0\0").assert_refused("binary file");
     run(&["check", "-"], b"BC\xC0\xDE").assert_refused("llvm-dis");
     run(&["diff", "samples"], "").assert_refused("is a folder");
     check(SAXPY, &["--triple", "x86_64"]).assert_refused("not a SPIR-V triple");
@@ -76,14 +80,23 @@ fn an_llc_without_the_target_is_refused() {
 #[test]
 fn an_old_validator_is_a_warning_and_no_fault_of_the_file() {
     let folder = Folder::new();
-    let script = "[ $1 = --version ] && echo SPIRV-Tools v2019.1 && exit\necho 'error: line 0: Invalid opcode: 61' >&2\nexit 1";
+    let script = "[ $1 = --version ] && echo SPIRV-Tools v2019.1 && exit
+                  echo 'error: line 0: Invalid opcode: 61' >&2
+                  exit 1";
     let ran = check(SAXPY, &["--spirv-val", &folder.script("spirv-val", script)]);
-    assert_eq!((ran.status, &ran.json()[0]["code"]), (0, &json!("backend/old-validator")));
+    assert_eq!(ran.status, 0);
+    expect![[r#"
+        line 2: target triple = "spirv64-unknown-unknown"
+          warning[backend/old-validator]: spirv-val is too old for this module, so the output is not validated
+    "#]].assert_eq(&ran.problems_in(SAXPY));
 }
 
 #[test]
 fn text_from_a_file_cannot_drive_the_terminal() {
-    let text = "define spir_kernel void @\"\x1b[2J\"(ptr %\"\x1b[31m\") {\n  atomicrmw nand ptr %\"\x1b[31m\", i32 1 monotonic ; \x1b]0;x\x07\n  ret void\n}";
+    let text = "define spir_kernel void @\"\x1b[2J\"(ptr %\"\x1b[31m\") {
+  atomicrmw nand ptr %\"\x1b[31m\", i32 1 monotonic ; \x1b]0;x\x07
+  ret void
+}";
     for command in ["check", "types", "diff"] {
         let ran = Ran::of(lens().args([command, "-"]).env("CLICOLOR_FORCE", "1"), text);
         assert_eq!(ran.status, 1);

@@ -1,4 +1,8 @@
+//! `check --fix`.
+
 use std::fs;
+
+use expect_test::expect;
 
 use crate::support::{Folder, run};
 
@@ -47,25 +51,63 @@ fn a_mark_and_line_breaks_are_kept() {
 }
 
 #[test]
+fn a_new_instruction_is_aligned_with_the_one_before() {
+    let text = "
+                               OpCapability Addresses ; for pointers
+                               OpCapability Linkage
+                               OpMemoryModel Physical32 OpenCL
+                        %u32 = OpTypeInt 32 0
+                        %f32 = OpTypeFloat 32 ; the element
+                        %one = OpConstant %u32 1
+                         %v2 = OpTypeVector %f32 2
+                      %to_v2 = OpTypePointer CrossWorkgroup %v2
+                         %fn = OpTypeFunction %u32 %to_v2
+                          %f = OpFunction %u32 None %fn
+                          %p = OpFunctionParameter %to_v2
+                      %entry = OpLabel
+                          %y = OpAccessChain %to_v2 %p %one
+                               OpReturnValue %one
+                               OpFunctionEnd
+";
+    let folder = Folder::new();
+    let path = folder.file("a.spvasm", text);
+    assert_eq!(run(&["check", "--fix", "--no-backend", &path], "").status, 0);
+    let fixed = fs::read_to_string(path).unwrap();
+    let new_lines = fixed.lines().filter(|line| !text.contains(line));
+    expect![[r#"
+        |                               OpCapability Kernel
+        |    %_ptr_CrossWorkgroup_f32 = OpTypePointer CrossWorkgroup %f32
+        |                          %y = OpAccessChain %_ptr_CrossWorkgroup_f32 %p %one
+    "#]]
+    .assert_eq(&new_lines.map(|line| format!("|{line}\n")).collect::<String>());
+}
+
+#[test]
 fn a_guess_is_not_applied() {
-    let (folder, text) = (Folder::new(), "define i32 @f(i32 %width) {\n  ret i32 %widht\n}\n");
+    let text = "define i32 @f(i32 %width) {\n  ret i32 %widht\n}\n";
+    let folder = Folder::new();
     let path = folder.file("a.ll", text);
-    assert_eq!(run(&["check", "--fix", &path], "").status, 1);
+    assert_eq!(run(&["check", "--fix", "--no-backend", &path], "").status, 1);
     assert_eq!(fs::read_to_string(path).unwrap(), text);
 }
 
 #[test]
 fn a_file_that_cannot_be_written_back_as_it_was_is_refused() {
-    let (folder, latin) = (Folder::new(), [b"; caf\xE9\n", ATOMICS.as_bytes()].concat());
+    let latin = [b"; caf\xE9\n", ATOMICS.as_bytes()].concat();
+    let folder = Folder::new();
     let path = folder.file("a.ll", &latin);
-    run(&["check", "--fix", &path], "").assert_refused("not UTF-8");
+    run(&["check", "--fix", "--no-backend", &path], "").assert_refused("not UTF-8");
     assert_eq!(fs::read(path).unwrap(), latin);
-    run(&["check", "--fix", "-"], ATOMICS).assert_refused("standard input");
+    run(&["check", "--fix", "--no-backend", "-"], ATOMICS).assert_refused("standard input");
 }
 
 #[test]
 fn no_fix_is_offered_that_would_change_nothing() {
-    let broken_list = "; RUN: llc --spirv-ext=+no=such\ndefine spir_kernel void @k(ptr addrspace(1) %p, bfloat %b) {\n  store bfloat %b, ptr addrspace(1) %p\n  ret void\n}";
+    let broken_list = "; RUN: llc --spirv-ext=+no=such
+define spir_kernel void @k(ptr addrspace(1) %p, bfloat %b) {
+  store bfloat %b, ptr addrspace(1) %p
+  ret void
+}";
     let twice_defined = include_str!("../../samples/blur.spvasm")
         .replace("%in_u32 =", "%shared_f32 = OpTypeBool\n%in_u32 =");
     let substituted_list = broken_list.replace("+no=such", "%list");

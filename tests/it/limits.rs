@@ -1,11 +1,13 @@
-//! Tools that misbehave.
+//! Tools that misbehave, and input past the limits.
 
 use std::process::{Command, Stdio};
 
+use expect_test::expect;
 use spirv_lens_llvm::Module;
 
-use crate::support::{Folder, Ran, check, lens, line_of, output_of, run};
+use crate::support::{Folder, Ran, backend, check, lens, output_of, run};
 
+/// The stand-ins for llc misbehave on the `4711`.
 const TEXT: &str = "
 define spir_kernel void @k(ptr addrspace(1) %p) {
   store i32 1, ptr addrspace(1) %p
@@ -20,21 +22,34 @@ fn a_hang_is_located_and_its_process_is_ended() {
     let pids = folder.file("pids", "");
     let llc = folder.llc_that("4711", &format!("sleep 600 & echo $! >> {pids}; wait"));
     let ran = check(TEXT, &["--llc", &llc, "--timeout", "4"]);
-    assert_eq!(ran.errors(), [(line_of(TEXT, "4711"), "backend/timeout".to_owned())]);
+    expect![[r#"
+        line 4: store i32 4711, ptr addrspace(1) %p
+          error[backend/timeout]: llc does not get past this `store` within 4 s
+    "#]]
+    .assert_eq(&ran.problems_in(TEXT));
     std::fs::read_to_string(pids).unwrap().lines().for_each(assert_has_ended);
 }
 
 #[test]
 fn a_failure_that_no_rule_and_no_pattern_knows_is_located() {
     let folder = Folder::new();
-    for (misbehaviour, code) in [
-        ("echo 'LLVM ERROR: something new' >&2; exit 1", "backend/error"),
-        ("kill -KILL $$", "backend/crash"),
-        ("echo rubbish; exit", "backend/invalid-output"),
-    ] {
-        let ran = check(TEXT, &["--llc", &folder.llc_that("4711", misbehaviour)]);
-        assert_eq!(ran.errors(), [(line_of(TEXT, "4711"), code.to_owned())]);
-    }
+    let problems = |misbehaviour: &str| {
+        check(TEXT, &["--llc", &folder.llc_that("4711", misbehaviour)]).problems_in(TEXT)
+    };
+    expect![[r#"
+        line 4: store i32 4711, ptr addrspace(1) %p
+          error[backend/error]: the backend refuses this `store`: something new
+    "#]]
+    .assert_eq(&problems("echo 'LLVM ERROR: something new' >&2; exit 1"));
+    expect![[r#"
+        line 4: store i32 4711, ptr addrspace(1) %p
+          error[backend/crash]: llc crashes on this `store`
+    "#]]
+    .assert_eq(&problems("kill -KILL $$"));
+    expect![[r#"
+        line 4: store i32 4711, ptr addrspace(1) %p
+          error[backend/invalid-output]: this `store` becomes invalid SPIR-V for spv1.6: its output is no SPIR-V module: it does not start with a SPIR-V header
+    "#]].assert_eq(&problems("echo rubbish; exit"));
 }
 
 #[cfg(target_os = "linux")]
@@ -46,27 +61,24 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
   call void @llvm.memset.p1.i64(ptr addrspace(1) %p, i8 7, i64 2000000000, i1 false)
   ret void
 }";
-    assert_eq!(
-        check(text, &["--memory", "1024"]).errors(),
-        [(4, "backend/out-of-memory".to_owned())]
-    );
+    expect![[r#"
+        line 4: call void @llvm.memset.p1.i64(ptr addrspace(1) %p, i8 7, i64 2000000000, i1 false)
+          error[backend/out-of-memory]: llc runs out of memory on the call to `@llvm.memset.p1.i64`
+    "#]]
+    .assert_eq(&check(text, &["--memory", "1024"]).problems_in(text));
 }
 
 #[test]
-fn nesting_past_the_limit_is_refused() {
-    let nest = |open: &str, core: &str, close: &str| {
-        format!("{}{core}{}", open.repeat(100_000), close.repeat(100_000))
-    };
-    for text in [
-        format!("@g = global {} zeroinitializer", nest("[1 x ", "i8", "]")),
-        format!("@g = global ptr {}", nest("getelementptr (i8, ptr ", "null", ", i32 1)")),
-        format!("!0 = {}", nest("!{", "", "}")),
-    ] {
-        for arguments in [&["--no-backend"][..], &[]] {
-            let ran = check(&text, arguments);
-            assert_eq!(ran.errors(), [(1, "syntax/parse".to_owned())]);
-            assert!(ran.stdout.contains("nested more than 500 deep"));
-        }
+fn nesting_past_the_limit_is_an_error() {
+    for text in too_deep() {
+        assert_is_too_deep(&check(&text, &["--no-backend"]));
+    }
+}
+
+#[test]
+fn nesting_past_the_limit_is_not_given_to_llc() {
+    for text in too_deep() {
+        assert_is_too_deep(&check(&text, &[]));
         for command in ["diff", "reduce"] {
             run(&[command, "-"], &text).assert_refused("line 1: this is nested more than 500 deep");
         }
@@ -74,18 +86,45 @@ fn nesting_past_the_limit_is_refused() {
     }
 }
 
+/// A type, a constant and metadata that are each nested 100,000 deep.
+fn too_deep() -> [String; 3] {
+    let nest = |open: &str, core: &str, close: &str| {
+        format!("{}{core}{}", open.repeat(100_000), close.repeat(100_000))
+    };
+    [
+        format!("@g = global {} zeroinitializer", nest("[1 x ", "i8", "]")),
+        format!("@g = global ptr {}", nest("getelementptr (i8, ptr ", "null", ", i32 1)")),
+        format!("!0 = {}", nest("!{", "", "}")),
+    ]
+}
+
+#[track_caller]
+fn assert_is_too_deep(ran: &Ran) {
+    assert_eq!(ran.errors(), [(1, "syntax/parse".to_owned())]);
+    assert_eq!(ran.json()[0]["message"], "this is nested more than 500 deep, which is the limit");
+}
+
 #[test]
-fn a_flood_or_a_compiler_that_goes_away_costs_one_diagnostic() {
+fn a_flood_of_output_costs_one_diagnostic() {
     let folder = Folder::new();
-    let flooding = folder.llc_that("4711", "exec yes >&2");
-    let mut backend = crate::support::backend(22, &Module::parse(TEXT));
-    (backend.compiler.path, backend.runner.limits.output) = (flooding.into(), 1 << 20);
-    let faults = backend.check(&Module::parse(TEXT), |_| {}).unwrap().faults;
-    assert!(
-        matches!(&faults[..], [only] if only.diagnostic.code == "backend/output-limit" && TEXT[only.diagnostic.span].contains("4711"))
-    );
-    let ran = check(TEXT, &["--llc", &folder.llc_that("4711", "rm \"$0\"; kill -SEGV $$")]);
+    let module = Module::parse(TEXT);
+    let mut backend = backend(22, &module);
+    backend.compiler.path = folder.llc_that("4711", "exec yes >&2").into();
+    backend.runner.limits.output = 1 << 20;
+    let faults = backend.check(&module, |_| {}).unwrap().faults;
+    let [fault] = &faults[..] else { panic!("{} faults", faults.len()) };
+    assert_eq!(fault.diagnostic.code, "backend/output-limit");
+    assert_eq!(&TEXT[fault.diagnostic.span], "store i32 4711, ptr addrspace(1) %p");
+    expect!["llc prints more than 1 MiB for this `store`"].assert_eq(&fault.diagnostic.message);
+}
+
+#[test]
+fn a_compiler_that_goes_away_costs_one_diagnostic() {
+    let folder = Folder::new();
+    let llc = folder.llc_that("4711", "rm \"$0\"; kill -SEGV $$");
+    let ran = check(TEXT, &["--llc", &llc]);
     assert_eq!(ran.errors(), [(1, "backend/setup".to_owned())]);
+    assert!(ran.json()[0]["message"].as_str().unwrap().contains(&llc), "{ran:?}");
 }
 
 #[test]
@@ -93,24 +132,22 @@ fn a_file_past_the_limit_is_refused() {
     let folder = Folder::new();
     let path = folder.file("huge.ll", "");
     std::fs::File::create(&path).unwrap().set_len(1 << 40).unwrap();
-    run(&["check", &path], "").assert_refused("larger than 256 MiB");
-    run(&["check", "-"], vec![b' '; (256 << 20) + 1]).assert_refused("larger than 256 MiB");
-    #[cfg(target_os = "linux")]
-    {
-        let capped = [
-            "-c",
-            "ulimit -v 500000 && exec \"$0\" check \"$1\"",
-            env!("CARGO_BIN_EXE_spirv-lens"),
-            &path,
-        ];
-        Ran::of(Command::new("sh").args(capped).env("RAYON_NUM_THREADS", "1"), "")
-            .assert_refused("larger than 256 MiB");
+    let cause = "larger than 256 MiB";
+    run(&["check", "--no-backend", &path], "").assert_refused(cause);
+    run(&["check", "--no-backend", "-"], vec![b' '; (256 << 20) + 1]).assert_refused(cause);
+
+    // It is refused before it is read, so that little memory is enough.
+    if cfg!(target_os = "linux") {
+        let script = r#"ulimit -v 500000 && exec "$0" check "$1""#;
+        let mut capped = Command::new("sh");
+        capped.args(["-c", script, env!("CARGO_BIN_EXE_spirv-lens"), &path]);
+        Ran::of(capped.env("RAYON_NUM_THREADS", "1"), "").assert_refused(cause);
     }
 }
 
 #[test]
 fn a_file_that_cannot_be_read_has_its_cause_named_once() {
-    let ran = run(&["check", "missing.ll"], "");
+    let ran = run(&["check", "--no-backend", "missing.ll"], "");
     ran.assert_refused("cannot read missing.ll");
     assert_eq!(ran.stderr.matches("os error").count(), 1);
 }
@@ -118,22 +155,21 @@ fn a_file_that_cannot_be_read_has_its_cause_named_once() {
 #[test]
 fn an_interrupt_or_a_closed_pipe_leaves_no_child_and_no_file() {
     for is_interrupt in [true, false] {
-        let (folder, temporary) = (Folder::new(), Folder::new());
+        let folder = Folder::new();
+        let temporary = Folder::new();
         let fifo = format!("{}/fifo", folder.path());
         output_of("mkfifo", &[&fifo], "");
         let llc = folder.llc_that("4711", &format!("echo $$ > '{fifo}'; exec sleep 600"));
         // The first file is reported only once the second has started its compiler.
-        let waiting = folder.script("waiting", &format!("[ \"$1\" = --version ] && exec '{llc}' --version\nmodule=$(cat)\ncase $module in *4711*) ;; *) while [ ! -e \"$0.go\" ]; do sleep 0.1; done;; esac\necho \"$module\" | '{llc}' \"$@\""));
+        let script = format!(
+            r#"[ "$1" = --version ] && exec '{llc}' --version
+               module=$(cat)
+               case $module in *4711*) ;; *) while [ ! -e "$0.go" ]; do sleep 0.1; done;; esac
+               echo "$module" | '{llc}' "$@""#
+        );
         let mut command = lens();
-        command.args([
-            "check",
-            &folder.file("a.ll", "?"),
-            &folder.file("b.ll", TEXT),
-            "--llc",
-            &waiting,
-            "--timeout",
-            "600",
-        ]);
+        command.args(["check", &folder.file("a.ll", "?"), &folder.file("b.ll", TEXT)]);
+        command.args(["--llc", &folder.script("waiting", &script), "--timeout", "600"]);
         let mut child = command
             .env("TMPDIR", temporary.path())
             .env("RAYON_NUM_THREADS", "2")

@@ -7,12 +7,10 @@ use crate::support::{Folder, check, llc, marked_lines, output_of, run};
 const IR: &str = include_str!("../../samples/broken/three-faults.ll");
 const ASSEMBLY: &str = include_str!("../../samples/broken/three-faults.spvasm");
 
+/// As Windows saves it.
 fn utf16(text: &str) -> Vec<u8> {
-    format!("\u{FEFF}{text}")
-        .replace('\n', "\r\n")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect()
+    let text = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }
 
 /// Each with the same text at the same places.
@@ -30,23 +28,21 @@ fn variants(text: &str) -> Vec<Vec<u8>> {
 
 #[test]
 fn each_variant_has_the_diagnostics_of_the_clean_file() {
-    let folder = Folder::new();
     for (text, name) in [(IR, "my shaders/é à.LL"), (ASSEMBLY, "my shaders/é à.SPVASM")] {
-        let summary = |bytes: &[u8]| {
-            let found =
-                run(&["check", &folder.file(name, bytes), "--format", "json"], "").diagnostics();
-            found
-                .iter()
-                .map(|each| {
-                    ["line", "column", "end_column", "code", "message", "notes"]
-                        .map(|key| each[key].clone())
-                })
-                .collect::<Vec<[Value; 6]>>()
-        };
-        let clean = summary(text.as_bytes());
+        let clean = diagnostics_of(name, text.as_bytes());
         assert_eq!(clean.len(), 3);
-        variants(text).iter().for_each(|bytes| assert_eq!(summary(bytes), clean));
+        for bytes in variants(text) {
+            assert_eq!(diagnostics_of(name, &bytes), clean);
+        }
     }
+}
+
+/// Without the fixes, whose text follows the file's line breaks and indentation.
+fn diagnostics_of(name: &str, bytes: &[u8]) -> Vec<[Value; 6]> {
+    let folder = Folder::new();
+    let found = run(&["check", &folder.file(name, bytes), "--format", "json"], "").diagnostics();
+    let keys = ["line", "column", "end_column", "code", "message", "notes"];
+    found.iter().map(|each| keys.map(|key| each[key].clone())).collect()
 }
 
 #[test]
@@ -65,18 +61,21 @@ fn fixing_changes_no_other_byte_or_refuses() {
     let folder = Folder::new();
     let fix = |bytes: &[u8]| {
         let path = folder.file("a.spvasm", bytes);
-        (run(&["check", "--fix", &path], "").status, std::fs::read(path).unwrap())
+        (run(&["check", "--fix", "--no-backend", &path], "").status, std::fs::read(path).unwrap())
     };
-    let fixed = String::from_utf8(fix(ASSEMBLY.as_bytes()).1).unwrap();
+    let (_, fixed) = fix(ASSEMBLY.as_bytes());
+    let fixed = String::from_utf8(fixed).unwrap();
     assert!(fixed.contains("OpCapability Int64"));
-    for (before, after) in variants(ASSEMBLY).into_iter().zip(variants(&fixed)) {
-        let outcome = fix(&before);
-        assert!(
-            outcome == (1, after)
-                || outcome == (2, before.clone()) && String::from_utf8(before).is_err(),
-            "{}",
-            String::from_utf8_lossy(&outcome.1)
-        );
+    for (before, expected) in variants(ASSEMBLY).into_iter().zip(variants(&fixed)) {
+        let (status, after) = fix(&before);
+        let shown = String::from_utf8_lossy(&after);
+        if status == 2 {
+            assert!(str::from_utf8(&before).is_err(), "UTF-8 was refused:\n{shown}");
+            assert!(after == before, "{shown}");
+        } else {
+            assert_eq!(status, 1, "{shown}");
+            assert!(after == expected, "{shown}");
+        }
     }
 }
 
@@ -90,14 +89,19 @@ fn bitcode_is_read_through_llvm_dis_and_never_changed() {
     run(&["check", &folder.file("cut.bc", &bitcode[..40])], "").assert_refused("llvm-dis");
 }
 
-const ATOMIC: &str = "define spir_kernel void @k(ptr addrspace(1) %p) {\n  %v = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic ; fault\n  ret void\n}\n";
+const ATOMIC: &str = "define spir_kernel void @k(ptr addrspace(1) %p) {
+  %v = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic ; fault
+  ret void
+}
+";
 
 #[test]
 fn the_user_picks_a_run_line() {
-    let text = format!(
-        "; RUN: not llc -O0 -mtriple=spirv64 %s -o - 2>&1 | FileCheck %s\n\
-         ; RUN: %if spirv-tools %{{ llc -mtriple=spirv32 \\\n; RUN:   --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o - -filetype=obj | spirv-val %}}\n{ATOMIC}"
-    );
+    let run_lines = r"; RUN: not llc -O0 -mtriple=spirv64 %s -o - 2>&1 | FileCheck %s
+; RUN: %if spirv-tools %{ llc -mtriple=spirv32 \
+; RUN:   --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o - -filetype=obj | spirv-val %}
+";
+    let text = format!("{run_lines}{ATOMIC}");
     assert_eq!(check(&text, &[]).error_lines(), marked_lines(&text));
     assert_eq!(check(&text, &["--run-line", "2"]).json(), json!([]));
     check(&text, &["--run-line", "3"]).assert_refused("no RUN line 3 for llc: the file has 2");
@@ -105,10 +109,17 @@ fn the_user_picks_a_run_line() {
 
 #[test]
 fn each_part_of_a_split_file_is_its_own_module_with_its_own_flags() {
+    let unmarked = ATOMIC.replace(" ; fault", "");
     let text = format!(
-        "; RUN: split-file %s %t\n; RUN: llc -mtriple=spirv64 --spirv-ext=+SPV_EXT_shader_atomic_float_add %t/with.ll\n; RUN: not llc -mtriple=spirv64 %t/without.ll\n\
-         ;--- with.ll\n{}\n;--- expected.txt\nno IR\n;--- without.ll\n{ATOMIC}",
-        ATOMIC.replace(" ; fault", "")
+        "; RUN: split-file %s %t
+; RUN: llc -mtriple=spirv64 --spirv-ext=+SPV_EXT_shader_atomic_float_add %t/with.ll
+; RUN: not llc -mtriple=spirv64 %t/without.ll
+;--- with.ll
+{unmarked}
+;--- expected.txt
+no IR
+;--- without.ll
+{ATOMIC}"
     );
     for flags in [&[][..], &["--no-backend"], &["--run-line", "2"]] {
         assert_eq!(check(&text, flags).error_lines(), marked_lines(&text));

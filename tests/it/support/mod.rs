@@ -1,7 +1,10 @@
+//! What the tests share: the real tools, the built binary, and folders to run it in.
+
 pub mod editor;
 
 use std::ffi::OsStr;
-use std::io::{Seek, Write};
+use std::fmt::Write as _;
+use std::io::{Seek, Write as _};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
@@ -17,27 +20,40 @@ pub const VULKAN: &str = "target triple = \"spirv1.6-unknown-vulkan1.3-compute\"
 
 pub fn llc(major: u32) -> Tool {
     static FOUND: LazyLock<Vec<Tool>> = LazyLock::new(|| Program::Llc.search(true).capable);
-    let tool = FOUND.iter().find(|tool| tool.version.major() == major);
-    tool.unwrap_or_else(|| panic!("no llc {major}: scripts/test installs it")).clone()
+    of_version(&FOUND, "llc", major)
 }
 
 pub fn clang(major: u32) -> Tool {
     static FOUND: LazyLock<Vec<Tool>> = LazyLock::new(|| Program::Clang.search(true).capable);
-    FOUND
-        .iter()
-        .find(|tool| tool.version.major() == major)
-        .unwrap_or_else(|| panic!("no clang {major}: scripts/test installs it"))
-        .clone()
+    of_version(&FOUND, "clang", major)
+}
+
+fn of_version(tools: &[Tool], name: &str, major: u32) -> Tool {
+    match tools.iter().find(|tool| tool.version.major() == major) {
+        Some(tool) => tool.clone(),
+        None => panic!("no {name} {major}: scripts/test installs it"),
+    }
 }
 
 /// A valid module of that many kernels, of 10 lines each.
 pub fn kernels(count: usize) -> String {
-    let kernel = |number: usize| {
-        format!(
-            "define spir_kernel void @k{number}(ptr addrspace(1) %p, i32 %n) {{\nentry:\n  %a = getelementptr i32, ptr addrspace(1) %p, i32 %n\n  %v = load i32, ptr addrspace(1) %a\n  %w = add i32 %v, {number}\n  %x = mul i32 %w, %n\n  store i32 %x, ptr addrspace(1) %a\n  ret void\n}}\n\n"
-        )
-    };
     (0..count).map(kernel).collect()
+}
+
+fn kernel(number: usize) -> String {
+    format!(
+        "define spir_kernel void @k{number}(ptr addrspace(1) %p, i32 %n) {{
+entry:
+  %a = getelementptr i32, ptr addrspace(1) %p, i32 %n
+  %v = load i32, ptr addrspace(1) %a
+  %w = add i32 %v, {number}
+  %x = mul i32 %w, %n
+  store i32 %x, ptr addrspace(1) %a
+  ret void
+}}
+
+"
+    )
 }
 
 pub fn validator() -> Tool {
@@ -59,7 +75,8 @@ pub fn output_of(
     input: impl AsRef<[u8]>,
 ) -> Vec<u8> {
     let mut file = tempfile::tempfile().unwrap();
-    file.write_all(input.as_ref()).and_then(|()| file.rewind()).unwrap();
+    file.write_all(input.as_ref()).unwrap();
+    file.rewind().unwrap();
     let output = Command::new(&program).args(arguments).stdin(file).output();
     let output = output.unwrap_or_else(|error| {
         panic!("{:?}: {error}; scripts/test installs it", program.as_ref())
@@ -94,6 +111,15 @@ pub fn files_in(folder: &str) -> Vec<PathBuf> {
     files
 }
 
+/// The texts of the cases in assembly that have no fault.
+pub fn valid_assembly_cases() -> Vec<String> {
+    files_in("tests/cases")
+        .into_iter()
+        .filter(|path| path.to_str().unwrap().ends_with(".ok.spvasm"))
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .collect()
+}
+
 /// The lines that end in `; fault`.
 pub fn marked_lines(text: &str) -> Vec<u32> {
     (1..)
@@ -105,20 +131,38 @@ pub fn marked_lines(text: &str) -> Vec<u32> {
 
 /// The first line that contains `needle`.
 pub fn line_of(text: &str, needle: &str) -> u32 {
-    text.lines().position(|line| line.contains(needle)).unwrap_or_else(|| panic!("no `{needle}`"))
-        as u32
-        + 1
+    match text.lines().position(|line| line.contains(needle)) {
+        Some(index) => index as u32 + 1,
+        None => panic!("no `{needle}`"),
+    }
 }
 
 /// The binary, with LLVM 22 as its backend.
 pub fn lens() -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_spirv-lens"));
-    command.current_dir(root()).env("SPIRV_LENS_LLC", llc(22).path).env_remove("CLICOLOR_FORCE");
-    command.env_remove("SPIRV_LENS_LOG").env_remove("SPIRV_LENS_LOG_FILE");
-    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    let mut command = binary();
+    command.env("SPIRV_LENS_LLC", llc(22).path);
     command
 }
 
+/// The binary, with a missing file named as each tool. A test that passes with it needs none.
+pub fn lens_without_tools() -> Command {
+    let mut command = binary();
+    for variable in ["SPIRV_LENS_LLC", "SPIRV_LENS_SPIRV_AS", "SPIRV_LENS_SPIRV_VAL"] {
+        command.env(variable, "/no/such/tool");
+    }
+    command
+}
+
+fn binary() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_spirv-lens"));
+    command.current_dir(root()).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
+    for variable in ["CLICOLOR_FORCE", "SPIRV_LENS_LOG", "SPIRV_LENS_LOG_FILE"] {
+        command.env_remove(variable);
+    }
+    command
+}
+
+/// A command that has ended.
 #[derive(Debug)]
 pub struct Ran {
     pub status: i32,
@@ -156,12 +200,27 @@ impl Ran {
 
     /// The line and the code of each error.
     pub fn errors(&self) -> Vec<(u32, String)> {
-        let errors = self.diagnostics().into_iter().filter(|each| each["severity"] == "error");
+        let mut errors = Vec::new();
+        for diagnostic in self.diagnostics() {
+            if diagnostic["severity"] == "error" {
+                let line = diagnostic["line"].as_u64().unwrap() as u32;
+                errors.push((line, diagnostic["code"].as_str().unwrap().to_owned()));
+            }
+        }
         errors
-            .map(|each| {
-                (each["line"].as_u64().unwrap() as u32, each["code"].as_str().unwrap().to_owned())
-            })
-            .collect()
+    }
+
+    /// Each error and warning on two lines: what it marks in `text`, and what it says.
+    pub fn problems_in(&self, text: &str) -> String {
+        let mut problems = String::new();
+        for diagnostic in self.diagnostics().iter().filter(|each| each["severity"] != "note") {
+            let [severity, code, message] =
+                ["severity", "code", "message"].map(|key| diagnostic[key].as_str().unwrap());
+            let marked = marked_text(diagnostic, text);
+            writeln!(problems, "line {}: {marked}", diagnostic["line"]).unwrap();
+            writeln!(problems, "  {severity}[{code}]: {message}").unwrap();
+        }
+        problems
     }
 
     pub fn error_lines(&self) -> Vec<u32> {
@@ -174,8 +233,25 @@ impl Ran {
     }
 }
 
+/// What a diagnostic's span has of its first line.
+fn marked_text(diagnostic: &Value, text: &str) -> String {
+    let index = |key: &str| diagnostic[key].as_u64().unwrap() as usize - 1;
+    let line = text.lines().nth(index("line")).unwrap_or_default();
+    let end = if index("end_line") == index("line") { index("end_column") } else { usize::MAX };
+    line.chars().take(end).skip(index("column")).collect()
+}
+
+/// Runs the binary. With `--no-backend` it has no tools, so that the test needs none either.
 pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+    if arguments.contains(&"--no-backend") {
+        return run_without_tools(arguments, input);
+    }
     Ran::of(lens().args(arguments), input)
+}
+
+/// For a command that needs no tool and has no `--no-backend`, such as `format`.
+pub fn run_without_tools(arguments: &[&str], input: impl AsRef<[u8]>) -> Ran {
+    Ran::of(lens_without_tools().args(arguments), input)
 }
 
 /// `check --format json` of `text`.
@@ -215,18 +291,21 @@ impl Folder {
     /// llc 22, as if it were patched: it compiles the module as `sed` has changed it.
     pub fn llc_after(&self, edit: &str) -> String {
         let real = llc(22).path.display().to_string();
-        self.script(
-            "llc",
-            &format!("[ \"$1\" = --version ] && exec '{real}' --version\nsed -E '{edit}' | '{real}' \"$@\""),
-        )
+        let body = format!(
+            r#"[ "$1" = --version ] && exec '{real}' --version
+               sed -E '{edit}' | '{real}' "$@""#
+        );
+        self.script("llc", &body)
     }
 
     /// llc 22, except that it runs `misbehaviour` for a module that contains `trigger`.
     pub fn llc_that(&self, trigger: &str, misbehaviour: &str) -> String {
         let real = llc(22).path.display().to_string();
         let body = format!(
-            "[ \"$1\" = --version ] && exec '{real}' --version\nmodule=$(cat)\n\
-             case $module in *'{trigger}'*) {misbehaviour};; esac\nprintf '%s\\n' \"$module\" | '{real}' \"$@\""
+            r#"[ "$1" = --version ] && exec '{real}' --version
+               module=$(cat)
+               case $module in *'{trigger}'*) {misbehaviour};; esac
+               printf '%s\n' "$module" | '{real}' "$@""#
         );
         self.script("llc", &body)
     }
