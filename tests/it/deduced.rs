@@ -1,3 +1,5 @@
+//! The pointee types that `types` gives, from llc and from our own deduction.
+
 use spirv_lens_base::AddressSpace;
 
 use crate::support::{LLVM_VERSIONS, line_of, llc, run};
@@ -35,11 +37,8 @@ define spir_kernel void @k(ptr addrspace(1), ptr addrspace(3) %unused) {
         "k %2 double Function",
     ];
     for major in LLVM_VERSIONS {
-        assert_eq!(
-            types(text, &["--llc", llc(major).path.to_str().unwrap()]),
-            expected,
-            "LLVM {major}"
-        );
+        let llc = llc(major).path;
+        assert_eq!(types(text, &["--llc", llc.to_str().unwrap()]), expected, "LLVM {major}");
     }
 }
 
@@ -55,18 +54,14 @@ fn the_table_of_storage_classes_is_the_backends() {
         let text =
             format!("define spir_func void @f(ptr addrspace({}) %p) {{\n  ret void\n}}", space.0);
         let extensions = "--spirv-ext=+SPV_INTEL_usm_storage_classes,+SPV_INTEL_function_pointers";
-        let triple = if space.0 < 10 && space.0 != 8 {
-            "spirv64"
-        } else {
-            "spirv1.6-unknown-vulkan1.3-compute"
-        };
+        let is_for_shaders = matches!(space.0, 8 | 10..);
+        let triple = if is_for_shaders { "spirv1.6-unknown-vulkan1.3-compute" } else { "spirv64" };
         let ran = run(&["diff", "-", "--format", "json", extensions, "--triple", triple], text);
-        let pointer =
-            ran.stdout.split("OpTypePointer ").nth(1).unwrap_or_else(|| panic!("{ran:?}"));
-        assert_eq!(
-            AddressSpace::from_storage_class(pointer.split(' ').next().unwrap()),
-            Some(space)
-        );
+        let Some((_, operands)) = ran.stdout.split_once("OpTypePointer ") else {
+            panic!("{ran:?}")
+        };
+        let (class, _) = operands.split_once(' ').unwrap();
+        assert_eq!(AddressSpace::from_storage_class(class), Some(space));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The backend tier alone, with no rule to help it.
 
+use expect_test::expect;
 use spirv_lens_base::{Diagnostic, LineIndex};
 use spirv_lens_llvm::Module;
 
@@ -19,11 +20,17 @@ fn locate(major: u32, text: &str) -> Vec<Diagnostic> {
     found
 }
 
+/// Asserts the code of the first fault on each LLVM, and gives that fault as the newest has it.
 #[track_caller]
 fn in_every_version(code: &str, text: &str) -> Diagnostic {
     let found = LLVM_VERSIONS.map(|major| locate(major, text).remove(0));
     assert_eq!(found.each_ref().map(|each| each.code), [code; 3]);
     found[2].clone()
+}
+
+/// What the diagnostic marks, and what it says.
+fn describe(diagnostic: &Diagnostic, text: &str) -> String {
+    format!("{}\n  {}: {}\n", &text[diagnostic.span], diagnostic.code, diagnostic.message)
 }
 
 #[test]
@@ -43,7 +50,19 @@ define i32 @f(i32 %a) {
   %c = add i32 %a, 1
   ret i32 %b
 }";
-    assert_eq!(in_every_version("syntax/verifier", text).related.len(), 1);
+    let found = in_every_version("syntax/verifier", text);
+    expect![[r#"
+        %b = add i32 %c, 1
+          syntax/verifier: `%b = add` is not valid IR: Instruction does not dominate all uses
+    "#]]
+    .assert_eq(&describe(&found, text));
+    let related: Vec<&str> = found.related.iter().map(|each| &text[each.span]).collect();
+    expect![[r#"
+        [
+            "%c = add i32 %a, 1",
+        ]
+    "#]]
+    .assert_debug_eq(&related);
 }
 
 #[test]
@@ -92,7 +111,12 @@ define spir_kernel void @k(ptr addrspace(1) %p) !dbg !3 {
 !2 = !{i32 2, !"Debug Info Version", i32 3}
 !3 = distinct !DISubprogram(name: "k", file: !1, unit: !0, type: !DISubroutineType(types: !{}), spFlags: DISPFlagDefinition)
 !4 = !DILocation(line: 3, scope: !3)"#;
-    in_every_version("backend/cannot-legalize", text);
+    let found = in_every_version("backend/cannot-legalize", text);
+    expect![[r#"
+        %2 = atomicrmw nand ptr addrspace(1) %p, i32 %1 monotonic
+          backend/cannot-legalize: the backend cannot legalize `%2 = atomicrmw nand`
+    "#]]
+    .assert_eq(&describe(&found, text));
 }
 
 #[test]
@@ -140,6 +164,11 @@ define spir_kernel void @k(ptr addrspace(1) %p) {
   ret void
 }";
     let found = in_every_version("backend/crash", text);
+    expect![[r#"
+        %b = call spir_func i64 @_Z12get_local_idv()
+          backend/crash: llc crashes on the call to `@_Z12get_local_idv`
+    "#]]
+    .assert_eq(&describe(&found, text));
     assert!(found.notes.iter().any(|note| note.contains("bug in the backend")), "{found:?}");
 }
 
@@ -153,7 +182,12 @@ define void @main() #0 {
   store float 1.0, ptr addrspace(10) @pair ; fault
   ret void
 }";
-    assert_eq!(locate(22, &format!("{VULKAN}{text}"))[0].code, "backend/crash");
+    let text = format!("{VULKAN}{text}");
+    expect![[r#"
+        store float 1.0, ptr addrspace(10) @pair
+          backend/crash: llc crashes on this `store`
+    "#]]
+    .assert_eq(&describe(&locate(22, &text)[0], &text));
 }
 
 #[test]
@@ -169,7 +203,10 @@ define spir_kernel void @k(ptr addrspace(1) %p, i64 %wide) {
   ret void
 }";
     let found = in_every_version("backend/invalid-output", text);
-    assert!(found.message.contains("`%wide`"), "{found:?}");
+    expect![[r#"
+        %b = call spir_func i32 @id(i64 %wide)
+          backend/invalid-output: the call to `@id` becomes invalid SPIR-V for spv1.6: OpFunctionCall Argument `%wide`'s type does not match Function `%i32`'s parameter type
+    "#]].assert_eq(&describe(&found, text));
 }
 
 #[test]
@@ -213,16 +250,19 @@ define spir_kernel void @k() {
 #[test]
 fn one_fault_among_many_functions() {
     let kernel = |number: usize| {
-        let (operation, mark) =
-            if number == 137 { ("<5 x i32>", " ; fault") } else { ("<4 x i32>", "") };
         let stores = "  store volatile i32 1, ptr addrspace(1) %p\n".repeat(8);
+        let load = match number {
+            137 => "%v = load volatile <5 x i32>, ptr addrspace(1) %p ; fault",
+            _ => "%v = load volatile <4 x i32>, ptr addrspace(1) %p",
+        };
         format!(
-            "define spir_kernel void @k{number}(ptr addrspace(1) %p) {{\n{stores}  \
-             %v = load volatile {operation}, ptr addrspace(1) %p{mark}\n  ret void\n}}\n"
+            "define spir_kernel void @k{number}(ptr addrspace(1) %p) {{\n{stores}  {load}\n  \
+             ret void\n}}\n"
         )
     };
-    assert_eq!(
-        locate(22, &(0..200).map(kernel).collect::<String>())[0].code,
-        "backend/invalid-output"
-    );
+    let text: String = (0..200).map(kernel).collect();
+    expect![[r#"
+        %v = load volatile <5 x i32>, ptr addrspace(1) %p
+          backend/invalid-output: the type `<5 x i32>` in `%v = load` becomes invalid SPIR-V for spv1.6: Illegal number of components (5) for TypeVector
+    "#]].assert_eq(&describe(&locate(22, &text)[0], &text));
 }

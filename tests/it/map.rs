@@ -1,3 +1,5 @@
+//! The source map: which line of IR each row of `diff` comes from.
+
 use std::process::Command;
 
 use serde_json::Value;
@@ -15,8 +17,8 @@ fn rows(major: u32, text: &str, flags: &[&str]) -> Vec<Value> {
     ran.json()["spirv"].as_array().unwrap().clone()
 }
 
-/// Asserts for each pair that the first row with the first text is linked to the line with the
-/// second.
+/// Each link is a text in the SPIR-V, a text in the IR, and an origin. Asserts that the first row
+/// with the one is linked to the first line with the other.
 #[track_caller]
 fn assert_links(text: &str, links: &[(&str, &str, &str)]) {
     for major in LLVM_VERSIONS {
@@ -24,10 +26,8 @@ fn assert_links(text: &str, links: &[(&str, &str, &str)]) {
         for (spirv, ir, origin) in links {
             let row = rows.iter().find(|row| row["readable"].as_str().unwrap().contains(spirv));
             let row = row.unwrap_or_else(|| panic!("LLVM {major} has no `{spirv}`: {rows:#?}"));
-            assert!(
-                row["line"] == line_of(text, ir) && row["origin"] == *origin,
-                "LLVM {major}: {row}"
-            );
+            assert_eq!(row["line"], line_of(text, ir), "LLVM {major}: {row}");
+            assert_eq!(row["origin"], *origin, "LLVM {major}: {row}");
         }
     }
 }
@@ -53,15 +53,14 @@ fn instructions_types_and_capabilities() {
 fn the_rows_are_the_untagged_output() {
     for major in LLVM_VERSIONS {
         let plain = Ran::of(Command::new(llc(major).path).args(["-O0", "-o", "-"]), SAXPY).stdout;
-        let opcode = |line: &str| {
-            line.split_whitespace().find(|word| word.starts_with("Op")).map(str::to_owned)
-        };
-        let ours: Vec<_> = rows(major, SAXPY, &[])
-            .iter()
-            .filter_map(|row| opcode(row["text"].as_str()?))
-            .collect();
-        assert_eq!(ours, plain.lines().filter_map(opcode).collect::<Vec<_>>());
+        let rows = rows(major, SAXPY, &[]);
+        let ours = rows.iter().map(|row| row["text"].as_str().unwrap());
+        assert_eq!(opcodes(ours), opcodes(plain.lines()));
     }
+}
+
+fn opcodes<'a>(lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    lines.filter_map(|line| line.split_whitespace().find(|word| word.starts_with("Op"))).collect()
 }
 
 #[test]

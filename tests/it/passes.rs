@@ -1,12 +1,12 @@
+//! `passes`.
+
 use serde_json::Value;
 
 use crate::support::{LLVM_VERSIONS, clang, llc, run};
 
 fn steps(arguments: &[&str]) -> Vec<Value> {
-    run(&[&["passes", "--format", "json"], arguments].concat(), "").json()[0]["steps"]
-        .as_array()
-        .unwrap()
-        .clone()
+    let ran = run(&[&["passes", "--format", "json"], arguments].concat(), "");
+    ran.json()[0]["steps"].as_array().unwrap().clone()
 }
 
 #[test]
@@ -18,6 +18,7 @@ fn a_line_is_followed_to_spirv_on_every_llvm() {
             .flat_map(|step| step["lines"].as_array().unwrap())
             .filter(|line| line["line"] == 13)
             .map(|line| line["text"].as_str().unwrap());
+        // Each search goes on where the last one ended, so the stages have to come in this order.
         for stage in [
             "= getelementptr",
             "= call ptr addrspace(1) (i1, ptr addrspace(1), ...) @llvm.spv.gep",
@@ -28,19 +29,19 @@ fn a_line_is_followed_to_spirv_on_every_llvm() {
             assert!(texts.any(|text| text.contains(stage)), "{tool}: {stage}");
         }
         let all = Value::from(steps).to_string();
-        assert!(!["!dbg", "debug-location", "<0x"].iter().any(|tag| all.contains(tag)), "{all}");
+        for tag in ["!dbg", "debug-location", "<0x"] {
+            assert!(!all.contains(tag), "{all}");
+        }
     }
 }
 
 #[test]
 fn each_pass_that_changes_a_shader_is_explained() {
+    let shader = "samples/tour/5-structured-control-flow.ll";
     for tool in [llc(22), clang(23)] {
-        for step in &steps(&[
-            "samples/tour/5-structured-control-flow.ll",
-            "--backend",
-            tool.path.to_str().unwrap(),
-        ])[1..]
-        {
+        let steps = steps(&[shader, "--backend", tool.path.to_str().unwrap()]);
+        // The first step is the input.
+        for step in &steps[1..] {
             assert!(step["explanation"].is_string(), "{tool}: {}", step["name"]);
         }
     }
@@ -53,19 +54,14 @@ fn the_pass_that_fails_is_marked_after_those_before_it() {
     {
         let steps = steps(&[&format!("samples/broken/{file}.ll")]);
         assert!(steps.iter().any(|step| step["name"] == "emit-intrinsics"));
-        assert!(
-            steps.last().is_some_and(|last| last["name"] == pass && last["failure"].is_string()),
-            "{:#?}",
-            steps.last()
-        );
+        let last = steps.last().unwrap();
+        assert_eq!(last["name"], pass);
+        assert!(last["failure"].is_string(), "{last:#}");
     }
-    let printed = run(&["passes", "samples/broken/shader-crash.ll", "--line", "12"], "");
-    assert!(
-        printed.status == 1
-            && printed.stdout.contains("llvm.spv.ptrcast")
-            && printed.stdout.contains("fails here"),
-        "{printed:?}"
-    );
+    let ran = run(&["passes", "samples/broken/shader-crash.ll", "--line", "12"], "");
+    assert_eq!(ran.status, 1, "{ran:?}");
+    assert!(ran.stdout.contains("llvm.spv.ptrcast"), "{ran:?}");
+    assert!(ran.stdout.contains("fails here"), "{ran:?}");
 }
 
 #[test]

@@ -3,11 +3,17 @@
 use crate::support::editor::Editor;
 use crate::support::{Folder, Ran, lens, run};
 
+/// Markup of HTML, of Markdown, of a terminal and of GitHub's workflow commands.
 const NAME: &str = "</div><script>alert(1)</script> [a](b) `c` \u{1B}]0;title\u{7} %0A::error::";
 
 fn module() -> String {
     format!(
-        "; {NAME}\ndefine spir_kernel void @\"{NAME}\"(ptr addrspace(1) %\"p{NAME}\") {{\n  %\"v{NAME}\" = load volatile i32, ptr addrspace(1) %\"p{NAME}\" ; {NAME}\n  ret void\n}}\n"
+        r#"; {NAME}
+define spir_kernel void @"{NAME}"(ptr addrspace(1) %"p{NAME}") {{
+  %"v{NAME}" = load volatile i32, ptr addrspace(1) %"p{NAME}" ; {NAME}
+  ret void
+}}
+"#
     )
 }
 
@@ -30,14 +36,12 @@ fn no_command_prints_an_escape_sequence() {
             "compare --backend llvm-spirv",
         ] {
             let mut command = lens();
-            let ran = Ran::of(
-                command.env("CLICOLOR_FORCE", "1").args(arguments.split(' ')).arg("-"),
-                &text,
-            );
-            assert!(
-                ran.status < 2 && !(ran.stdout.clone() + &ran.stderr).contains("\u{1B}]"),
-                "{arguments}: {ran:?}"
-            );
+            command.env("CLICOLOR_FORCE", "1").args(arguments.split(' ')).arg("-");
+            let ran = Ran::of(&mut command, &text);
+            assert!(ran.status < 2, "{arguments}: {ran:?}");
+            for printed in [&ran.stdout, &ran.stderr] {
+                assert!(!printed.contains("\u{1B}]"), "{arguments}: {ran:?}");
+            }
         }
     }
 }
@@ -46,10 +50,8 @@ fn no_command_prints_an_escape_sequence() {
 fn html_has_only_its_own_script() {
     for text in [module(), faulty()] {
         let page = run(&["diff", "-", "--format", "html"], text).stdout;
-        assert!(
-            page.matches("<script").count() == 1 && page.contains("&lt;script&gt;alert"),
-            "{page}"
-        );
+        assert_eq!(page.matches("<script").count(), 1, "{page}");
+        assert!(page.contains("&lt;script&gt;alert"), "{page}");
     }
 }
 
@@ -70,9 +72,8 @@ fn markdown_has_no_markup_of_the_file() {
     let folder = Folder::new();
     let report = format!("{}/report.md", folder.path());
     assert_eq!(run(&["reduce", "-", "--report", &report], faulty()).status, 0);
-    for markdown in
-        [Editor::editing(&module()).hover("(1) %|\"p"), std::fs::read_to_string(report).unwrap()]
-    {
+    let hover = Editor::editing(&module()).hover("(1) %|\"p");
+    for markdown in [hover, std::fs::read_to_string(report).unwrap()] {
         let text = prose(&markdown).replace("\\<", "").replace("\\[", "");
         assert!(markdown.contains("alert") && !text.contains(['<', '[']), "{markdown}");
     }
@@ -83,22 +84,24 @@ fn nothing_in_a_project_runs_a_program_or_writes_a_file() {
     let folder = Folder::new();
     let trap = folder.script("llc", "touch \"$(dirname \"$0\")/ran\"");
     let flags = format!(
-        "-load={trap} -load-pass-plugin {trap} @{trap} -o written -time-trace -time-trace-file=written -stats-file=written $(touch written) --spirv-ext=`touch written`"
+        "-load={trap} -load-pass-plugin {trap} @{trap} -o written -time-trace \
+         -time-trace-file=written -stats-file=written $(touch written) \
+         --spirv-ext=`touch written`"
     );
     folder.file(
         "-o written.ll",
         format!("; RUN: {trap} -mtriple=spirv64 {flags} %s | {trap}; touch written\n{}", module()),
     );
-    let files = || std::fs::read_dir(folder.path()).unwrap().count();
+    let file_count = || std::fs::read_dir(folder.path()).unwrap().count();
     for arguments in ["check .", "check . --link --round-trip", "compare ."] {
         let mut command = lens();
         command
             .env_remove("SPIRV_LENS_LLC")
             .env("PATH", format!(".:{}", std::env::var("PATH").unwrap()));
         let ran = Ran::of(command.current_dir(folder.path()).args(arguments.split(' ')), "");
-        assert!(ran.status < 2 && files() == 2, "{ran:?}");
+        assert!(ran.status < 2 && file_count() == 2, "{ran:?}");
     }
     folder.file("spirv-lens.toml", format!("llc = '{trap}'"));
     run(&["check", folder.path()], "").assert_refused("unknown field `llc`");
-    assert_eq!(files(), 3);
+    assert_eq!(file_count(), 3);
 }

@@ -1,45 +1,40 @@
 //! Other backends, `compare`, `reduce`, `--round-trip` and `--link`.
 
-use std::io::{BufRead, BufReader};
+use std::process::Stdio;
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::support::{
     Folder, LLVM_VERSIONS, Ran, check, clang, files_in, kernels, lens, line_of, llc, marked_lines,
-    run,
+    output_of, run,
 };
 
 const SAXPY: &str = include_str!("../../samples/saxpy.ll");
+/// No llc can compile this. It takes the place of a `%w` in [`kernels`].
 const NAND: &str = "%w = atomicrmw nand ptr addrspace(1) %a, i32 %v monotonic";
 
 fn backends() -> Vec<String> {
-    LLVM_VERSIONS
-        .map(llc)
-        .into_iter()
-        .chain([clang(23)])
-        .map(|tool| tool.path.display().to_string())
-        .chain(["llvm-spirv".to_owned()])
-        .collect()
+    let tools = LLVM_VERSIONS.map(llc).into_iter().chain([clang(23)]);
+    let mut names: Vec<String> = tools.map(|tool| tool.path.display().to_string()).collect();
+    names.push("llvm-spirv".to_owned());
+    names
+}
+
+fn diff(backend: &str, text: &str) -> Value {
+    run(&["diff", "-", "--format", "json", "--backend", backend], text).json()
 }
 
 #[test]
 fn every_backend_maps_lines_and_says_who_it_is() {
-    for (backend, name) in
-        backends().iter().zip(["LLVM 20.", "LLVM 21.", "LLVM 22.", "clang 23.", "llvm-spirv 19."])
-    {
-        let diff = run(&["diff", "-", "--format", "json", "--backend", backend], SAXPY).json();
-        let row = diff["spirv"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .find(|row| row["text"].as_str().unwrap().contains("OpFMul"))
-            .unwrap();
-        assert!(
-            diff["backend"].as_str().unwrap().starts_with(name)
-                && row["line"] == 17
-                && row["origin"] == "exact",
-            "{diff}"
-        );
+    let names = ["LLVM 20.", "LLVM 21.", "LLVM 22.", "clang 23.", "llvm-spirv 19."];
+    for (backend, name) in backends().iter().zip(names) {
+        let diff = diff(backend, SAXPY);
+        assert!(diff["backend"].as_str().unwrap().starts_with(name), "{diff}");
+        let rows = diff["spirv"].as_array().unwrap();
+        let row = rows.iter().find(|row| row["text"].as_str().unwrap().contains("OpFMul")).unwrap();
+        assert_eq!(row["line"], 17, "{name}");
+        assert_eq!(row["origin"], "exact", "{name}");
     }
 }
 
@@ -55,81 +50,64 @@ fn every_backend_has_its_failure_located() {
     }
     let text = kernels(4).replace("%w = add i32 %v, 2", NAND);
     let found = check(&text, &["--backend", "llvm-spirv"]).json();
-    assert_eq!(
-        (&found[0]["line"], &found[0]["source"]),
-        (&json!(line_of(&text, NAND)), &json!("llvm-spirv"))
-    );
+    assert_eq!(found[0]["line"], line_of(&text, NAND));
+    assert_eq!(found[0]["source"], "llvm-spirv");
 }
 
 #[test]
 fn a_backend_too_old_for_the_file_is_reported_as_that() {
     let text = SAXPY.replace("addrspace(1) %x, ptr", "addrspace(1) dead_on_return %x, ptr");
     for backend in ["llc-20", "llvm-spirv"] {
-        assert_eq!(
-            check(&text, &["--backend", backend]).errors(),
-            [(6, "backend/too-old".to_owned())]
-        );
+        let found = check(&text, &["--backend", backend]);
+        assert_eq!(found.errors(), [(6, "backend/too-old".to_owned())]);
+        // The message names the tool's exact version.
+        let problems = found.problems_in(&text);
+        assert!(problems.starts_with("line 6: dead_on_return\n"), "{problems}");
     }
     check(SAXPY, &["--backend", "llc-7"]).assert_refused("there is no program `llc-7`");
 }
 
 #[test]
 fn compare_shows_a_failure_that_a_later_llvm_has_mended() {
+    let case = "tests/cases/cast-llvm-used-constant.ll";
     let ran = run(
-        &[
-            "compare",
-            "tests/cases/cast-llvm-used-constant.ll",
-            "--format",
-            "json",
-            "--backend",
-            "llc-22",
-            "--backend",
-            "clang-23",
-        ],
+        &["compare", case, "--format", "json", "--backend", "llc-22", "--backend", "clang-23"],
         "",
     );
-    assert_eq!(
-        (
-            ran.status,
-            &ran.json()[0]["backends"][0]["verdict"],
-            &ran.json()[0]["backends"][1]["verdict"]
-        ),
-        (1, &json!("fails"), &json!("valid"))
-    );
-    assert!(
-        run(&["compare", "samples/saxpy.ll"], "")
-            .stdout
-            .lines()
-            .filter(|line| line.ends_with("valid"))
-            .count()
-            >= 5
-    );
+    assert_eq!(ran.status, 1);
+    let backends = &ran.json()[0]["backends"];
+    assert_eq!(backends[0]["verdict"], "fails");
+    assert_eq!(backends[1]["verdict"], "valid");
 }
 
 #[test]
-fn compare_ignores_ids_and_order_and_shows_the_line_that_changed() {
+fn compare_uses_every_backend_unless_some_are_named() {
+    let printed = run(&["compare", "samples/saxpy.ll"], "").stdout;
+    assert!(printed.lines().filter(|line| line.ends_with("valid")).count() >= 5, "{printed}");
+}
+
+#[test]
+fn compare_ignores_ids_and_order() {
+    assert_ne!(diff("llc-21", SAXPY)["spirv"], diff("llc-22", SAXPY)["spirv"]);
+    assert_eq!(run(&["compare", "-", "--backend", "llc-21"], SAXPY).status, 0);
+}
+
+#[test]
+fn compare_shows_the_line_or_the_capability_that_changed() {
     let folder = Folder::new();
     let compare = |edit: &str| {
         run(&["compare", "-", "--format", "json", "--backend", &folder.llc_after(edit)], kernels(2))
     };
-    let [old, new] = ["llc-21", "llc-22"].map(|backend| {
-        run(&["diff", "-", "--format", "json", "--backend", backend], SAXPY).json()["spirv"].clone()
-    });
-    assert!(old != new && run(&["compare", "-", "--backend", "llc-21"], SAXPY).status == 0);
     assert_eq!(compare("").status, 0);
-    let changed = compare("s/add i32 %v, 1/sub i32 %v, 1/").json()[0]["lines"].clone();
-    assert_eq!(
-        changed,
-        json!([{"line": 15, "spirv": [["%w = OpIAdd %i32 %v %i32_1"], ["%w = OpISub %i32 %v %i32_1"]]}])
-    );
-    let wider =
-        compare("s/^define spir_kernel void @k0/@wide = addrspace(1) global double 1.0\\n&/")
-            .json()[0]["capabilities"]
-            .clone();
-    assert!(
-        wider.as_array().unwrap().contains(&json!({"name": "Float64", "declared": [false, true]})),
-        "{wider}"
-    );
+
+    let subtracts = compare("s/add i32 %v, 1/sub i32 %v, 1/").json();
+    let spirv = json!([["%w = OpIAdd %i32 %v %i32_1"], ["%w = OpISub %i32 %v %i32_1"]]);
+    assert_eq!(subtracts[0]["lines"], json!([{"line": 15, "spirv": spirv}]));
+
+    let add_double = r"s/^define spir_kernel void @k0/@wide = addrspace(1) global double 1.0\n&/";
+    let wider = compare(add_double).json();
+    let float64 = json!({"name": "Float64", "declared": [false, true]});
+    assert!(wider[0]["capabilities"].as_array().unwrap().contains(&float64), "{wider}");
 }
 
 #[test]
@@ -142,42 +120,34 @@ fn compare_lists_the_files_of_a_folder_that_a_patch_changes() {
     ] {
         folder.file(&format!("tests/{name}"), text);
     }
-    let ran = Ran::of(
-        lens().current_dir(folder.path()).args([
-            "compare",
-            "tests",
-            "--backend",
-            &folder.llc_after("s/nand/and/;s/fmul/fdiv/"),
-        ]),
-        "",
-    );
-    assert!(
-        ran.stdout.starts_with(
-            "tests/code.ll: the code differs on 1 line\ntests/verdict.ll: fails → valid\n2 of 3 files changed"
-        ),
-        "{ran:?}"
-    );
+    let patched = folder.llc_after("s/nand/and/;s/fmul/fdiv/");
+    let arguments = ["compare", "tests", "--backend", &patched];
+    let ran = Ran::of(lens().current_dir(folder.path()).args(arguments), "");
+    let expected = "tests/code.ll: the code differs on 1 line\n\
+                    tests/verdict.ll: fails → valid\n\
+                    2 of 3 files changed";
+    assert!(ran.stdout.starts_with(expected), "{ran:?}");
 }
 
 #[test]
 fn each_case_reduces_with_its_fault_kept() {
-    let cases = files_in("tests/cases").into_iter().filter(|path| {
-        path.extension().unwrap() == "ll" && !path.to_str().unwrap().ends_with(".ok.ll")
-    });
-    for path in cases {
+    let error_codes = |text: &str| -> Vec<String> {
+        check(text, &[]).errors().into_iter().map(|(_, code)| code).collect()
+    };
+    for path in files_in("tests/cases") {
+        let name = path.to_str().unwrap();
+        if !name.ends_with(".ll") || name.ends_with(".ok.ll") {
+            continue;
+        }
         let text = std::fs::read_to_string(&path).unwrap();
-        let (fault, reduced) = (check(&text, &[]).errors().remove(0), run(&["reduce", "-"], &text));
-        assert!(
-            reduced.status == 0 && reduced.stdout.starts_with("; RUN: llc -mtriple="),
-            "{path:?}: {reduced:?}"
-        );
-        let codes: Vec<_> =
-            check(&reduced.stdout, &[]).errors().into_iter().map(|each| each.1).collect();
-        assert_eq!(codes, [fault.1], "{path:?}: {}", reduced.stdout);
-        assert!(
-            marked_lines(&reduced.stdout).is_empty()
-                && reduced.stdout.matches("poison").count() <= text.matches("poison").count()
-        );
+        let ran = run(&["reduce", "-"], &text);
+        assert_eq!(ran.status, 0, "{name}: {ran:?}");
+        let reduced = ran.stdout;
+        assert!(reduced.starts_with("; RUN: llc -mtriple="), "{name}: {reduced}");
+        assert_eq!(error_codes(&reduced), error_codes(&text)[..1], "{name}: {reduced}");
+        assert!(marked_lines(&reduced).is_empty(), "{name}: {reduced}");
+        let has_new_poison = reduced.matches("poison").count() > text.matches("poison").count();
+        assert!(!has_new_poison, "{name}: {reduced}");
     }
 }
 
@@ -186,10 +156,8 @@ fn a_fault_among_many_functions_reduces_to_a_few_lines_on_every_backend() {
     let text = kernels(300).replace("%w = add i32 %v, 200\n", "%w = call i32 asm \"\", \"=r\"()\n");
     for backend in backends() {
         let reduced = run(&["reduce", "-", "--backend", &backend], &text).stdout;
-        assert!(
-            reduced.lines().count() <= 10 && reduced.contains("@k200") && reduced.contains(" asm "),
-            "{reduced}"
-        );
+        assert!(reduced.lines().count() <= 10, "{reduced}");
+        assert!(reduced.contains("@k200") && reduced.contains(" asm "), "{reduced}");
     }
 }
 
@@ -202,44 +170,37 @@ fn reduce_keeps_to_the_chosen_fault_and_writes_a_report() {
             .stdout;
     assert!(reduced.contains("atomicrmw nand") && !reduced.contains("fadd"), "{reduced}");
     let report = std::fs::read_to_string(report).unwrap();
-    assert!(
-        [
-            reduced.trim(),
-            "Versions: LLVM 22.",
-            "-filetype=obj test.ll",
-            "in the pass \"Legalizer\""
-        ]
-        .iter()
-        .all(|part| report.contains(part)),
-        "{report}"
-    );
+    for part in
+        [reduced.trim(), "Versions: LLVM 22.", "-filetype=obj test.ll", "in the pass \"Legalizer\""]
+    {
+        assert!(report.contains(part), "no `{part}` in\n{report}");
+    }
     run(&["reduce", "samples/saxpy.ll"], "").assert_refused("nothing to reduce");
 }
 
 #[test]
 fn an_interrupted_reduction_gives_the_best_so_far() {
     let folder = Folder::new();
-    let (input, signal) = (
-        folder.file("in.ll", kernels(40).replace("%w = add i32 %v, 20\n", &format!("{NAND}\n"))),
-        format!("{}/signal", folder.path()),
-    );
-    crate::support::output_of("mkfifo", &[&signal], "");
+    let text = kernels(40).replace("%w = add i32 %v, 20\n", &format!("{NAND}\n"));
+    let input = folder.file("in.ll", text);
+    let fifo = format!("{}/fifo", folder.path());
+    output_of("mkfifo", &[&fifo], "");
     // Only the reduction makes a parameter of `%v`.
-    let llc = folder.llc_that("i32 %v)", &format!("echo > '{signal}'; exec sleep 600"));
+    let llc = folder.llc_that("i32 %v)", &format!("echo > '{fifo}'; exec sleep 600"));
     let child = lens()
         .args(["reduce", &input, "--llc", &llc])
-        .stdout(std::process::Stdio::piped())
-        .stderr(std::process::Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    BufReader::new(std::fs::File::open(&signal).unwrap()).read_line(&mut String::new()).unwrap();
-    crate::support::output_of("kill", &["-INT", &child.id().to_string()], "");
+
+    // This returns once the reduction has come that far.
+    std::fs::read(&fifo).unwrap();
+    output_of("kill", &["-INT", &child.id().to_string()], "");
     let output = child.wait_with_output().unwrap();
-    let text = String::from_utf8(output.stdout).unwrap();
-    assert!(
-        output.status.code() == Some(130) && text.contains(NAND) && !text.contains("@k21"),
-        "{text}"
-    );
+    assert_eq!(output.status.code(), Some(130));
+    let reduced = String::from_utf8(output.stdout).unwrap();
+    assert!(reduced.contains(NAND) && !reduced.contains("@k21"), "{reduced}");
 }
 
 #[test]
@@ -251,49 +212,71 @@ declare spir_func <4 x float> @_Z6vload4mPU3AS1f(i64, ptr addrspace(1))
 define spir_kernel void @k(ptr addrspace(1) %p, float %x) {
   %whole = alloca float
   %part = call spir_func float @_Z5fractfPf(float %x, ptr %whole)
-  %zeros = call spir_func i32 @_Z3clzj(i32 7) ; fault
-  %four = call spir_func <4 x float> @_Z6vload4mPU3AS1f(i64 0, ptr addrspace(1) %p) ; fault
+  %zeros = call spir_func i32 @_Z3clzj(i32 7)
+  %four = call spir_func <4 x float> @_Z6vload4mPU3AS1f(i64 0, ptr addrspace(1) %p)
   ret void
 }";
-    let found: Vec<Value> = check(text, &["--round-trip"])
-        .diagnostics()
-        .into_iter()
-        .filter(|each| each["code"] == "builtin/round-trip")
-        .collect();
-    assert_eq!(
-        found.iter().map(|each| each["line"].as_u64().unwrap() as u32).collect::<Vec<_>>(),
-        marked_lines(text),
-        "{found:#?}"
-    );
-    assert_eq!(found[0]["message"], "`@_Z3clzj` comes back from SPIR-V as `@_Z3clzi`");
+    expect![[r#"
+        line 8: @_Z3clzj
+          warning[builtin/round-trip]: `@_Z3clzj` comes back from SPIR-V as `@_Z3clzi`
+        line 9: @_Z6vload4mPU3AS1f
+          warning[builtin/round-trip]: `@_Z6vload4mPU3AS1f` comes back from SPIR-V as `@_Z6vload4mPU3AS1Kf`
+    "#]].assert_eq(&check(text, &["--round-trip"]).problems_in(text));
     assert_eq!(check(SAXPY, &["--round-trip"]).stdout, "[]\n");
 }
 
-#[test]
-fn linking_reports_every_import_that_fails_and_every_symbol_that_is_lost() {
+const LIBRARY: &str = "define spir_func void @fill(ptr addrspace(1) %p) {
+  store float 1.0, ptr addrspace(1) %p
+  ret void
+}
+define spir_func void @fine() {
+  ret void
+}
+";
+
+/// A kernel that calls `@fine`, and then makes these `calls`.
+fn program(calls: &str) -> String {
+    format!(
+        "declare spir_func void @fill(ptr addrspace(1))
+declare spir_func void @absent()
+declare spir_func void @fine()
+define spir_kernel void @k(ptr addrspace(1) %p) {{
+  call spir_func void @fine()
+{calls}  ret void
+}}
+"
+    )
+}
+
+/// The problems of `text` when it is linked with [`LIBRARY`].
+fn link(text: &str) -> String {
     let folder = Folder::new();
-    let library = folder.file("library.ll", "define spir_func void @fill(ptr addrspace(1) %p) {\n  store float 1.0, ptr addrspace(1) %p\n  ret void\n}\ndefine spir_func void @fine() {\n  ret void\n}\n");
-    let link = |text: &str| {
-        run(&["check", "--link", "--format", "json", &folder.file("main.ll", text), &library], "")
-    };
-    let program = |calls: &str| {
-        format!(
-            "declare spir_func void @fill(ptr addrspace(1))\ndeclare spir_func void @absent()\ndeclare spir_func void @fine()\ndefine spir_kernel void @k(ptr addrspace(1) %p) {{\n  call spir_func void @fine()\n{calls}  ret void\n}}\n"
-        )
-    };
-    let failed = link(&program(
-        "  call spir_func void @fill(ptr addrspace(1) %p)\n  call spir_func void @absent()\n",
-    ));
-    assert_eq!(
-        failed.errors(),
-        [(1, "call/mismatched-import".to_owned()), (2, "call/unresolved-import".to_owned())]
-    );
-    assert!(failed.stdout.contains("library.ll:1 defines it as"), "{failed:?}");
-    assert_eq!(link(&program("")).stdout, "[]\n");
-    let kept = "@llvm.compiler.used = appending global [1 x ptr] [ptr @absent], section \"llvm.metadata\"\n";
-    let lost = link(&(program("") + kept)).diagnostics();
-    assert!(
-        lost.iter().any(|each| each["code"] == "global/lost-symbol" && each["line"] == 8),
-        "{lost:#?}"
-    );
+    folder.file("main.ll", text);
+    folder.file("library.ll", LIBRARY);
+    let arguments = ["check", "--link", "--format", "json", "main.ll", "library.ll"];
+    Ran::of(lens().current_dir(folder.path()).args(arguments), "").problems_in(text)
+}
+
+#[test]
+fn linking_reports_every_import_that_fails() {
+    assert_eq!(link(&program("")), "");
+    let calls =
+        "  call spir_func void @fill(ptr addrspace(1) %p)\n  call spir_func void @absent()\n";
+    expect![[r#"
+        line 1: @fill
+          error[call/mismatched-import]: `fill` is imported as `fn(ptr<CrossWorkgroup, u8>) -> void`, and library.ll:1 defines it as `fn(ptr<CrossWorkgroup, f32>) -> void`
+        line 2: @absent
+          error[call/unresolved-import]: no module defines `absent`
+    "#]].assert_eq(&link(&program(calls)));
+}
+
+#[test]
+fn linking_reports_a_symbol_that_is_lost() {
+    let used = r#"@llvm.compiler.used = appending global [1 x ptr] [ptr @absent], section "llvm.metadata""#;
+    expect![[r#"
+        line 8: @llvm.compiler.used
+          warning[global/used-list]: SPIR-V has no way to keep the symbols in `@llvm.compiler.used` alive
+        line 8: @absent
+          warning[global/lost-symbol]: `@absent` is listed in `@llvm.compiler.used`, and is gone after the backend
+    "#]].assert_eq(&link(&(program("") + used)));
 }
