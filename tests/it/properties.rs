@@ -146,7 +146,7 @@ fn fresh(language: Language, text: &str) -> Analysis {
     engine.analyze(Arc::new(Document::new(None, language, text))).unwrap()
 }
 
-/// Every answer, for the whole text and at each offset, after checking that its spans are in the text.
+/// Every answer, for the whole text and at each offset. Asserts that their spans are in the text.
 fn answers(analysis: &Analysis, offsets: &[u32]) -> Vec<String> {
     let whole = analysis.document().text().whole();
     let mut diagnostics = analysis.known_diagnostics();

@@ -29,8 +29,8 @@ fn add_to_preamble(module: &Assembly, previous: Option<Inst>, text: &str) -> Opt
     Some(vec![Edit::insert(first.span().start, format!("{text}\n{}", first.indentation()))])
 }
 
-/// Puts `result = operation` on a line of its own after `previous` and its comment. If `previous` is
-/// indented, the two opcodes are in the same column, as spirv-dis has them.
+/// Puts `result = operation` on a line of its own after `previous` and its comment. If `previous`
+/// is indented, the two opcodes are in the same column, as spirv-dis has them.
 pub(super) fn insert_after(previous: Inst, result: Option<&str>, operation: &str) -> Edit {
     let assignment = match result {
         Some(name) => format!("{name} = "),

@@ -1,7 +1,7 @@
 //! The rules for SPIR-V assembly. Each error is one that spirv-as or spirv-val gives too.
 //!
-//! There is a folder for each family of rules, and in it a file for each rule. The files beside this
-//! one are what the rules share.
+//! There is a folder for each family of rules, and in it a file for each rule. The files beside
+//! this one are what the rules share.
 
 mod access_chain;
 mod builtin;

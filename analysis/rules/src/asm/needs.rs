@@ -132,7 +132,7 @@ fn for_image_type(image: Inst) -> Option<&'static str> {
 }
 
 fn for_atomic(atomic: Inst, op: Op) -> Option<&'static str> {
-    // `OpAtomicStore` has no result, and its value follows the pointer, the scope and the semantics.
+    // `OpAtomicStore` has no result, and its value is its last operand.
     let ty = atomic.ty().or_else(|| atomic.input(3)?.ty())?;
     match (op, ty.width()?) {
         (_, 64) if ty.is(Op::TypeInt) => Some("Int64Atomics"),

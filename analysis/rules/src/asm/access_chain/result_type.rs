@@ -77,8 +77,8 @@ fn mismatch(instruction: Inst, chain: Chain, result: Inst, wanted: Wanted) -> Op
     None
 }
 
-/// The name of the right pointer type, and the edits that write it at `span`. A type that the module
-/// lacks is declared under the name that spirv-dis would give it, unless that is taken.
+/// The name of the right pointer type, and the edits that write it at `span`. A type that the
+/// module lacks is declared under the name that spirv-dis would give it, unless that is taken.
 fn retype(context: &Context, span: Span, wanted: Wanted) -> Option<(String, Vec<Edit>)> {
     let Wanted { class, pointee } = wanted;
     if let Some(name) = context.pointer_type(class, pointee) {

@@ -75,7 +75,8 @@ fn changed_pointee(instruction: Inst, cast: &Cast) -> Option<Finding> {
         return None;
     }
     let message = format!(
-        "a cast between storage classes keeps the pointee, but {} points to {} and the result to {}",
+        "a cast between storage classes keeps the pointee, but {} points to {} and \
+         the result to {}",
         code(cast.source_name),
         describe(before),
         describe(after)

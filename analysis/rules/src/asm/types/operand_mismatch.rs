@@ -138,7 +138,8 @@ fn expect_type(instruction: Inst, operand: &Operand, wanted: Inst, owner: &str) 
     Some(RULE.error_on(instruction, operand, message))
 }
 
-/// Blames `operand` unless it is a scalar of this `kind`, or a vector of them. `noun` names the kind.
+/// Blames `operand` unless it is a scalar of this `kind`, or a vector of them. `noun` is the word
+/// for that kind in the message.
 fn expect_kind(instruction: Inst, operand: &Operand, kind: Op, noun: &str) -> Option<Finding> {
     use Op::*;
     let given = instruction.resolve(operand)?.ty()?;
