@@ -1,207 +1,143 @@
-//! Runs the examples on each rule's page, and the one-fault cases.
+//! The rules beside the real tools: that the tools agree with each page, and what a rule reads in
+//! llc's output. What a rule says by itself is tested in `analysis/rules/tests`, with no tool.
+
+#[path = "../../analysis/rules/tests/support/examples.rs"]
+mod examples;
 
 use serde_json::Value;
-use spirv_lens_engine::{PAGES, Page};
+use spirv_lens_engine::Page;
 
-use crate::support::{Folder, VULKAN, check, files_in, marked_lines, run};
-
-/// The code blocks under a heading, each with the extension of its language.
-fn examples(page: &Page, heading: &str) -> Vec<(&'static str, &'static str)> {
-    let sections = page.text.split("\n## ").filter(|section| section.starts_with(heading));
-    let blocks = sections.flat_map(|section| section.split("```").skip(1).step_by(2));
-    blocks
-        .map(|block| block.split_once('\n').unwrap())
-        .map(|(language, text)| (if language == "llvm" { "ll" } else { language }, text))
-        .collect()
-}
+use self::examples::examples;
+use crate::support::{Folder, VULKAN, check, files_in, line_of, marked_lines, run};
 
 fn diagnostics(path: &str, flags: &[&str]) -> Vec<Value> {
     run(&[&["check", path, "--format", "json"], flags].concat(), "").diagnostics()
 }
 
-#[test]
-fn each_bad_example_has_its_fault_and_the_tools_agree() {
-    let (folder, mut count) = (Folder::new(), 0);
-    for (page, (extension, text)) in PAGES
-        .iter()
-        .flat_map(|page| examples(page, "Bad").into_iter().map(move |each| (page, each)))
-    {
-        let path = folder.file(&format!("bad.{extension}"), text);
-        let is_built_in = !page.code.starts_with("backend/") && page.code != "syntax/verifier";
-        for flags in [&[][..], &["--no-backend"]].into_iter().take(1 + usize::from(is_built_in)) {
-            let found = diagnostics(&path, flags);
-            let context = format!("{} {flags:?}: {found:#?}", page.code);
-            let own: Vec<_> = found.iter().filter(|each| each["code"] == page.code).collect();
-            assert_eq!(
-                own.iter().map(|each| each["line"].as_u64().unwrap() as u32).collect::<Vec<_>>(),
-                marked_lines(text),
-                "{context}"
-            );
-            assert!(
-                found.iter().all(|each| each["code"] == page.code || each["severity"] != "error"),
-                "{context}"
-            );
-            let is_confirmed = own[0]["source"] != "spirv-lens"
-                || own[0]["notes"].to_string().contains(" (LLVM 22")
-                || own[0]["notes"].to_string().contains(" (SPIRV-Tools");
-            assert!(
-                !flags.is_empty()
-                    || is_confirmed
-                    || own[0]["silent"] == true
-                    || own[0]["severity"] != "error",
-                "{context}"
-            );
-        }
-        count += 1;
-    }
-    assert!(count > 45);
+fn is_error(diagnostic: &Value) -> bool {
+    diagnostic["severity"] == "error"
+}
+
+fn number(value: &Value) -> u32 {
+    value.as_u64().unwrap() as u32
 }
 
 #[test]
-fn each_good_example_is_clean() {
+fn each_bad_example_has_its_fault_and_the_tools_agree() {
     let folder = Folder::new();
-    for (page, (extension, text)) in PAGES
-        .iter()
-        .flat_map(|page| examples(page, "Good").into_iter().map(move |each| (page, each)))
-    {
-        for flags in [&[][..], &["--no-backend"]] {
-            assert_eq!(
-                diagnostics(&folder.file(&format!("good.{extension}"), text), flags),
-                [] as [Value; 0],
-                "{} {flags:?}",
-                page.code
-            );
+    let examples = examples("Bad");
+    assert!(examples.len() > 45);
+
+    for example in examples {
+        let found = diagnostics(&folder.file(example.file_name, example.text), &[]);
+        let context = format!("{}: {found:#?}", example.code);
+        let (own, others): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|each| each["code"] == example.code);
+
+        let blamed: Vec<u32> = own.iter().map(|each| number(&each["line"])).collect();
+        assert_eq!(blamed, marked_lines(example.text), "{context}");
+        assert!(!others.iter().any(is_error), "{context}");
+        if is_error(&own[0]) && own[0]["silent"] != true {
+            assert!(has_a_tools_words(&own[0]), "{context}");
         }
+    }
+}
+
+fn has_a_tools_words(diagnostic: &Value) -> bool {
+    let notes = diagnostic["notes"].to_string();
+    diagnostic["source"] != "spirv-lens"
+        || notes.contains(" (LLVM 22")
+        || notes.contains(" (SPIRV-Tools")
+}
+
+#[test]
+fn the_tools_accept_each_good_example() {
+    let folder = Folder::new();
+    for example in examples("Good") {
+        let found = diagnostics(&folder.file(example.file_name, example.text), &[]);
+        assert!(found.is_empty(), "{}: {found:#?}", example.code);
     }
 }
 
 /// Applies the first fix, also one that only guesses.
 #[test]
 fn each_fix_cures_its_example() {
-    let (folder, mut count) = (Folder::new(), 0);
-    for (page, (extension, text)) in PAGES
-        .iter()
-        .flat_map(|page| examples(page, "Bad").into_iter().map(move |each| (page, each)))
-    {
-        let name = format!("fixed.{extension}");
-        let found = diagnostics(&folder.file(&name, text), &["--no-backend"]);
-        let Some(edits) = found
-            .iter()
-            .find(|each| each["code"] == page.code)
-            .and_then(|own| own["fixes"][0]["edits"].as_array())
-        else {
-            continue;
-        };
-        let offset = |line: &Value, column: &Value| {
-            text.split_inclusive('\n')
-                .take(line.as_u64().unwrap() as usize - 1)
-                .map(str::len)
-                .sum::<usize>()
-                + column.as_u64().unwrap() as usize
-                - 1
-        };
-        let mut edits: Vec<_> = edits
-            .iter()
-            .map(|edit| {
-                (
-                    offset(&edit["line"], &edit["column"]),
-                    offset(&edit["end_line"], &edit["end_column"]),
-                    edit["text"].as_str().unwrap(),
-                )
-            })
-            .collect();
-        edits.sort();
-        let mut fixed = text.to_owned();
-        edits.into_iter().rev().for_each(|(start, end, new)| fixed.replace_range(start..end, new));
-        let left = diagnostics(&folder.file(&name, &fixed), &[]);
-        assert!(
-            left.iter().all(|each| each["severity"] != "error"),
-            "{}:\n{fixed}\n{left:#?}",
-            page.code
-        );
-        count += 1;
+    let folder = Folder::new();
+    let mut cured = 0;
+    for example in examples("Bad") {
+        let found = diagnostics(&folder.file(example.file_name, example.text), &["--no-backend"]);
+        let Some(own) = found.iter().find(|each| each["code"] == example.code) else { continue };
+        let Some(edits) = own["fixes"][0]["edits"].as_array() else { continue };
+
+        let fixed = apply(example.text, edits);
+        let left = diagnostics(&folder.file(example.file_name, &fixed), &[]);
+        assert!(!left.iter().any(is_error), "{}:\n{fixed}\n{left:#?}", example.code);
+        cured += 1;
     }
-    assert!(count > 15);
+    assert!(cured > 15);
+}
+
+/// The ASCII `text` after the edits of a fix in JSON.
+fn apply(text: &str, edits: &[Value]) -> String {
+    let offset = |line: &Value, column: &Value| {
+        let lines_before = text.split_inclusive('\n').take(number(line) as usize - 1);
+        lines_before.map(str::len).sum::<usize>() + number(column) as usize - 1
+    };
+    let mut replacements = Vec::new();
+    for edit in edits {
+        let start = offset(&edit["line"], &edit["column"]);
+        let end = offset(&edit["end_line"], &edit["end_column"]);
+        replacements.push((start, end, edit["text"].as_str().unwrap()));
+    }
+    replacements.sort();
+
+    let mut fixed = text.to_owned();
+    for (start, end, new) in replacements.into_iter().rev() {
+        fixed.replace_range(start..end, new);
+    }
+    fixed
 }
 
 #[test]
-fn the_docs_list_every_page_and_explain_prints_it() {
-    for page in PAGES {
-        assert!(page.text.starts_with(&format!("# {}\n", page.code)));
-        let row = format!("(../analysis/rules/pages/{}.md) | {} |", page.code, page.summary());
-        assert!(include_str!("../../docs/rules.md").contains(&row), "{row}");
-    }
-    assert_eq!(
-        run(&["explain", "call/kernel"], "").stdout,
-        Page::find("call/kernel").unwrap().text
-    );
+fn explain_prints_a_page() {
+    let page = Page::find("call/kernel").unwrap();
+    assert_eq!(run(&["explain", "call/kernel"], "").stdout, page.text);
     run(&["explain", "call/kernal"], "").assert_refused("did you mean `call/kernel`?");
 }
 
 #[test]
 fn each_case_has_one_error_on_its_line_and_its_twin_has_none() {
     let all = diagnostics("tests/cases", &[]);
-    for path in files_in("tests/cases").into_iter().filter(|path| path.extension().unwrap() != "md")
-    {
+    for path in files_in("tests/cases") {
+        if path.extension().unwrap() == "md" {
+            continue;
+        }
         let name = format!("tests/cases/{}", path.file_name().unwrap().display());
         let errors: Vec<_> =
-            all.iter().filter(|each| each["file"] == name && each["severity"] == "error").collect();
+            all.iter().filter(|each| each["file"] == name && is_error(each)).collect();
         let marked = marked_lines(&std::fs::read_to_string(&path).unwrap());
-        let blames = |error: &&Value| {
-            error["line"] == marked[0]
-                || error["related"].as_array().unwrap().iter().any(|each| each["line"] == marked[0])
-        };
-        assert!(errors.len() == marked.len() && errors.iter().all(blames), "{name}: {errors:#?}");
+        assert_eq!(errors.len(), marked.len(), "{name}: {errors:#?}");
+        assert!(errors.iter().all(|error| points_to(error, marked[0])), "{name}: {errors:#?}");
     }
 }
 
+fn points_to(diagnostic: &Value, line: u32) -> bool {
+    let related = diagnostic["related"].as_array().unwrap();
+    diagnostic["line"] == line || related.iter().any(|place| place["line"] == line)
+}
+
 #[test]
-fn all_faults_show_at_once_with_no_tool() {
+fn a_warning_about_dead_code_stays_when_the_tools_accept_the_module() {
     let text = "
-define spir_kernel void @k(ptr addrspace(2) %c, ptr addrspace(1) %p) {
-  %g = addrspacecast ptr addrspace(2) %c to ptr addrspace(4) ; fault
-  %v = load volatile i32, ptr addrspace(4) %g
-  %s = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic ; fault
-  %t = add i32 %v, ; fault
-  store i128 1, ptr addrspace(1) %p ; fault
-  store i128 2, ptr addrspace(1) %p
-  %u = fadd i32 %v, %v ; fault
-  ret i32 0 ; fault
-}";
-    assert_eq!(check(text, &["--no-backend"]).error_lines(), marked_lines(text));
-}
-
-#[test]
-fn a_fault_in_dead_code_is_a_warning() {
-    let text = "define spir_kernel void @k(ptr addrspace(2) %c) {\n  %g = addrspacecast ptr addrspace(2) %c to ptr addrspace(4)\n  ret void\n}";
-    for flags in [&[][..], &["--no-backend"]] {
-        assert_eq!(check(text, flags).json()[0]["severity"], "warning");
-    }
-}
-
-#[test]
-fn a_path_has_the_names_from_debug_info() {
-    let text = r#"
-%struct.Light = type { float, i32 }
-%struct.Scene = type { i32, [4 x %struct.Light] }
-@scene = internal addrspace(10) global %struct.Scene zeroinitializer
-define void @main() #0 {
-  store i32 1, ptr addrspace(10) getelementptr (i8, ptr addrspace(10) @scene, i32 24)
+define spir_kernel void @k(ptr addrspace(2) %c) {
+  %g = addrspacecast ptr addrspace(2) %c to ptr addrspace(4)
   ret void
-}
-!0 = !DICompositeType(tag: DW_TAG_structure_type, name: "Scene")
-!1 = !DIDerivedType(tag: DW_TAG_member, name: "lights", scope: !0, baseType: null, offset: 32)
-!2 = !DICompositeType(tag: DW_TAG_structure_type, name: "Light")
-!3 = !DIDerivedType(tag: DW_TAG_member, name: "colour", scope: !2, baseType: null, offset: 32)"#;
-    let found = check(&format!("{VULKAN}{text}"), &["--no-backend"]).json();
-    assert_eq!(
-        found[0]["message"],
-        "byte offset 24 is `.lights[2].colour` (`i32`) of `@scene` (`%struct.Scene`)"
-    );
+}";
+    assert_eq!(check(text, &[]).json()[0]["severity"], "warning");
 }
 
 #[test]
-fn a_name_that_disagrees_with_the_deduced_pointee_is_a_warning() {
+fn a_warning_about_a_mangled_name_stays_when_the_tools_accept_the_module() {
     let text = "
 declare spir_func float @_Z5fractfPi(float, ptr)
 define spir_kernel void @k() {
@@ -210,8 +146,57 @@ define spir_kernel void @k() {
   ret void
 }";
     let found = check(text, &[]).json();
+    assert_eq!(found[0]["severity"], "warning");
+    assert_eq!(found[0]["fixes"][0]["title"], "Call @_Z5fractfPf");
+}
+
+/// The last note of the only diagnostic of a shader, which must be silent and on the line of `%p`.
+#[track_caller]
+fn note_from_the_output(body: &str) -> String {
+    let text = format!("{VULKAN}{body}");
+    let found = check(&text, &[]).diagnostics();
+    let [only] = &found[..] else { panic!("{found:#?}") };
+    assert_eq!(only["line"], line_of(&text, "%p ="), "{only:#?}");
+    assert_eq!(only["silent"], true, "{only:#?}");
+    only["notes"].as_array().unwrap().last().unwrap().as_str().unwrap().to_owned()
+}
+
+#[test]
+fn the_output_shows_which_byte_a_dropped_index_leads_to() {
+    let body = "
+@g = internal addrspace(10) global { i32, i32 } zeroinitializer
+define void @main() #0 {
+  %p = getelementptr { i32, i32 }, ptr addrspace(10) @g, i32 1, i32 1
+  store i32 1, ptr addrspace(10) %p
+  ret void
+}";
+    assert_eq!(note_from_the_output(body), "the IR addresses byte 12, and the output byte 4");
+}
+
+#[test]
+fn the_output_shows_an_index_that_is_out_of_bounds() {
+    let body = "
+@g = internal addrspace(10) global [2 x i32] zeroinitializer
+define void @main() #0 {
+  %p = getelementptr [2 x i32], ptr addrspace(10) @g, i32 1, i32 3
+  store i32 1, ptr addrspace(10) %p
+  ret void
+}";
     assert_eq!(
-        (&found[0]["severity"], &found[0]["fixes"][0]["title"]),
-        (&"warning".into(), &"Call @_Z5fractfPf".into())
+        note_from_the_output(body),
+        "the access chain in the output has an index that is out of bounds"
     );
+}
+
+#[test]
+fn a_capability_that_no_instruction_needs_is_blamed_on_the_triple() {
+    let folder = Folder::new();
+    folder.file("spirv-lens.toml", "capabilities = ['Kernel']");
+    let text = "; An empty module.\ntarget triple = \"spirv64\"\n";
+    let found = diagnostics(&folder.file("a.ll", text), &[]);
+    assert_eq!(
+        found[0]["message"],
+        "the module needs the capability Addresses, which the device does not have"
+    );
+    assert_eq!(found[0]["line"], 2);
 }
