@@ -4,8 +4,11 @@
 pub(crate) enum Shape {
     /// Three of `size_t` in a kernel, and of 32 bits in a shader.
     Triple,
+    /// One `size_t` in a kernel, and 32 bits in a shader.
     Size,
+    /// 32 bits.
     Uint,
+    /// Four of 32 bits, with one bit for each invocation of the subgroup.
     Mask,
 }
 
@@ -43,10 +46,8 @@ pub(crate) struct Known {
 }
 
 pub(crate) fn find(name: &str) -> Option<Known> {
-    VARIABLES
-        .iter()
-        .find(|entry| entry.0 == name)
-        .map(|&(_, shape, reader)| Known { shape, reader })
+    let &(_, shape, reader) = VARIABLES.iter().find(|(known, ..)| *known == name)?;
+    Some(Known { shape, reader })
 }
 
 /// Whether the function reads one component of a builtin, and so takes its number.

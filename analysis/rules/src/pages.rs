@@ -18,7 +18,9 @@ impl Page {
 }
 
 macro_rules! pages {
-    ($($code:literal,)*) => { &[$(Page { code: $code, text: include_str!(concat!("../pages/", $code, ".md")) }),*] };
+    ($($code:literal,)*) => {
+        &[$(Page { code: $code, text: include_str!(concat!("../pages/", $code, ".md")) }),*]
+    };
 }
 
 pub static PAGES: &[Page] = pages![

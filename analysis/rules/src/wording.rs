@@ -12,13 +12,17 @@ pub(crate) fn code(text: impl ToString) -> String {
 
 /// The end of a message about a name that is not known.
 pub(crate) fn did_you_mean(similar: Option<&str>) -> String {
-    similar.map(|similar| format!("; did you mean {}?", code(similar))).unwrap_or_default()
+    match similar {
+        Some(similar) => format!("; did you mean {}?", code(similar)),
+        None => String::new(),
+    }
 }
 
 /// `A`, `A or B`, `A, B or C`.
 pub(crate) fn one_of(names: &[&str]) -> String {
-    match names.split_last() {
-        Some((last, rest @ [_, ..])) => format!("{} or {last}", rest.join(", ")),
-        _ => names.concat(),
+    match names {
+        [] => String::new(),
+        [only] => (*only).to_owned(),
+        [rest @ .., last] => format!("{} or {last}", rest.join(", ")),
     }
 }
