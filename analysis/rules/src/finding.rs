@@ -19,7 +19,7 @@ pub struct Finding {
     pub site: Option<Span>,
     /// Where else the tools may fail for this cause.
     pub covers: Vec<Span>,
-    /// Words by which the tools report this fault, wherever they put it.
+    /// The symptom by which the tools report this fault, wherever they put it, in its spelling.
     pub symptom: Option<String>,
     /// Of the findings of one rule with the same subject, only the first in the module is shown.
     pub subject: Option<String>,
@@ -34,25 +34,23 @@ pub enum Claim {
     Invalid,
     /// Both accept it, and the program is wrong.
     Silent,
-    /// Nothing.
+    /// It expects nothing of them: the finding is a warning or a note.
     Advice,
 }
 
 /// For a diagnostic that predicts nothing, because it is certain.
 impl From<Diagnostic> for Finding {
     fn from(diagnostic: Diagnostic) -> Self {
-        let (outlives_acceptance, is_about_syntax, extension, site, covers, symptom, subject) =
-            Default::default();
         Self {
             diagnostic,
             claim: Claim::Advice,
-            outlives_acceptance,
-            is_about_syntax,
-            extension,
-            site,
-            covers,
-            symptom,
-            subject,
+            outlives_acceptance: false,
+            is_about_syntax: false,
+            extension: None,
+            site: None,
+            covers: Vec::new(),
+            symptom: None,
+            subject: None,
         }
     }
 }
@@ -95,18 +93,28 @@ impl Finding {
     }
 
     fn with_fix(mut self, title: String, edits: Option<Vec<Edit>>, keeps_meaning: bool) -> Self {
-        self.diagnostic.fixes.extend(edits.map(|edits| Fix::new(title, edits, keeps_meaning)));
+        if let Some(edits) = edits {
+            self.diagnostic.fixes.push(Fix::new(title, edits, keeps_meaning));
+        }
         self
     }
 
+    /// Names the extension that cures it.
     pub(crate) fn needs(self, extension: &str) -> Self {
         Self { extension: Some(extension.to_owned()), ..self }
     }
 
+    /// Shows only the first of the rule's findings with this subject.
     pub(crate) fn once_for(self, subject: impl ToString) -> Self {
         Self { subject: Some(subject.to_string()), ..self }
     }
 
+    /// Names the instruction or the definition that it is about.
+    pub(crate) fn with_site(self, site: Span) -> Self {
+        Self { site: Some(site), ..self }
+    }
+
+    /// Adds places where a failure of the tools is this fault.
     pub(crate) fn covering(mut self, spans: impl IntoIterator<Item = Span>) -> Self {
         self.covers.extend(spans);
         self
@@ -122,6 +130,7 @@ impl Finding {
         self.symptom == Some(symptom.to_string())
     }
 
+    /// Keeps it as a warning when the tools accept the module.
     pub(crate) fn outliving_acceptance(self) -> Self {
         Self { outlives_acceptance: true, ..self }
     }
@@ -134,7 +143,8 @@ impl Finding {
 
     /// The same as a warning that predicts nothing.
     pub fn softened(mut self) -> Self {
-        (self.claim, self.diagnostic.silent) = (Claim::Advice, false);
+        self.claim = Claim::Advice;
+        self.diagnostic.silent = false;
         self.diagnostic.severity = self.diagnostic.severity.max(Severity::Warning);
         self
     }
@@ -144,19 +154,22 @@ impl Finding {
         findings: Vec<Finding>,
         key: impl Fn(&Finding) -> Option<Key>,
     ) -> Vec<Finding> {
-        let (mut kept, mut first) = (Vec::<Finding>::new(), FxHashMap::<Key, usize>::default());
+        let mut kept: Vec<Finding> = Vec::new();
+        let mut index_by_key = FxHashMap::default();
         for finding in findings {
-            match key(&finding).map(|key| first.entry(key)) {
-                Some(Entry::Occupied(index)) => {
-                    if finding.claim != Claim::Advice {
-                        kept[*index.get()].covers.extend(finding.places());
-                    }
-                    continue;
+            let Some(key) = key(&finding) else {
+                kept.push(finding);
+                continue;
+            };
+            match index_by_key.entry(key) {
+                Entry::Vacant(slot) => {
+                    slot.insert(kept.len());
+                    kept.push(finding);
                 }
-                Some(Entry::Vacant(slot)) => drop(slot.insert(kept.len())),
-                None => {}
+                // Advice predicts no failure, so it has no place to hand on.
+                Entry::Occupied(_) if finding.claim == Claim::Advice => {}
+                Entry::Occupied(first) => kept[*first.get()].covers.extend(finding.places()),
             }
-            kept.push(finding);
         }
         kept
     }

@@ -1,19 +1,23 @@
 //! The rules for LLVM IR. What they predict is what LLVM 22 does.
 
 mod access_chain;
+mod address_spaces;
 mod builtin;
 mod call;
 mod capability;
 mod cast;
 mod check;
+mod context;
 mod control_flow;
 mod driver;
+mod edits;
 mod global;
 mod memory;
 mod output;
 mod released;
 mod syntax;
 mod types;
+mod walk;
 
 use spirv_lens_base::Span;
 use spirv_lens_llvm::Type;
@@ -22,7 +26,7 @@ use spirv_lens_llvm::Type;
 pub use self::builtin::read::BuiltinRead;
 pub use self::builtin::read::describe_builtin_read;
 use self::check::{At, Check};
-pub use self::check::{Context, Shared};
+pub use self::context::{Context, Shared};
 pub use self::driver::{check_item, check_module, check_output, functions_to_map, needs_output};
 #[doc(hidden)]
 pub use self::driver::{deduplicate, holds_in_output};
@@ -30,6 +34,7 @@ pub use self::output::Output;
 pub use self::released::{judge, settle};
 use crate::{Claim, Finding};
 
+type OperationHook = fn(&Check, &At) -> Option<Finding>;
 type TypeHook = fn(&Check, &Type, Span) -> Option<Finding>;
 
 /// A rule is the hooks that it fills in.
@@ -38,11 +43,12 @@ struct Rule {
     /// It is about what LLVM's parser refuses, so it holds for every target.
     is_portable: bool,
     /// Sees each instruction and each constant expression.
-    operation: Option<fn(&Check, &At) -> Option<Finding>>,
+    operation: Option<OperationHook>,
     /// Sees each unusual type, also inside other types, where an item first uses it.
     ty: Option<TypeHook>,
     /// Sees each top-level item.
     item: Option<fn(&Check) -> Vec<Finding>>,
+    /// Sees the module as a whole, for a fault that spans items.
     module: Option<fn(&Context) -> Vec<Finding>>,
     /// Sees what llc wrote.
     output: Option<fn(&Output) -> Vec<Finding>>,
@@ -70,6 +76,12 @@ impl Rule {
             is_about_syntax: self.is_portable,
             ..Finding::new(claim, self.code, span, message)
         }
+    }
+
+    /// "`what` needs the extension `extension`". The engine adds the fix that enables it.
+    fn missing_extension(&self, claim: Claim, span: Span, what: &str, extension: &str) -> Finding {
+        let message = format!("{what} needs the extension {extension}");
+        self.finding(claim, span, message).needs(extension)
     }
 }
 

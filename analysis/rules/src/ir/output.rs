@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{self as llvm, Function, ItemId};
+use spirv_lens_llvm::{self as llvm, ItemId};
 use spirv_lens_spirv::{Binary, Id, Instruction, Op};
 
-use super::Context;
+use super::context::Context;
 use crate::Finding;
 
 pub struct Output<'a> {
@@ -18,8 +18,10 @@ pub struct Output<'a> {
     /// For each instruction of the binary, the text that it came from.
     pub(super) sources: Vec<Option<Span>>,
     by_source: FxHashMap<Span, Vec<usize>>,
-    /// The `ArrayStride` of each array type, and the `Offset` of each member of a struct.
-    layout: FxHashMap<(Id, Option<u64>), u64>,
+    /// The `ArrayStride` decoration of each array type that has one.
+    strides: FxHashMap<Id, u64>,
+    /// The `Offset` decorations, by struct type and member.
+    offsets: FxHashMap<(Id, u64), u64>,
 }
 
 impl<'a> Output<'a> {
@@ -32,70 +34,80 @@ impl<'a> Output<'a> {
     ) -> Self {
         let mut by_source: FxHashMap<Span, Vec<usize>> = FxHashMap::default();
         for (index, source) in sources.iter().enumerate() {
-            source.inspect(|&span| by_source.entry(span).or_default().push(index));
+            if let Some(span) = *source {
+                by_source.entry(span).or_default().push(index);
+            }
         }
-        let decoration = |each: &Instruction| match each.op()? {
-            Op::Decorate if each.enumerant(1)? == "ArrayStride" => {
-                Some(((each.id(0)?, None), each.integer(2)?))
-            }
-            Op::MemberDecorate if each.enumerant(2)? == "Offset" => {
-                Some(((each.id(0)?, each.integer(1)), each.integer(3)?))
-            }
-            _ => None,
-        };
-        let layout = binary.instructions.iter().filter_map(decoration).collect();
-        Self { context, binary, backend, device, sources, by_source, layout }
+        let strides = binary.instructions.iter().filter_map(array_stride).collect();
+        let offsets = binary.instructions.iter().filter_map(member_offset).collect();
+        Self { context, binary, backend, device, sources, by_source, strides, offsets }
     }
 
     /// What the IR instruction at `span` became.
-    pub(super) fn made_from(
-        &self,
-        span: Span,
-    ) -> impl DoubleEndedIterator<Item = &'a Instruction> + Clone {
-        self.by_source
-            .get(&span)
-            .into_iter()
-            .flatten()
-            .map(|&index| &self.binary.instructions[index])
+    pub(super) fn made_from(&self, span: Span) -> impl DoubleEndedIterator<Item = &'a Instruction> {
+        let indices = self.by_source.get(&span).into_iter().flatten();
+        indices.map(|&index| &self.binary.instructions[index])
     }
 
     /// Whether the instruction that a finding is about became an `op`.
     pub(super) fn has(&self, finding: &Finding, op: Op) -> bool {
-        finding.site.is_some_and(|site| self.made_from(site).any(|each| each.is(op)))
+        let Some(site) = finding.site else { return false };
+        self.made_from(site).any(|instruction| instruction.is(op))
     }
 
-    /// The IR instruction that a finding is about.
+    /// The IR instruction that a finding is about, with its function.
     pub(super) fn instruction_of(
         &self,
         finding: &Finding,
-    ) -> Option<(ItemId, &'a Function, &'a llvm::Instruction)> {
-        let (module, start) = (self.context.module, finding.site?.start);
+    ) -> Option<(ItemId, &'a llvm::Instruction)> {
+        let module = self.context.module;
+        let start = finding.site?.start;
         let id = module.item_at(start);
         let function = module[id].function()?;
-        Some((
-            id,
-            function,
-            &function.instructions()[function.instruction_at(start - module.start(id))?],
-        ))
+        let index = function.instruction_at(start - module.start(id))?;
+        Some((id, &function.instructions()[index]))
     }
 
     /// Whether two results come from one IR instruction.
-    pub(super) fn same_source(&self, a: Id, b: Id) -> bool {
-        let source = |id: Id| *self.sources.get(self.binary.position(id)?)?;
-        source(a) == source(b)
+    pub(super) fn same_source(&self, one: Id, other: Id) -> bool {
+        self.source_of(one) == self.source_of(other)
     }
 
-    /// The stride of an array, or the offset of a `member`, where a decoration gives it.
-    pub(super) fn declared_layout(&self, ty: Id, member: Option<u64>) -> Option<u64> {
-        self.layout.get(&(ty, member)).copied()
+    fn source_of(&self, id: Id) -> Option<Span> {
+        *self.sources.get(self.binary.position(id)?)?
+    }
+
+    /// The stride of an array type, where a decoration gives it.
+    pub(super) fn declared_stride(&self, array: Id) -> Option<u64> {
+        self.strides.get(&array).copied()
+    }
+
+    /// The offset of a member of a struct type, where a decoration gives it.
+    pub(super) fn declared_offset(&self, structure: Id, member: u64) -> Option<u64> {
+        self.offsets.get(&(structure, member)).copied()
     }
 
     /// The variables that the output has for the global `id`.
     pub(super) fn variables(&self, id: ItemId) -> impl Iterator<Item = &'a Instruction> {
         let name = self.context.module[id].name().and_then(llvm::Name::as_text);
-        let is_it = move |each: &&Instruction| {
-            each.is(Op::Variable) && each.result.and_then(|id| self.binary.name(id)) == name
-        };
-        self.binary.instructions.iter().filter(is_it)
+        let variables = self.binary.instructions.iter().filter(|each| each.is(Op::Variable));
+        variables.filter(move |each| each.result.and_then(|id| self.binary.name(id)) == name)
     }
+}
+
+/// Reads `OpDecorate %array ArrayStride 16`.
+fn array_stride(decoration: &Instruction) -> Option<(Id, u64)> {
+    if !decoration.is(Op::Decorate) || decoration.enumerant(1)? != "ArrayStride" {
+        return None;
+    }
+    Some((decoration.id(0)?, decoration.integer(2)?))
+}
+
+/// Reads `OpMemberDecorate %struct 1 Offset 16`.
+fn member_offset(decoration: &Instruction) -> Option<((Id, u64), u64)> {
+    if !decoration.is(Op::MemberDecorate) || decoration.enumerant(2)? != "Offset" {
+        return None;
+    }
+    let member = (decoration.id(0)?, decoration.integer(1)?);
+    Some((member, decoration.integer(3)?))
 }

@@ -1,7 +1,6 @@
 use spirv_lens_llvm::{Opcode, Operand, Type};
 
 use super::Chain;
-
 use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
@@ -10,35 +9,58 @@ pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("access-chain
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let chain = Chain::of(check, at)?;
-    let offset = chain.byte_offset.filter(|offset| offset.integer().is_none())?;
-    let (name, base) = (check.quote(offset), chain.describe_base(check));
-    let mut leading = check.module.leading_types(&chain.pointee).map(|ty| check.module.resolve(ty));
-    let Some(Type::Array(array)) = leading.find(|ty| !matches!(ty, Type::Struct(_))) else {
-        let finding = RULE.finding(
-            Claim::Refused,
-            at.span,
-            format!("the byte offset {name} is not a constant, and no array starts at {base}"),
-        );
-        return Some(
-            finding.note("under logical addressing only an array can be indexed at run time: select the array first"),
-        );
+    let offset = chain.byte_offset?;
+    if offset.integer().is_some() {
+        return None;
+    }
+    let name = check.quote(offset);
+
+    let Some(element) = leading_array_element(check, &chain.pointee) else {
+        let base = chain.describe_base(check);
+        let message =
+            format!("the byte offset {name} is not a constant, and no array starts at {base}");
+        let note = "under logical addressing only an array can be indexed at run time: select the \
+                    array first";
+        return Some(RULE.finding(Claim::Refused, at.span, message).note(note));
     };
-    let stride = check.layout().size(&array.element)?;
-    (!array.element.is_number() && !is_multiple(check, offset, stride)).then(|| {
-        let message = format!(
-            "the backend divides the byte offset {name} by {stride}, the size of {}, and drops the rest",
-            code(&array.element)
-        );
-        RULE.finding(Claim::Advice, at.span, message)
-            .note("it is right only while the offset is the start of an element: use a typed `getelementptr`")
-    })
+
+    let stride = check.layout().size(element)?;
+    let is_multiple = constant_factor(check, offset)
+        .is_some_and(|factor| factor.unsigned_abs().is_multiple_of(stride));
+    if element.is_number() || is_multiple {
+        return None;
+    }
+    let message = format!(
+        "the backend divides the byte offset {name} by {stride}, the size of {}, and drops the \
+         rest",
+        code(element)
+    );
+    let note = "it is right only while the offset is the start of an element: use a typed \
+                `getelementptr`";
+    Some(RULE.finding(Claim::Advice, at.span, message).note(note))
 }
 
-fn is_multiple(check: &Check, value: &Operand, stride: u64) -> bool {
-    let factor = value.operation(check.function).and_then(|source| match source.opcode {
+/// The element type of the array that `ty` is, or that its first members lead to.
+fn leading_array_element<'a>(check: &Check<'a>, ty: &'a Type) -> Option<&'a Type> {
+    for leading in check.module.leading_types(ty) {
+        match check.module.resolve(leading) {
+            Type::Struct(_) => {}
+            Type::Array(array) => return Some(&array.element),
+            _ => return None,
+        }
+    }
+    None
+}
+
+/// 8 for the result of `mul i32 %i, 8` or `shl i32 %i, 3`.
+fn constant_factor(check: &Check, value: &Operand) -> Option<i64> {
+    let source = value.operation(check.function)?;
+    match source.opcode {
         Opcode::Mul => source.operands.iter().find_map(Operand::integer),
-        Opcode::Shl => 1i64.checked_shl(source.operands[1].integer()?.try_into().ok()?),
+        Opcode::Shl => {
+            let amount = u32::try_from(source.operands[1].integer()?).ok()?;
+            1i64.checked_shl(amount)
+        }
         _ => None,
-    });
-    factor.is_some_and(|factor| factor.unsigned_abs().is_multiple_of(stride))
+    }
 }

@@ -2,9 +2,12 @@ pub(super) mod byte_offset;
 pub(super) mod dynamic_offset;
 pub(super) mod first_index;
 pub(super) mod partial_copy;
+mod reach;
 pub(super) mod source_type;
 pub(super) mod untyped;
 pub(super) mod wrong_offset;
+
+use std::fmt::Display;
 
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Opcode, Operand, Type};
@@ -25,32 +28,26 @@ struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     fn of(check: &Check, at: &At<'a>) -> Option<Self> {
-        let gep = Some(at.operation)
-            .filter(|gep| gep.opcode == Opcode::GetElementPtr && check.is_shader())?;
-        let (base, indices) = gep.operands.split_first()?;
+        if at.opcode != Opcode::GetElementPtr || !check.is_shader() {
+            return None;
+        }
+        let gep = at.view.operation;
+        let (base, mut indices) = gep.operands.split_first()?;
+        let mut source = gep.element_type()?;
         // The backend reads `[0 x T], 0, i` as `T, i`.
-        let (source, indices) = match (gep.element_type()?, indices) {
-            (Type::Array(array), [first, rest @ ..])
-                if array.length == 0 && first.integer() == Some(0) =>
-            {
-                (&array.element, rest)
-            }
-            other => other,
-        };
+        if let Type::Array(array) = source
+            && array.length == 0
+            && indices.first()?.integer() == Some(0)
+        {
+            source = &array.element;
+            indices = &indices[1..];
+        }
         let pointee = check.pointee(base)?;
-        let byte_offset = gep.byte_offset();
-        let is_padded = check
-            .module
-            .types_within(vec![&pointee])
-            .into_iter()
-            .any(|ty| matches!(ty, Type::Target(_)));
-        (!indices.is_empty() && !is_padded).then_some(Self {
-            base,
-            pointee,
-            source,
-            indices,
-            byte_offset,
-        })
+        // A type with explicit padding has a layout of the backend's own.
+        if indices.is_empty() || check.contains_target_type(&pointee) {
+            return None;
+        }
+        Some(Self { base, pointee, source, indices, byte_offset: gep.byte_offset() })
     }
 
     /// The base with its pointee, as in `` `@rec` (`%Rec`) ``.
@@ -58,35 +55,32 @@ impl<'a> Chain<'a> {
         format!("{} ({})", check.quote(self.base), code(&self.pointee))
     }
 
-    /// The edit that makes this a typed `getelementptr` on the pointee with these indices, after
-    /// the leading zero.
+    /// The edit that makes this a `getelementptr` on the pointee. It goes down `depth` first
+    /// members, and from there by `indices` as they are written.
+    fn descending(
+        &self,
+        check: &Check,
+        at: &At,
+        depth: usize,
+        indices: &[Operand],
+    ) -> Option<Vec<Edit>> {
+        let zeros = std::iter::repeat_n("i32 0", depth);
+        let written = indices.iter().map(|index| check.text(index.full_span()));
+        self.retyped(check, at, zeros.chain(written))
+    }
+
+    /// The edit that makes this a `getelementptr` on the pointee with these indices, after the
+    /// leading zero.
     fn retyped(
         &self,
         check: &Check,
         at: &At,
-        indices: impl IntoIterator<Item = String>,
+        indices: impl Iterator<Item = impl Display>,
     ) -> Option<Vec<Edit>> {
-        let start = at.span.start - check.module.start(check.id);
-        let head = check.text(Span::new(start, self.base.start));
-        let written = start + head.rfind(&at.element_type()?.to_string())? as u32;
-        let indices: String = indices.into_iter().map(|index| format!(", {index}")).collect();
-        let text =
-            format!("{}, {}, i32 0{indices}", self.pointee, check.text(self.base.full_span()));
-        Some(vec![Edit::replace(
-            check.span(Span::new(written, self.indices.last()?.span.end)),
-            text,
-        )])
-    }
-
-    /// The zeros that lead from the pointee to the first `wanted` at its start.
-    fn descent(&self, check: &Check, is_wanted: impl Fn(&Type) -> bool) -> Option<Vec<String>> {
-        Some(vec![
-            "i32 0".to_owned();
-            check.module.leading_types(&self.pointee).position(is_wanted)?
-        ])
-    }
-
-    fn written<'b>(check: &'b Check, indices: &'b [Operand]) -> impl Iterator<Item = String> {
-        indices.iter().map(|index| check.text(index.full_span()).to_owned())
+        let old = Span::new(at.view.element_type_span()?.start, self.indices.last()?.span.end);
+        let base = check.text(self.base.full_span());
+        let indices: String = indices.map(|index| format!(", {index}")).collect();
+        let new = format!("{}, {base}, i32 0{indices}", self.pointee);
+        Some(vec![Edit::replace(check.span(old), new)])
     }
 }

@@ -1,6 +1,7 @@
-use super::{Chain, wrong_offset};
 use spirv_lens_base::Symptom;
+use spirv_lens_llvm::{Operand, Type};
 
+use super::{Chain, wrong_offset};
 use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
@@ -12,30 +13,35 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let chain = Chain::of(check, at)
-        .filter(|chain| chain.byte_offset.is_none() && chain.indices[0].integer() == Some(0))?;
-    let rest = &chain.indices[1..];
-    let select = |ty| {
-        check.module.path_of(ty, rest).map(|path| path.last().map(|last| last.selected.clone()))
-    };
-    // The backend keeps the indices and applies them to the real pointee. For a local that can come
-    // out right.
-    if *chain.source == chain.pointee
-        || chain.base.global().is_none() && select(chain.source) == select(&chain.pointee)
-    {
+    let chain = Chain::of(check, at)?;
+    let (first, rest) = chain.indices.split_first()?;
+    if chain.byte_offset.is_some() || first.integer() != Some(0) || *chain.source == chain.pointee {
         return None;
     }
+    // The backend keeps the indices and applies them to the real pointee. For a local that can come
+    // out right.
+    let is_local = chain.base.global().is_none();
+    if is_local && selects_same_type(check, chain.source, &chain.pointee, rest) {
+        return None;
+    }
+
     let message = format!("this indexes {} as {}", chain.describe_base(check), code(chain.source));
     let finding = RULE
         .finding(Claim::Invalid, at.span, message)
-        .note("logical addressing has no pointer casts");
-    let zeros = chain.descent(check, |ty| ty == chain.source);
-    let edits = zeros.and_then(|zeros| {
-        chain.retyped(check, at, zeros.into_iter().chain(Chain::written(check, rest)))
-    });
-    Some(
-        finding
-            .fix(format!("Index from {}", chain.pointee), edits)
-            .with_symptom(Symptom::InitializerType),
-    )
+        .note("logical addressing has no pointer casts")
+        .with_symptom(Symptom::InitializerType);
+    let depth = check.module.leading_types(&chain.pointee).position(|ty| ty == chain.source);
+    let edits = depth.and_then(|depth| chain.descending(check, at, depth, rest));
+    Some(finding.fix(format!("Index from {}", chain.pointee), edits))
+}
+
+/// Whether `indices` lead to the same type in both, or lead nowhere in both.
+fn selects_same_type(check: &Check, one: &Type, other: &Type, indices: &[Operand]) -> bool {
+    match (check.module.path_of(one, indices), check.module.path_of(other, indices)) {
+        (Some(one), Some(other)) => {
+            one.last().map(|step| &step.selected) == other.last().map(|step| &step.selected)
+        }
+        (None, None) => true,
+        _ => false,
+    }
 }

@@ -1,5 +1,4 @@
 use super::Chain;
-
 use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
@@ -10,14 +9,12 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let chain = Chain::of(check, at)?;
     let offset = chain.byte_offset?.integer()?;
     let path = check.layout().path_to(&chain.pointee, offset).ok()?;
-    let (member, selected) =
-        (code(check.spell(check.function, &path)), code(&path.last()?.selected));
-    let message =
-        format!("byte offset {offset} is {member} ({selected}) of {}", chain.describe_base(check));
-    let indices = path.iter().filter_map(|step| Some(format!("i32 {}", step.index?)));
-    Some(
-        RULE.finding(Claim::Advice, at.span, message)
-            .into_note()
-            .fix("Rewrite as a typed getelementptr", chain.retyped(check, at, indices)),
-    )
+    let selected = code(&path.last()?.selected);
+    let member = code(check.spell(check.function, &path));
+    let base = chain.describe_base(check);
+    let message = format!("byte offset {offset} is {member} ({selected}) of {base}");
+    let finding = RULE.finding(Claim::Advice, at.span, message).into_note();
+
+    let indices = path.iter().filter_map(|step| step.index).map(|index| format!("i32 {index}"));
+    Some(finding.fix("Rewrite as a typed getelementptr", chain.retyped(check, at, indices)))
 }

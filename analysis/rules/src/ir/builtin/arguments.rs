@@ -3,8 +3,7 @@ use spirv_lens_llvm::{Builtin, CType, Name};
 use spirv_lens_spirv::grammar::{self, Kind};
 
 use crate::builtin_variables::takes_dimension;
-
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, Check, Rule, edits};
 use crate::wording::{code, counted};
 use crate::{Claim, Finding};
 
@@ -27,52 +26,62 @@ const OTHERS: [(&str, usize); 12] = [
 ];
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let builtin = at.builtin.as_ref().filter(|_| !check.is_shader())?;
-    let (name, given) = (builtin.stem(), at.arguments().len());
-    let least = || {
-        OTHERS
-            .iter()
-            .find(|entry| entry.0 == name)
-            .map(|entry| entry.1)
-            .or(takes_dimension(name).then_some(1))
-    };
-    let wanted = operand_count(name)
-        .filter(|&wanted| wanted != given)
-        .or_else(|| least().filter(|&least| given < least))?;
-    let message = format!(
-        "{} takes {}, and this call passes {given}",
-        code(name),
-        counted(wanted, "argument")
-    );
-    let finding = RULE.finding(Claim::Invalid, at.span, message);
-    Some(if takes_dimension(name) {
-        finding.guess("Read dimension 0", with_dimension(check, at, builtin))
+    let builtin = at.builtin.as_ref()?;
+    if check.is_shader() {
+        return None;
+    }
+    let name = builtin.stem();
+    let given = at.arguments().len();
+    let wanted = if let Some(exact) = operand_count(name)
+        && given != exact
+    {
+        exact
+    } else if let Some(fewest) = fewest_arguments(name)
+        && given < fewest
+    {
+        fewest
     } else {
-        finding
-    })
+        return None;
+    };
+
+    let wanted = counted(wanted, "argument");
+    let message = format!("{} takes {wanted}, and this call passes {given}", code(name));
+    let finding = RULE.finding(Claim::Invalid, at.span, message);
+    if takes_dimension(name) {
+        return Some(finding.guess("Read dimension 0", with_dimension(check, at, builtin)));
+    }
+    Some(finding)
 }
 
 /// Of the OpenCL.std instruction with that name, if it takes nothing but values.
 fn operand_count(name: &str) -> Option<usize> {
     let slots = &grammar::extended_opcode_named("OpenCL.std", name)?.operands;
-    (slots.iter().all(|slot| slot.kind == Kind::Id && !slot.repeats) && !name.starts_with('v'))
-        .then_some(slots.len())
+    let takes_only_values = slots.iter().all(|slot| slot.kind == Kind::Id && !slot.repeats);
+    let is_vload_or_vstore = name.starts_with('v');
+    if !takes_only_values || is_vload_or_vstore {
+        return None;
+    }
+    Some(slots.len())
 }
 
-fn with_dimension(check: &Check, at: &At, builtin: &Builtin) -> Option<Vec<Edit>> {
-    let symbol = Name::text(
-        &Builtin { parameters: Some(vec![CType::scalar("uint")?]), ..builtin.clone() }.encode()?,
-    );
-    let callee = at.operands[0].span;
-    let close = check.text(Span::new(callee.end, at.instruction?.1.span.end)).find(')')? as u32;
-    let mut edits = vec![Edit::replace(
-        check.span(Span::new(callee.start, callee.end + close)),
-        format!("@{symbol}(i32 0"),
-    )];
-    if check.module.find_global(&symbol).is_none() {
-        edits.push(
-            check.declaration_beside(check.callee(at)?.0, &format!("{} @{symbol}(i32)", at.ty))?,
-        );
+fn fewest_arguments(name: &str) -> Option<usize> {
+    match OTHERS.iter().find(|(other, _)| *other == name) {
+        Some(&(_, fewest)) => Some(fewest),
+        None if takes_dimension(name) => Some(1),
+        None => None,
     }
-    Some(edits)
+}
+
+/// Calls the overload that takes a `uint`, with 0.
+fn with_dimension(check: &Check, at: &At, builtin: &Builtin) -> Option<Vec<Edit>> {
+    let overload = Builtin { parameters: Some(vec![CType::scalar("uint")?]), ..builtin.clone() };
+    let symbol = Name::text(&overload.encode()?);
+    let callee_and_arguments = Span::new(at.operands[0].span.start, at.view.argument_list()?.end);
+    let call = Edit::replace(check.span(callee_and_arguments), format!("@{symbol}(i32 0"));
+    if check.module.find_global(&symbol).is_some() {
+        return Some(vec![call]);
+    }
+    let (old_callee, _) = check.callee(at)?;
+    let signature = format!("{} @{symbol}(i32)", at.ty);
+    Some(vec![call, edits::declare_beside(check, old_callee, &signature)?])
 }

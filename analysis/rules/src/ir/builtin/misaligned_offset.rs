@@ -1,7 +1,6 @@
 use spirv_lens_llvm::Opcode;
 
-use super::variable::Variable;
-
+use super::variable::{Components, Variable};
 use crate::ir::{At, Check, Output, Rule};
 use crate::{Claim, Finding};
 
@@ -11,45 +10,55 @@ pub static RULE: Rule = Rule {
     ..Rule::new("builtin/misaligned-offset")
 };
 
+const MOST_STARTS_SHOWN: i64 = 16;
+
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let base = at.operands.first().filter(|_| at.opcode == Opcode::GetElementPtr)?;
-    let (variable, before) = Variable::behind(check, check.function, base)?;
-    let (size, count) = variable.components(check)?;
-    let is_sound = |offset: i64| offset % size == 0 && (0..count).contains(&(offset / size));
-    let step = check.layout().offset(at)?;
-    if !step.scaled.is_empty() {
-        let message = format!("the offset into {} is not a constant", variable.describe());
-        return (!check.is_shader())
-            .then(|| variable.objection(check, |claim| RULE.finding(claim, at.span, message)));
-    }
-    let offset = before?.checked_add(step.constant).filter(|&offset| !is_sound(offset))?;
-    // In a kernel, offsets add up to a sound one as well: what counts is where the chain ends.
-    let is_last =
-        |user: &usize| check.instructions()[*user].operation.opcode != Opcode::GetElementPtr;
-    if !check.is_shader()
-        && !at.is_constant
-        && !check.uses().users(at.instruction?.0).iter().any(is_last)
-    {
+    if at.opcode != Opcode::GetElementPtr {
         return None;
     }
-    let starts = (0..count.min(16))
-        .map(|component| (component * size).to_string())
-        .collect::<Vec<_>>()
-        .join(", ");
+    let (variable, base_offset) = Variable::behind(check, check.function, at.operands.first()?)?;
+    let components = variable.components(check)?;
+    let step = check.layout().offset(at)?;
+    if !step.scaled.is_empty() {
+        if check.is_shader() {
+            return None;
+        }
+        let message = format!("the offset into {} is not a constant", variable.describe());
+        return Some(variable.misuse(check, &RULE, at.span, message));
+    }
+
+    let offset = base_offset?.checked_add(step.constant)?;
+    if components.starting_at(offset).is_some() {
+        return None;
+    }
+    // In a kernel two odd offsets may add up to a component: what counts is where the chain ends.
+    if !check.is_shader() && !ends_chain(check, at) {
+        return None;
+    }
+
+    let Components { size, count } = components;
+    let builtin = variable.describe();
     let finding = if (0..size * count).contains(&offset) {
-        let message = format!(
-            "byte offset {offset} is inside component {} of {}",
-            offset / size,
-            variable.describe()
-        );
-        variable.objection(check, |claim| RULE.finding(claim, at.span, message))
+        let component = offset / size;
+        let message = format!("byte offset {offset} is inside component {component} of {builtin}");
+        variable.misuse(check, &RULE, at.span, message)
     } else {
-        let message =
-            format!("byte offset {offset} is outside the components of {}", variable.describe());
-        RULE.finding(Claim::Silent, at.span, message)
-            .related(check.head(variable.id), "the builtin variable")
+        let message = format!("byte offset {offset} is outside the components of {builtin}");
+        variable.link(check, RULE.finding(Claim::Silent, at.span, message))
     };
-    Some(finding.note(format!("its components start at {starts}")))
+    let shown = 0..count.min(MOST_STARTS_SHOWN);
+    let starts: Vec<_> = shown.map(|component| (component * size).to_string()).collect();
+    Some(finding.note(format!("its components start at {}", starts.join(", "))))
+}
+
+/// Whether the pointer is a constant, or has a user that is no further `getelementptr`.
+fn ends_chain(check: &Check, at: &At) -> bool {
+    if at.is_constant {
+        return true;
+    }
+    let Some((index, _)) = at.instruction else { return false };
+    let mut users = check.uses().users(index).iter().map(|&user| &check.instructions()[user]);
+    users.any(|user| user.operation.opcode != Opcode::GetElementPtr)
 }
 
 /// No backend can give a read outside the variable a meaning.

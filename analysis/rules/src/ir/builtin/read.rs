@@ -39,14 +39,11 @@ impl<'a> BuiltinRead<'a> {
     ) -> Option<Self> {
         let (variable, offset) = Variable::behind(context, function, pointer)?;
         let offset = offset?;
-        let (size, count) = variable.components(context)?;
-        let component = offset / size;
-        if offset % size != 0 || !(0..count).contains(&component) {
-            return None;
-        }
+        let components = variable.components(context)?;
+        let component = components.starting_at(offset)?;
         let builtin = variable.name;
         let in_opencl = if context.is_shader() { None } else { builtin_variables::find(builtin) };
-        Some(Self { builtin, component, offset, is_scalar: count == 1, in_opencl })
+        Some(Self { builtin, component, offset, is_scalar: components.count == 1, in_opencl })
     }
 
     /// The call that reads it in OpenCL C, as in `get_local_size(2)`. `None` in a shader.

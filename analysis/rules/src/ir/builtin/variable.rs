@@ -1,11 +1,11 @@
-//! The builtin variables, and which part of one a pointer reaches.
+//! The builtin variables of a module.
 
-use spirv_lens_base::abbreviate;
+use spirv_lens_base::{Span, abbreviate};
 use spirv_lens_llvm::{Function, Global, ItemId, Metadata, Module, Operand, Type};
 use spirv_lens_spirv::grammar;
 
 use crate::builtin_variables::{self, Shape};
-use crate::ir::{Check, Context};
+use crate::ir::{Check, Context, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
@@ -18,12 +18,24 @@ pub(super) struct Variable<'a> {
     pub name: &'a str,
 }
 
+/// The components of a vector, or a scalar as its own only one.
+#[derive(Clone, Copy)]
+pub(super) struct Components {
+    /// Of each, in bytes.
+    pub size: i64,
+    pub count: i64,
+}
+
 impl<'a> Variable<'a> {
+    /// A global is a builtin by its name, as `@__spirv_BuiltInWorkDim` is, or by a decoration.
     pub fn of(module: &'a Module, id: ItemId) -> Option<Self> {
         let global = module[id].global()?;
-        let named =
-            module[id].name()?.as_text().and_then(|name| name.strip_prefix("__spirv_BuiltIn"));
-        Some(Self { id, global, name: named.or_else(|| decorated_as(module, global))? })
+        let symbol = module[id].name()?.as_text().unwrap_or_default();
+        let name = match symbol.strip_prefix("__spirv_BuiltIn") {
+            Some(name) => name,
+            None => decorated_as(module, global)?,
+        };
+        Some(Self { id, global, name })
     }
 
     /// The variable that `pointer` points into, with the offset in bytes if that is a constant.
@@ -32,18 +44,15 @@ impl<'a> Variable<'a> {
         function: Option<&Function>,
         pointer: &Operand,
     ) -> Option<(Self, Option<i64>)> {
-        let variable =
-            Self::of(context.module, context.module.variable(pointer.root(function))?.0)?;
+        let (id, _) = context.module.variable(pointer.root(function))?;
+        let variable = Self::of(context.module, id)?;
         Some((variable, context.layout().address(function, pointer).offset))
     }
 
     /// The type that the environment gives it.
     pub fn required_type(&self, context: &Context) -> Option<Type> {
-        let size = Type::Integer(if context.is_shader() {
-            32
-        } else {
-            context.target?.triple.pointer_bits()
-        });
+        let bits = if context.is_shader() { 32 } else { context.target?.triple.pointer_bits() };
+        let size = Type::Integer(bits);
         Some(match builtin_variables::find(self.name)?.shape {
             Shape::Triple => Type::vector(3, size),
             Shape::Size => size,
@@ -52,11 +61,15 @@ impl<'a> Variable<'a> {
         })
     }
 
-    /// The size of one component, and how many there are.
-    pub fn components(&self, context: &Context) -> Option<(i64, i64)> {
+    /// `None` unless it is declared as a number or a vector of numbers.
+    pub fn components(&self, context: &Context) -> Option<Components> {
+        let scalar = self.global.ty.scalar();
+        if !scalar.is_number() {
+            return None;
+        }
+        let size = context.layout().size(scalar)?;
         let count = if let Type::Vector(vector) = &self.global.ty { vector.length } else { 1 };
-        let scalar = Some(self.global.ty.scalar()).filter(|scalar| scalar.is_number())?;
-        Some((context.layout().size(scalar)?.cast_signed(), count.cast_signed()))
+        Some(Components { size: size.cast_signed(), count: count.cast_signed() })
     }
 
     /// As in `` WorkgroupSize (`<3 x i64>`) ``.
@@ -66,31 +79,48 @@ impl<'a> Variable<'a> {
 
     /// An error in a shader. In a kernel the backend casts the pointer, so only the translator
     /// objects.
-    pub fn objection(&self, check: &Check, finding: impl FnOnce(Claim) -> Finding) -> Finding {
-        let finding = finding(if check.is_shader() { Claim::Refused } else { Claim::Advice })
-            .related(check.head(self.id), "the builtin variable");
-        if check.is_shader() {
-            finding
+    pub fn misuse(&self, check: &Check, rule: &Rule, span: Span, message: String) -> Finding {
+        let finding = if check.is_shader() {
+            rule.finding(Claim::Refused, span, message)
         } else {
-            finding.note("the Khronos translator turns each load into a call, and refuses this")
-        }
+            rule.finding(Claim::Advice, span, message)
+                .note("the Khronos translator turns each load into a call, and refuses this")
+        };
+        self.link(check, finding)
+    }
+
+    /// Adds the variable's definition as a related place.
+    pub fn link(&self, check: &Check, finding: Finding) -> Finding {
+        finding.related(check.head(self.id), "the builtin variable")
     }
 }
 
-fn decorated_as<'a>(module: &Module, global: &Global) -> Option<&'a str> {
+impl Components {
+    /// The component whose first byte is at `offset`.
+    pub fn starting_at(self, offset: i64) -> Option<i64> {
+        let component = offset / self.size;
+        if offset % self.size != 0 || !(0..self.count).contains(&component) {
+            return None;
+        }
+        Some(component)
+    }
+}
+
+/// `GlobalInvocationId` for a global with `!spirv.Decorations !{!{i32 11, i32 28}}`.
+fn decorated_as(module: &Module, global: &Global) -> Option<&'static str> {
     let attachment = global.attachments.iter().find(|each| each.name == "spirv.Decorations")?;
     let Metadata::Tuple(decorations) = module.resolve_metadata(&attachment.node) else {
         return None;
     };
-    decorations.iter().find_map(|decoration| match module.resolve_metadata(decoration) {
-        Metadata::Tuple(fields) => match &**fields {
-            [Metadata::Value(kind), Metadata::Value(value)]
-                if kind.integer() == Some(BUILT_IN_DECORATION) =>
-            {
-                Some(grammar::enumeration("BuiltIn")?.get(value.integer()?.try_into().ok()?)?.name)
-            }
-            _ => None,
-        },
-        _ => None,
-    })
+    decorations.iter().find_map(|decoration| builtin_name(module.resolve_metadata(decoration)))
+}
+
+fn builtin_name(decoration: &Metadata) -> Option<&'static str> {
+    let Metadata::Tuple(fields) = decoration else { return None };
+    let [Metadata::Value(kind), Metadata::Value(builtin)] = &**fields else { return None };
+    if kind.integer()? != BUILT_IN_DECORATION {
+        return None;
+    }
+    let number = builtin.integer()?.try_into().ok()?;
+    Some(grammar::enumeration("BuiltIn")?.get(number)?.name)
 }

@@ -1,4 +1,4 @@
-use spirv_lens_llvm::Type;
+use spirv_lens_llvm::{Function, Type};
 
 use crate::ir::{At, Check, Rule};
 use crate::wording::{code, counted};
@@ -6,57 +6,66 @@ use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("call/signature") };
 
+/// The first thing in which a call differs from its callee.
+enum Mismatch {
+    Argument(usize),
+    Count,
+    Result,
+}
+
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let (id, callee) = check.callee(at).filter(|(_, callee)| callee.result != Type::Unknown)?;
-    let (arguments, parameters) = (at.arguments(), &callee.parameters);
-    let different = arguments
-        .iter()
-        .zip(parameters)
-        .position(|(argument, parameter)| argument.ty != parameter.ty);
-    let name = || check.name_of(id);
-    let (span, message) = if let Some(index) = different {
-        let (given, taken) = (code(&arguments[index].ty), code(&parameters[index].ty));
-        (
-            check.span(arguments[index].full_span()),
-            format!("argument {} is {given}, but {} takes {taken}", index + 1, name()),
-        )
-    } else if arguments.len() < parameters.len()
-        || arguments.len() > parameters.len() && !callee.variadic
-    {
-        (
-            at.span,
-            format!(
-                "{} takes {}, and this call passes {}",
-                name(),
-                counted(parameters.len(), "argument"),
-                arguments.len()
-            ),
-        )
-    } else if at.ty != callee.result {
-        (
-            at.span,
-            format!(
-                "this call gives {}, but {} returns {}",
-                code(&at.ty),
-                name(),
-                code(&callee.result)
-            ),
-        )
-    } else {
+    let (id, callee) = check.callee(at)?;
+    let header_is_broken = callee.result == Type::Unknown;
+    if header_is_broken || at.calls("llvm.") {
         return None;
+    }
+    let mismatch = mismatch(at, callee)?;
+
+    let name = check.name_of(id);
+    let arguments = at.arguments();
+    let (span, message) = match mismatch {
+        Mismatch::Argument(index) => {
+            let given = code(&arguments[index].ty);
+            let taken = code(&callee.parameters[index].ty);
+            let message = format!("argument {} is {given}, but {name} takes {taken}", index + 1);
+            (check.span(arguments[index].full_span()), message)
+        }
+        Mismatch::Count => {
+            let taken = counted(callee.parameters.len(), "argument");
+            (at.span, format!("{name} takes {taken}, and this call passes {}", arguments.len()))
+        }
+        Mismatch::Result => {
+            let returned = code(&callee.result);
+            (at.span, format!("this call gives {}, but {name} returns {returned}", code(&at.ty)))
+        }
     };
+
     // A builtin is expanded from the call's own types, and a result that nothing uses does no harm.
-    let is_unused = span == at.span
-        && arguments.len() == parameters.len()
-        && check.uses().users(at.instruction?.0).is_empty();
-    let claim = if at.builtin.is_some() || is_unused { Claim::Advice } else { Claim::Invalid };
+    let (index, _) = at.instruction?;
+    let is_unused_result = matches!(mismatch, Mismatch::Result)
+        && arguments.len() == callee.parameters.len()
+        && check.uses().users(index).is_empty();
+    let is_harmless = at.builtin.is_some() || is_unused_result;
+    let claim = if is_harmless { Claim::Advice } else { Claim::Invalid };
     let finding = RULE
         .finding(claim, span, message)
         .related(check.head(id), "the callee")
-        .outliving_acceptance();
-    Some(
-        finding
-            .note("LLVM allows this call, but `OpFunctionCall` must have the callee's own types"),
-    )
-    .filter(|_| !at.calls("llvm."))
+        .note("LLVM allows this call, but `OpFunctionCall` must have the callee's own types");
+    Some(finding.outliving_acceptance())
+}
+
+fn mismatch(call: &At, callee: &Function) -> Option<Mismatch> {
+    let mut pairs = call.arguments().iter().zip(&callee.parameters);
+    if let Some(index) = pairs.position(|(argument, parameter)| argument.ty != parameter.ty) {
+        return Some(Mismatch::Argument(index));
+    }
+    let given = call.arguments().len();
+    let taken = callee.parameters.len();
+    if given < taken || (given > taken && !callee.variadic) {
+        return Some(Mismatch::Count);
+    }
+    if call.ty != callee.result {
+        return Some(Mismatch::Result);
+    }
+    None
 }

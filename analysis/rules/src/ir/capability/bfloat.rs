@@ -10,19 +10,23 @@ pub static RULE: Rule =
 const BFLOAT: Type = Type::Float(FloatKind::BFloat);
 
 fn ty(check: &Check, ty: &Type, span: Span) -> Option<Finding> {
-    (*ty == BFLOAT).then(|| finding(check, span, "`bfloat`", "SPV_KHR_bfloat16"))?
+    if *ty != BFLOAT {
+        return None;
+    }
+    require(check, span, "`bfloat`", "SPV_KHR_bfloat16")
 }
 
 fn arithmetic(check: &Check, at: &At) -> Option<Finding> {
     let computes = at.opcode.is_binary() || matches!(at.opcode, Opcode::FNeg | Opcode::FCmp);
-    (computes && *at.operands[0].ty.scalar() == BFLOAT).then(|| {
-        finding(check, at.span, "arithmetic on `bfloat`", "SPV_INTEL_bfloat16_arithmetic")
-    })?
+    if !computes || *at.operands[0].ty.scalar() != BFLOAT {
+        return None;
+    }
+    require(check, at.span, "arithmetic on `bfloat`", "SPV_INTEL_bfloat16_arithmetic")
 }
 
-fn finding(check: &Check, span: Span, what: &str, extension: &str) -> Option<Finding> {
-    let message = format!("{what} needs the extension {extension}");
-    check
-        .lacks(extension)
-        .then(|| RULE.finding(Claim::Refused, span, message).needs(extension).once_for(extension))
+fn require(check: &Check, span: Span, what: &str, extension: &str) -> Option<Finding> {
+    if check.has_extension(extension) {
+        return None;
+    }
+    Some(RULE.missing_extension(Claim::Refused, span, what, extension).once_for(extension))
 }

@@ -54,7 +54,7 @@ const BUILTINS: [(&str, &[&str]); 15] = [
     ("SPV_INTEL_predicated_io", &["__spirv_PredicatedLoadINTEL", "__spirv_PredicatedStoreINTEL"]),
     ("SPV_INTEL_tensor_float32_conversion", &["__spirv_RoundFToTF32INTEL"]),
     (
-        "SPV_KHR_uniform_group_instructions",
+        UNIFORM_GROUP,
         &[
             "__spirv_GroupIMulKHR",
             "__spirv_GroupFMulKHR",
@@ -77,37 +77,46 @@ const BUILTINS: [(&str, &[&str]); 15] = [
     (COOPERATIVE_MATRIX, &["__spirv_CooperativeMatrixLengthKHR"]),
 ];
 const COOPERATIVE_MATRIX: &str = "SPV_KHR_cooperative_matrix";
-/// `work_group_reduce_` and the scans end in one of these under SPV_KHR_uniform_group_instructions.
+const UNIFORM_GROUP: &str = "SPV_KHR_uniform_group_instructions";
+/// The endings of `work_group_reduce_` and the scans that need [`UNIFORM_GROUP`].
 const UNIFORM_OPERATIONS: [&str; 4] = ["_mul", "_and", "_or", "_xor"];
 
 fn call(check: &Check, at: &At) -> Option<Finding> {
-    let name = at.builtin.as_ref().filter(|_| !check.is_shader())?.stem();
-    let is_uniform =
-        name.starts_with("work_group_") && UNIFORM_OPERATIONS.iter().any(|end| name.ends_with(end));
-    let listed = || {
-        BUILTINS
-            .iter()
-            .find(|(_, starts)| starts.iter().any(|start| name.starts_with(start)))
-            .map(|entry| entry.0)
-    };
-    let (claim, extension) = if is_uniform {
-        (Claim::Invalid, "SPV_KHR_uniform_group_instructions")
+    let builtin = at.builtin.as_ref()?;
+    if check.is_shader() {
+        return None;
+    }
+    let name = builtin.stem();
+    let (claim, extension) = if is_uniform_group_operation(name) {
+        (Claim::Invalid, UNIFORM_GROUP)
     } else {
-        (Claim::Refused, listed()?)
+        (Claim::Refused, listed_extension(name)?)
     };
-    let message = || format!("{} needs the extension {extension}", code(name));
-    check
-        .lacks(extension)
-        .then(|| RULE.finding(claim, at.span, message()).needs(extension).once_for(extension))
+    if check.has_extension(extension) {
+        return None;
+    }
+    Some(RULE.missing_extension(claim, at.span, &code(name), extension).once_for(extension))
+}
+
+fn is_uniform_group_operation(name: &str) -> bool {
+    name.starts_with("work_group_") && UNIFORM_OPERATIONS.iter().any(|end| name.ends_with(end))
+}
+
+fn listed_extension(name: &str) -> Option<&'static str> {
+    for (extension, prefixes) in &BUILTINS {
+        if prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+            return Some(extension);
+        }
+    }
+    None
 }
 
 fn ty(check: &Check, ty: &Type, span: Span) -> Option<Finding> {
-    (matches!(ty, Type::Target(target) if target.name == "spirv.CooperativeMatrixKHR")
-        && check.lacks(COOPERATIVE_MATRIX))
-    .then(|| {
-        let message = format!("a cooperative matrix needs the extension {COOPERATIVE_MATRIX}");
-        RULE.finding(Claim::Refused, span, message)
-            .needs(COOPERATIVE_MATRIX)
-            .once_for(COOPERATIVE_MATRIX)
-    })
+    let Type::Target(target) = ty else { return None };
+    if target.name != "spirv.CooperativeMatrixKHR" || check.has_extension(COOPERATIVE_MATRIX) {
+        return None;
+    }
+    let what = "a cooperative matrix";
+    let finding = RULE.missing_extension(Claim::Refused, span, what, COOPERATIVE_MATRIX);
+    Some(finding.once_for(COOPERATIVE_MATRIX))
 }

@@ -1,4 +1,5 @@
-use spirv_lens_llvm::{Detail, FloatKind, Type};
+use spirv_lens_llvm::view::AtomicOperation;
+use spirv_lens_llvm::{FloatKind, Type};
 
 use crate::ir::{At, Check, Rule};
 use crate::wording::code;
@@ -7,29 +8,46 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("capability/float-atomic") };
 
 const ADD: &str = "SPV_EXT_shader_atomic_float_add";
+const ADD_HALF: &str = "SPV_EXT_shader_atomic_float16_add";
 const MIN_MAX: &str = "SPV_EXT_shader_atomic_float_min_max";
-const ADDS: [&str; 5] =
-    ["fadd", "fsub", "__spirv_AtomicFAddEXT", "atomic_fetch_add", "atomic_fetch_sub"];
-const COMPARES: [&str; 4] = ["fmin", "fmax", "__spirv_AtomicFMinEXT", "__spirv_AtomicFMaxEXT"];
+
+enum Arithmetic {
+    /// The backend subtracts by adding the negated value.
+    Add,
+    MinMax,
+}
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let Type::Float(kind) = at.ty else { return None };
-    let (operation, written) = match (&at.detail, &at.builtin) {
-        (Detail::Memory(memory), _) => (check.text(memory.operation?), "atomicrmw "),
-        // OpenCL's own `fmin` and `fmax` are no atomics.
-        (_, Some(builtin)) if builtin.name.contains("tomic") => {
-            (builtin.stem().trim_end_matches("_explicit"), "")
-        }
+    let (arithmetic, name) = instruction(at).or_else(|| builtin(at))?;
+    let needed: &[&str] = match arithmetic {
+        Arithmetic::Add if kind == FloatKind::Half => &[ADD, ADD_HALF],
+        Arithmetic::Add => &[ADD],
+        Arithmetic::MinMax => &[MIN_MAX],
+    };
+    let extension = needed.iter().find(|extension| !check.has_extension(extension))?;
+    let what = format!("`{name}` on {}", code(&at.ty));
+    Some(RULE.missing_extension(Claim::Refused, at.span, &what, extension))
+}
+
+/// What an `atomicrmw` computes, and its name in the message.
+fn instruction(at: &At) -> Option<(Arithmetic, String)> {
+    let operation = at.view.atomic_operation()?;
+    let arithmetic = match operation {
+        AtomicOperation::FAdd | AtomicOperation::FSub => Arithmetic::Add,
+        AtomicOperation::FMin | AtomicOperation::FMax => Arithmetic::MinMax,
         _ => return None,
     };
-    let needed: &[&str] = match kind {
-        FloatKind::Half if ADDS.contains(&operation) => &[ADD, "SPV_EXT_shader_atomic_float16_add"],
-        _ if ADDS.contains(&operation) => &[ADD],
-        _ if COMPARES.contains(&operation) => &[MIN_MAX],
+    Some((arithmetic, format!("atomicrmw {}", operation.keyword())))
+}
+
+/// What an atomic builtin computes, and its name in the message.
+fn builtin(at: &At) -> Option<(Arithmetic, String)> {
+    let name = at.builtin.as_ref()?.stem().trim_end_matches("_explicit");
+    let arithmetic = match name {
+        "__spirv_AtomicFAddEXT" | "atomic_fetch_add" | "atomic_fetch_sub" => Arithmetic::Add,
+        "__spirv_AtomicFMinEXT" | "__spirv_AtomicFMaxEXT" => Arithmetic::MinMax,
         _ => return None,
     };
-    let extension = needed.iter().find(|extension| check.lacks(extension))?;
-    let message =
-        format!("`{written}{operation}` on {} needs the extension {extension}", code(&at.ty));
-    Some(RULE.finding(Claim::Refused, at.span, message).needs(extension))
+    Some((arithmetic, name.to_owned()))
 }

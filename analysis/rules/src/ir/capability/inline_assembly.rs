@@ -8,19 +8,18 @@ pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("capability/i
 const EXTENSION: &str = "SPV_INTEL_inline_assembly";
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let assembly = at
-        .operands
-        .first()
-        .filter(|callee| at.opcode == Opcode::Call && callee.value == Value::InlineAssembly)?;
-    let finding = RULE
-        .finding(
-            Claim::Refused,
-            at.span,
-            format!("inline assembly needs the extension {EXTENSION}"),
-        )
-        .needs(EXTENSION);
-    let is_barrier = check.text(assembly.span).contains("\"\", \"~{memory}\"");
-    check.lacks(EXTENSION).then(|| {
-        if is_barrier { finding.note("for a compiler barrier, use a `fence`") } else { finding }
-    })
+    if at.opcode != Opcode::Call {
+        return None;
+    }
+    let callee = at.operands.first()?;
+    if callee.value != Value::InlineAssembly || check.has_extension(EXTENSION) {
+        return None;
+    }
+    let finding = RULE.missing_extension(Claim::Refused, at.span, "inline assembly", EXTENSION);
+    if let Some(assembly) = check.view().inline_assembly(callee)
+        && assembly.is_compiler_barrier()
+    {
+        return Some(finding.note("for a compiler barrier, use a `fence`"));
+    }
+    Some(finding)
 }

@@ -8,23 +8,15 @@ pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("capability/p
 const EXTENSION: &str = "SPV_EXT_relaxed_printf_string_address_space";
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    at.builtin.as_ref().filter(|builtin| {
-        builtin.stem() == "printf" && !check.is_shader() && check.lacks(EXTENSION)
-    })?;
-    let space = at
-        .arguments()
-        .first()?
-        .ty
-        .address_space()
-        .filter(|&space| space != AddressSpace::CONSTANT)?;
-    let finding = RULE.finding(
-        Claim::Refused,
-        at.span,
-        format!("a format string in {space} needs the extension {EXTENSION}"),
-    );
-    Some(
-        finding
-            .needs(EXTENSION)
-            .note("without it, the string must be in addrspace(2) (UniformConstant)"),
-    )
+    let is_printf = at.builtin.as_ref()?.stem() == "printf";
+    if !is_printf || check.is_shader() || check.has_extension(EXTENSION) {
+        return None;
+    }
+    let space = at.arguments().first()?.ty.address_space()?;
+    if space == AddressSpace::CONSTANT {
+        return None;
+    }
+    let what = format!("a format string in {space}");
+    let finding = RULE.missing_extension(Claim::Refused, at.span, &what, EXTENSION);
+    Some(finding.note("without it, the string must be in addrspace(2) (UniformConstant)"))
 }

@@ -1,5 +1,5 @@
 use spirv_lens_base::{Edit, Span, Symptom};
-use spirv_lens_llvm::Opcode;
+use spirv_lens_llvm::{Opcode, Operand};
 
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
@@ -10,28 +10,34 @@ pub static RULE: Rule =
 const EXTENSION: &str = "SPV_INTEL_variable_length_array";
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let count = at
-        .operands
-        .first()
-        .filter(|count| at.opcode == Opcode::Alloca && count.integer() != Some(1));
-    if count.is_none() && !at.calls("llvm.stackrestore") || !check.lacks(EXTENSION) {
+    if at.opcode == Opcode::Alloca {
+        return alloca(check, at);
+    }
+    if !at.calls("llvm.stackrestore") || check.has_extension(EXTENSION) {
         return None;
     }
-    let what = count.map_or("`llvm.stackrestore`".to_owned(), |count| {
-        format!("an `alloca` of {} elements", check.quote(count))
-    });
-    let finding = RULE
-        .finding(Claim::Refused, at.span, format!("{what} needs the extension {EXTENSION}"))
-        .needs(EXTENSION);
-    let Some((count, length)) =
-        count.and_then(|count| Some((count, count.integer().filter(|&length| length > 0)?)))
-    else {
+    let finding = RULE.missing_extension(Claim::Refused, at.span, "`llvm.stackrestore`", EXTENSION);
+    Some(finding.with_symptom(Symptom::StackIntrinsic))
+}
+
+fn alloca(check: &Check, at: &At) -> Option<Finding> {
+    let count = at.operands.first()?;
+    if count.integer() == Some(1) || check.has_extension(EXTENSION) {
+        return None;
+    }
+    let what = format!("an `alloca` of {} elements", check.quote(count));
+    let finding = RULE.missing_extension(Claim::Refused, at.span, &what, EXTENSION);
+    let Some(length @ 1..) = count.integer() else {
         return Some(finding.with_symptom(Symptom::StackIntrinsic));
     };
-    let start = at.instruction?.1.span.start;
-    let keyword = start + check.text(Span::new(start, count.start)).rfind("alloca ")? as u32;
     let array = format!("[{length} x {}]", at.element_type()?);
-    let edit =
-        Edit::replace(check.span(Span::new(keyword, count.span.end)), format!("alloca {array}"));
-    Some(finding.fix(format!("Allocate one {array}"), vec![edit]))
+    Some(finding.fix(format!("Allocate one {array}"), allocate(check, at, count, &array)))
+}
+
+/// Puts `array` in the place of the element type and the count.
+fn allocate(check: &Check, at: &At, count: &Operand, array: &str) -> Option<Vec<Edit>> {
+    let start = at.view.opcode_span()?.start;
+    let keywords = check.text(Span::new(start, at.view.element_type_span()?.start));
+    let old = check.span(Span::new(start, count.span.end));
+    Some(vec![Edit::replace(old, format!("{keywords}{array}"))])
 }

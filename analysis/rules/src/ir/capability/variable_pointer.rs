@@ -1,51 +1,58 @@
+use spirv_lens_base::AddressSpace;
 use spirv_lens_llvm::{Opcode, Operand};
 
+use crate::ir::address_spaces::STORAGE_BUFFER;
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("capability/variable-pointer") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let is_pointer = |operand: &&Operand| operand.ty.address_space().is_some();
-    let pointer = at
-        .operands
-        .iter()
-        .skip(usize::from(at.opcode == Opcode::Call))
-        .find(is_pointer)
-        .filter(|_| check.is_shader())?;
-    let is_choice =
-        || at.operands.iter().filter(is_pointer).any(|other| other.value != pointer.value);
+    if !check.is_shader() {
+        return None;
+    }
+    let operands = if at.opcode == Opcode::Call { &at.operands[1..] } else { &at.operands[..] };
+    let mut pointers = operands.iter().filter(|operand| operand.ty.address_space().is_some());
+    let first = pointers.next()?;
+    let has_two_pointers = pointers.any(|other| other.value != first.value);
+
     let (what, advice) = match at.opcode {
-        Opcode::Select | Opcode::Phi if is_choice() => {
+        Opcode::Select | Opcode::Phi if has_two_pointers => {
             ("choosing between two pointers".to_owned(), "choose the index, or the loaded values")
         }
-        Opcode::ICmp if is_choice() => ("comparing pointers".to_owned(), "compare their indices"),
+        Opcode::ICmp if has_two_pointers => {
+            ("comparing pointers".to_owned(), "compare their indices")
+        }
         Opcode::Ret => {
             ("returning a pointer".to_owned(), "inline the function, or return an index")
         }
         Opcode::Call => {
-            let (callee, _) = check.callee(at).filter(|(_, callee)| callee.body.is_some())?;
-            let is_member = |argument: &&Operand| {
-                argument
-                    .operation(check.function)
-                    .is_some_and(|source| source.opcode == Opcode::GetElementPtr)
-            };
-            let member = at.arguments().iter().find(is_member)?;
-            let what = format!(
-                "passing {}, which is only a part of a variable, to {}",
-                check.quote(member),
-                check.name_of(callee)
-            );
-            (what, "inline the callee, or copy the part into a variable of its own")
+            let advice = "inline the callee, or copy the part into a variable of its own";
+            (passing_a_part(check, at)?, advice)
         }
         _ => return None,
     };
-    let space = pointer.ty.address_space()?;
-    let why = match space.0 {
-        3 | 11 => {
-            "needs the capability VariablePointers, which the backend does not declare".to_owned()
-        }
-        _ => format!("is not allowed in {space} under logical addressing"),
+    let message = match first.ty.address_space()? {
+        AddressSpace::WORKGROUP | STORAGE_BUFFER => format!(
+            "{what} needs the capability VariablePointers, which the backend does not declare"
+        ),
+        space => format!("{what} is not allowed in {space} under logical addressing"),
     };
-    Some(RULE.finding(Claim::Invalid, at.span, format!("{what} {why}")).note(advice))
+    Some(RULE.finding(Claim::Invalid, at.span, message).note(advice))
+}
+
+/// Describes the call, if it passes a `getelementptr` to a function with a body.
+fn passing_a_part(check: &Check, call: &At) -> Option<String> {
+    let (id, callee) = check.callee(call)?;
+    let is_part = |argument: &&Operand| check.opcode_of(argument) == Some(Opcode::GetElementPtr);
+    let part = call.arguments().iter().find(is_part)?;
+    let is_imported = callee.body.is_none();
+    if is_imported {
+        return None;
+    }
+    Some(format!(
+        "passing {}, which is only a part of a variable, to {}",
+        check.quote(part),
+        check.name_of(id)
+    ))
 }

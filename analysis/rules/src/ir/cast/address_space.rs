@@ -7,24 +7,26 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/address-space") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let cast = Cast::in_kernel(check, at)
-        .filter(|cast| (cast.from, cast.to) != (AddressSpace::CONSTANT, AddressSpace::GENERIC))?;
-    // Code addresses convert under an extension, and an unknown address space is a fault of its
-    // own.
-    let is_stuck = |space: &AddressSpace| {
-        !converts_to_generic(*space)
-            && !matches!(*space, AddressSpace::GENERIC | AddressSpace::CODE)
-            && space.storage_class().is_some()
+    let cast = Cast::in_kernel(check, at)?;
+    if cast.is_constant_to_generic() {
+        return None;
+    }
+    let space = [cast.from, cast.to].into_iter().find(|&space| converts_to_nothing(space))?;
+    let note = if space == AddressSpace::INPUT {
+        "a builtin variable lives in Input storage, which converts to nothing: load from it \
+         directly"
+            .to_owned()
+    } else {
+        format!("{space} converts to no other storage class")
     };
-    let stuck = [cast.from, cast.to].into_iter().find(is_stuck)?;
-    let reason = match stuck {
-        AddressSpace::INPUT => {
-            "a builtin variable lives in Input storage, which converts to nothing: load from it directly".to_owned()
-        }
-        _ => format!("{stuck} converts to no other storage class"),
-    };
-    let finding = RULE
-        .finding(Claim::Refused, at.span, format!("cannot cast {}", cast.describe(check)))
-        .note(reason);
+    let message = format!("cannot cast {}", cast.describe(check));
+    let finding = RULE.finding(Claim::Refused, at.span, message).note(note);
     Some(finding.fix("Access memory through the original pointer", cast.bypass(check, at)))
+}
+
+/// Code addresses convert under an extension, and an unknown address space is a fault of its own.
+fn converts_to_nothing(space: AddressSpace) -> bool {
+    !converts_to_generic(space)
+        && !matches!(space, AddressSpace::GENERIC | AddressSpace::CODE)
+        && space.storage_class().is_some()
 }

@@ -1,8 +1,7 @@
-use spirv_lens_base::AddressSpace;
-use spirv_lens_llvm::{Instruction, Opcode};
+use spirv_lens_llvm::{Opcode, Operation, Type};
 use spirv_lens_spirv::Op;
 
-use super::{Cast, converts_to_generic};
+use super::{Cast, converts_to_generic, is_cross_workgroup};
 use crate::ir::{At, Check, Output, Rule};
 use crate::{Claim, Finding};
 
@@ -13,36 +12,37 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let cast = Cast::in_kernel(check, at)
-        .filter(|cast| converts_to_generic(cast.from) && converts_to_generic(cast.to))?;
-    let is_global = |space: AddressSpace| matches!(space.0, 1 | 5 | 6);
-    let original = cast.source.root(check.function).ty.address_space();
-    if is_global(cast.from) && is_global(cast.to) || original == Some(cast.to) {
+    let cast = Cast::in_kernel(check, at)?;
+    if !converts_to_generic(cast.from) || !converts_to_generic(cast.to) {
         return None;
     }
-    // A pointer that only goes to an annotation, or is cast back, is never followed.
-    let follows = |user: &&Instruction| match user.operation.access() {
-        Some((pointer, _)) => pointer.ty == at.ty,
-        None => {
-            user.operation.opcode == Opcode::Call
-                && (!user.operation.calls("llvm.") || user.operation.calls("llvm.mem"))
-        }
-    };
-    let follower = check.pointer_users(at).into_iter().find(follows);
+    let is_same_memory = is_cross_workgroup(cast.from) && is_cross_workgroup(cast.to);
+    let is_cast_back = cast.source.root(check.function).ty.address_space() == Some(cast.to);
+    if is_same_memory || is_cast_back {
+        return None;
+    }
+
+    let users = check.pointer_users(at);
+    let dereference = users.iter().find(|user| may_dereference(&user.operation, &at.ty));
+    let claim = if dereference.is_some() { Claim::Silent } else { Claim::Advice };
     let message = format!("the cast of {} gives an undefined pointer", cast.describe(check));
-    let finding = RULE.finding(
-        if follower.is_some() { Claim::Silent } else { Claim::Advice },
-        at.span,
-        message,
-    );
-    let finding = finding.note(
-        "the backend goes through Generic, but the memory stays where it is: one side of a cast must be addrspace(4)",
-    );
-    let follower = follower.map(|user| check.span(user.span)).filter(|span| !span.covers(at.span));
-    let finding = follower
-        .into_iter()
-        .fold(finding, |finding, span| finding.related(span, "it is used here"));
+    let note = "the backend goes through Generic, but the memory stays where it is: one side of a \
+                cast must be addrspace(4)";
+    let mut finding = RULE.finding(claim, at.span, message).note(note);
+    if let Some(user) = dereference
+        && !user.span.covers(at.view.span)
+    {
+        finding = finding.related(check.span(user.span), "it is used here");
+    }
     Some(finding.fix("Access memory through the original pointer", cast.bypass(check, at)))
+}
+
+/// An intrinsic such as an annotation does not, nor does an access after a cast to another type.
+fn may_dereference(user: &Operation, pointer_type: &Type) -> bool {
+    if let Some((pointer, _)) = user.access() {
+        return pointer.ty == *pointer_type;
+    }
+    user.opcode == Opcode::Call && (!user.calls("llvm.") || user.calls("llvm.mem"))
 }
 
 fn holds_in(output: &Output, finding: &mut Finding) -> bool {

@@ -1,5 +1,5 @@
 use spirv_lens_base::AddressSpace;
-use spirv_lens_llvm::{Instruction, Opcode};
+use spirv_lens_llvm::{Opcode, Operation, Type};
 
 use super::Cast;
 use crate::ir::{At, Check, Rule};
@@ -8,8 +8,11 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/in-shader") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let cast = Cast::of(at)
-        .filter(|cast| check.is_shader() && cast.source.root(check.function).ty != at.ty)?;
+    let cast = Cast::of(at)?;
+    let is_cast_back = cast.source.root(check.function).ty == at.ty;
+    if !check.is_shader() || is_cast_back {
+        return None;
+    }
     let message = format!("a shader cannot cast {}", cast.describe(check));
     let finding = RULE
         .finding(Claim::Invalid, at.span, message)
@@ -17,28 +20,32 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     if cast.to != AddressSpace::FUNCTION {
         return Some(finding.note("Vulkan has no casts between storage classes"));
     }
+
     // The backend folds a cast to addrspace(0) into the loads and stores through it.
-    let escapes = |user: &&Instruction| match user.operation.opcode {
-        Opcode::Call => !user.operation.calls("llvm."),
-        Opcode::Store => user.operation.operands[0].ty == at.ty,
-        opcode => opcode == Opcode::Ret,
-    };
-    let escape = check.pointer_users(at).into_iter().find(escapes)?;
+    let users = check.pointer_users(at);
+    let escape = users.iter().find(|user| lets_escape(&user.operation, &at.ty))?;
     let reason = match check.callee(&escape.operation) {
-        Some((callee, _)) => {
-            format!(
-                "is passed to {}: inline the callee, or copy the value into a local",
-                check.name_of(callee)
-            )
-        }
+        Some((callee, _)) => format!(
+            "is passed to {}: inline the callee, or copy the value into a local",
+            check.name_of(callee)
+        ),
         None => "is kept or returned".to_owned(),
     };
     let finding = finding.note(format!(
         "Vulkan has no such casts, and this one cannot be folded away, because the pointer {reason}"
     ));
-    Some(if at.is_constant {
-        finding
-    } else {
-        finding.related(check.span(escape.span), "it escapes here")
-    })
+    if at.is_constant {
+        return Some(finding);
+    }
+    Some(finding.related(check.span(escape.span), "it escapes here"))
+}
+
+/// Whether a user of the pointer passes it on, stores it or returns it.
+fn lets_escape(user: &Operation, pointer_type: &Type) -> bool {
+    match user.opcode {
+        Opcode::Call => !user.calls("llvm."),
+        Opcode::Store => user.operands[0].ty == *pointer_type,
+        Opcode::Ret => true,
+        _ => false,
+    }
 }

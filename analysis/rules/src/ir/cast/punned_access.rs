@@ -1,24 +1,19 @@
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Opcode, Type};
 
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, Check, Rule, edits};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/punned-access") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let (pointer, accessed) = at.access().filter(|_| check.is_shader())?;
+    if !check.is_shader() {
+        return None;
+    }
+    let (pointer, accessed) = at.access()?;
     let pointee = check.pointee(pointer)?;
-    let leading: Vec<&Type> = check.module.leading_types(&pointee).collect();
-    let size = |ty: &Type| check.layout().store_size(ty);
-    // The backend reaches a first member, and converts what a vector is loaded from or stored to.
-    let converts = matches!(accessed, Type::Vector(_))
-        && (size(accessed) <= size(&pointee) || matches!(pointee, Type::Vector(_)));
-    if leading.contains(&accessed)
-        || converts
-        || leading.iter().any(|ty| matches!(ty, Type::Target(_)))
-    {
+    if backend_adapts(check, &pointee, accessed) {
         return None;
     }
     let verb = match at.opcode {
@@ -32,53 +27,70 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         check.quote(pointer),
         code(&pointee)
     );
-    let finding = RULE.finding(Claim::Refused, at.span, message);
-    let finding = finding
-        .note("logical addressing has no pointer casts, and nothing at offset 0 has that type");
-    let Some(&actual) = leading.last().filter(|actual| {
-        actual.is_number() && accessed.is_number() && size(actual) == size(accessed)
-    }) else {
+    let note = "logical addressing has no pointer casts, and nothing at offset 0 has that type";
+    let finding = RULE.finding(Claim::Refused, at.span, message).note(note);
+
+    let actual = check.module.leading_types(&pointee).last()?;
+    if !can_bitcast(check, actual, accessed) {
         return Some(finding);
+    }
+    let edits = match at.opcode {
+        Opcode::Load => bitcast_after_load(check, at, actual),
+        Opcode::Store => bitcast_before_store(check, at, actual),
+        _ => None,
     };
-    Some(finding.fix(
-        format!("Access it as {actual}, and bitcast the value"),
-        convert_value(check, at, accessed, actual),
-    ))
+    Some(finding.fix(format!("Access it as {actual}, and bitcast the value"), edits))
 }
 
-fn convert_value(check: &Check, at: &At, accessed: &Type, actual: &Type) -> Option<Vec<Edit>> {
-    let (index, instruction) = at.instruction?;
-    let (bits, next_line) =
-        (check.fresh_name(&format!("bits.{index}")), check.next_line(instruction));
-    let first = &at.operands[0];
-    match at.opcode {
-        Opcode::Store => Some(vec![
-            Edit::insert(
-                at.span.start,
-                format!(
-                    "{bits} = bitcast {} to {actual}{next_line}",
-                    check.text(first.full_span())
-                ),
-            ),
-            Edit::replace(check.span(first.full_span()), format!("{actual} {bits}")),
-        ]),
-        Opcode::Load => {
-            let name = check.function?.local(instruction.result?).span;
-            let head = Span::new(name.end, first.start);
-            let retyped =
-                check.text(head).replacen(&format!(" {accessed}"), &format!(" {actual}"), 1);
-            let cast =
-                format!("{next_line}{} = bitcast {actual} {bits} to {accessed}", check.text(name));
-            (!name.is_empty()).then(|| {
-                vec![
-                    Edit::replace(
-                        check.span(Span::new(name.start, head.end)),
-                        format!("{bits}{retyped}"),
-                    ),
-                    Edit::insert(check.span(instruction.full_span()).end, cast),
-                ]
-            })
-        }
-        _ => None,
+/// The backend reaches a first member, and converts what a vector is loaded from or stored to. What
+/// it makes of a `target(...)` type is not known here.
+fn backend_adapts(check: &Check, pointee: &Type, accessed: &Type) -> bool {
+    let mut leading = check.module.leading_types(pointee);
+    if leading.any(|ty| ty == accessed || matches!(ty, Type::Target(_))) {
+        return true;
     }
+    let Type::Vector(_) = accessed else { return false };
+    let layout = check.layout();
+    matches!(pointee, Type::Vector(_)) || layout.store_size(accessed) <= layout.store_size(pointee)
+}
+
+fn can_bitcast(check: &Check, one: &Type, other: &Type) -> bool {
+    let layout = check.layout();
+    one.is_number() && other.is_number() && layout.store_size(one) == layout.store_size(other)
+}
+
+/// `%v = load float` becomes `%bits = load i32` and `%v = bitcast i32 %bits to float`.
+fn bitcast_after_load(check: &Check, at: &At, actual: &Type) -> Option<Vec<Edit>> {
+    let (index, instruction) = at.instruction?;
+    let name = check.function?.local(instruction.result?).span;
+    if name.is_empty() {
+        return None;
+    }
+    let bits = edits::fresh_name(check, &format!("bits.{index}"));
+
+    let ty = at.view.element_type_span()?;
+    let pointer_start = at.operands[0].start;
+    let before_type = check.text(Span::new(name.end, ty.start));
+    let after_type = check.text(Span::new(ty.end, pointer_start));
+    let load = format!("{bits}{before_type}{actual}{after_type}");
+
+    let next_line = edits::next_line(check, instruction);
+    let bitcast = format!("{next_line}{} = bitcast {actual} {bits} to {}", check.text(name), at.ty);
+    Some(vec![
+        Edit::replace(check.span(Span::new(name.start, pointer_start)), load),
+        Edit::insert(check.span(instruction.full_span()).end, bitcast),
+    ])
+}
+
+/// `store float %v` becomes `%bits = bitcast float %v to i32` and `store i32 %bits`.
+fn bitcast_before_store(check: &Check, at: &At, actual: &Type) -> Option<Vec<Edit>> {
+    let (index, instruction) = at.instruction?;
+    let bits = edits::fresh_name(check, &format!("bits.{index}"));
+    let value = at.operands[0].full_span();
+    let next_line = edits::next_line(check, instruction);
+    let bitcast = format!("{bits} = bitcast {} to {actual}{next_line}", check.text(value));
+    Some(vec![
+        Edit::insert(at.span.start, bitcast),
+        Edit::replace(check.span(value), format!("{actual} {bits}")),
+    ])
 }

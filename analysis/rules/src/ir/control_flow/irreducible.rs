@@ -1,7 +1,7 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashSet;
-use spirv_lens_base::Symptom;
+use spirv_lens_base::{Span, Symptom};
 use spirv_lens_llvm::{Body, Function};
 
 use crate::ir::{Check, Rule};
@@ -10,74 +10,84 @@ use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { item: Some(check), ..Rule::new("control-flow/irreducible") };
 
-fn check(check: &Check) -> Vec<Finding> {
-    let Some((function, body)) = check
-        .function
-        .and_then(|each| Some((each, each.body.as_ref()?)))
-        .filter(|_| check.is_shader())
-    else {
-        return Vec::new();
-    };
-    let cfg = function.cfg();
-    let dominators = cfg.dominators();
-    // Without the edges that go back to a loop's header, any cycle that is left has several
-    // entries.
-    let edges = cfg
-        .reverse_postorder()
-        .into_iter()
-        .flat_map(|from| cfg.successors[from].iter().map(move |&to| (from, to)));
-    let mut edges: Vec<(usize, usize)> =
-        edges.filter(|&(from, to)| !dominators.dominates(to, from)).collect();
-    edges.sort_unstable();
-    let graph =
-        DiGraph::<(), ()>::from_edges(edges.iter().map(|&(from, to)| (from as u32, to as u32)));
-    let loops = kosaraju_scc(&graph).into_iter().filter(|blocks| blocks.len() > 1);
-    loops
-        .filter_map(|blocks| {
-            finding(
-                check,
-                function,
-                body,
-                &edges,
-                blocks.into_iter().map(NodeIndex::index).collect(),
-            )
-        })
-        .collect()
+/// A branch from one block to another, by their indices.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Edge {
+    from: usize,
+    to: usize,
 }
 
+fn check(check: &Check) -> Vec<Finding> {
+    let Some(function) = check.function else { return Vec::new() };
+    if function.body.is_none() || !check.is_shader() {
+        return Vec::new();
+    }
+    // Without the edges that go back to a loop's header, any cycle that is left has several
+    // entries.
+    let edges = forward_edges(function);
+    let ends = edges.iter().map(|edge| (edge.from as u32, edge.to as u32));
+    let graph = DiGraph::<(), ()>::from_edges(ends);
+    let mut findings = Vec::new();
+    for component in kosaraju_scc(&graph) {
+        if component.len() > 1 {
+            let blocks = component.into_iter().map(NodeIndex::index).collect();
+            findings.extend(finding(check, function, &edges, &blocks));
+        }
+    }
+    findings
+}
+
+/// The edges between reachable blocks, but for those to a dominator, in the order of the text.
+fn forward_edges(function: &Function) -> Vec<Edge> {
+    let cfg = function.cfg();
+    let dominators = cfg.dominators();
+    let mut edges = Vec::new();
+    for from in cfg.reverse_postorder() {
+        for &to in &cfg.successors[from] {
+            if !dominators.dominates(to, from) {
+                edges.push(Edge { from, to });
+            }
+        }
+    }
+    edges.sort_unstable();
+    edges
+}
+
+/// Blames the first branch that enters the loop of `blocks` at a second block.
 fn finding(
     check: &Check,
     function: &Function,
-    body: &Body,
-    edges: &[(usize, usize)],
-    blocks: FxHashSet<usize>,
+    edges: &[Edge],
+    blocks: &FxHashSet<usize>,
 ) -> Option<Finding> {
-    let entering: Vec<_> =
-        edges.iter().filter(|(from, to)| !blocks.contains(from) && blocks.contains(to)).collect();
-    let &&(first_from, first) = entering.first()?;
-    let &&(from, second) = entering.iter().find(|(_, to)| *to != first)?;
-    let branch = |block: usize| {
-        Some(
-            check
-                .span(body.instructions[body.blocks[block].instructions.clone().next_back()?].span),
-        )
-    };
-    let [first, second] = [first, second]
-        .map(|block| code(format!("%{}", function.local(body.blocks[block].label).name)));
+    let body = function.body.as_ref()?;
+    let mut entries =
+        edges.iter().filter(|edge| !blocks.contains(&edge.from) && blocks.contains(&edge.to));
+    let first = entries.next()?;
+    let second = entries.find(|edge| edge.to != first.to)?;
+
+    let label = |block: usize| code(format!("%{}", function.local(body.blocks[block].label).name));
     let message = format!(
-        "this branch gives a loop two entries, {first} and {second}, and a shader's loop needs one header"
+        "this branch gives a loop two entries, {} and {}, and a shader's loop needs one header",
+        label(first.to),
+        label(second.to)
     );
+    let note = "enter through one block, and branch inside the loop; `opt \
+                -passes=fix-irreducible` does that";
     let finding = RULE
-        .finding(Claim::Refused, branch(from)?, message)
-        .covering(blocks.iter().filter_map(|&block| branch(block)));
-    let finding = if first_from == from {
-        finding
-    } else {
-        finding.related(branch(first_from)?, format!("this one enters at {first}"))
-    };
-    Some(
-        finding
-            .note("enter through one block, and branch inside the loop; `opt -passes=fix-irreducible` does that")
-            .with_symptom(Symptom::IrreducibleControlFlow),
-    )
+        .finding(Claim::Refused, terminator(check, body, second.from)?, message)
+        .note(note)
+        .covering(blocks.iter().filter_map(|&block| terminator(check, body, block)))
+        .with_symptom(Symptom::IrreducibleControlFlow);
+    if first.from == second.from {
+        return Some(finding);
+    }
+    let other_branch = terminator(check, body, first.from)?;
+    Some(finding.related(other_branch, format!("this one enters at {}", label(first.to))))
+}
+
+/// The last instruction of a block, as a span of the file.
+fn terminator(check: &Check, body: &Body, block: usize) -> Option<Span> {
+    let instructions = &body.instructions[body.blocks[block].instructions.clone()];
+    Some(check.span(instructions.last()?.span))
 }

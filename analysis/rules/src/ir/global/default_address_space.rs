@@ -1,5 +1,5 @@
 use spirv_lens_base::AddressSpace;
-use spirv_lens_llvm::{Name, Type};
+use spirv_lens_llvm::Name;
 
 use crate::ir::{At, Check, Output, Rule};
 use crate::{Claim, Finding};
@@ -10,55 +10,47 @@ pub static RULE: Rule = Rule {
     ..Rule::new("global/default-address-space")
 };
 
-/// A copy in each function is as good as the global while nothing writes it and it has its value
-/// from the start.
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let written = at.written();
-    let pointer = written.or(at.access().map(|(pointer, _)| pointer))?;
-    let (id, global) = check.module.variable(pointer.root(check.function))?;
-    if global.address_space != AddressSpace::FUNCTION
-        || written.is_none() && global.initializer.is_some()
-    {
-        return None;
-    }
-    // The backend replaces the global that holds a resource's handle, and a builtin variable is no
-    // storage of ours.
-    let is_handle = check
-        .module
-        .types_within(vec![&global.ty])
-        .into_iter()
-        .any(|ty| matches!(ty, Type::Target(_)));
-    if is_handle && check.is_shader()
-        || check.module[id]
-            .name()
-            .and_then(Name::as_text)
-            .is_some_and(|name| name.starts_with("__spirv_BuiltIn"))
-    {
-        return None;
-    }
-    let (effect, label) = match written {
-        Some(_) => {
-            ("what is stored in it is lost", "this store changes only the function's own copy")
-        }
-        None => ("what another module defines is never read", "this reads an uninitialised copy"),
+    let (pointer, is_write) = match (at.written(), at.access()) {
+        (Some(pointer), _) => (pointer, true),
+        (None, Some((pointer, _))) => (pointer, false),
+        (None, None) => return None,
     };
+    let (id, global) = check.module.variable(pointer.root(check.function))?;
+    if global.address_space != AddressSpace::FUNCTION {
+        return None;
+    }
+    // For reading, a copy with the same initializer is as good as the global.
+    if !is_write && global.initializer.is_some() {
+        return None;
+    }
+    // The backend replaces the global that holds a resource's handle, and a builtin variable is not
+    // the module's own memory.
+    let is_handle = check.is_shader() && check.contains_target_type(&global.ty);
+    let symbol = check.module[id].name().and_then(Name::as_text).unwrap_or_default();
+    if is_handle || symbol.starts_with("__spirv_BuiltIn") {
+        return None;
+    }
+
+    let (effect, label) = if is_write {
+        ("what is stored in it is lost", "this store changes only the function's own copy")
+    } else {
+        ("what another module defines is never read", "this reads an uninitialised copy")
+    };
+    let name = check.name_of(id);
     let message = format!(
-        "{} has no address space, so each function gets a local variable for it, and {effect}",
-        check.name_of(id)
+        "{name} has no address space, so each function gets a local variable for it, and {effect}"
     );
     let advice = if check.is_shader() {
         "put it in addrspace(10) (Private)"
     } else {
         "put it in addrspace(1) (CrossWorkgroup)"
     };
-    Some(
-        RULE.finding(Claim::Silent, check.head(id), message)
-            .related(at.span, label)
-            .note(advice)
-            .once_for(check.name_of(id)),
-    )
+    let finding = RULE.finding(Claim::Silent, check.head(id), message);
+    Some(finding.related(at.span, label).note(advice).once_for(name))
 }
 
+/// A numbered global cannot be found in the output, so its finding stays.
 fn holds_in(output: &Output, finding: &mut Finding) -> bool {
     let id = output.context.module.item_at(finding.diagnostic.span.start);
     let has_name = output.context.module[id].name().and_then(Name::as_text).is_some();

@@ -4,6 +4,8 @@ pub(super) mod default_address_space;
 pub(super) mod generic;
 pub(super) mod used_list;
 
+use spirv_lens_llvm::Operand;
+
 use super::Check;
 
 /// The arrays through which a module tells the compiler about its symbols.
@@ -17,11 +19,20 @@ const LISTS: [&str; 5] = [
 
 /// The name of the item, if it is one of those arrays.
 pub(super) fn list<'a>(check: &Check<'a>) -> Option<&'a str> {
-    check
-        .item
-        .name()?
-        .as_text()
-        .filter(|name| LISTS.contains(name) && check.item.global().is_some())
+    let name = check.item.name()?.as_text()?;
+    if !LISTS.contains(&name) || check.item.global().is_none() {
+        return None;
+    }
+    Some(name)
+}
+
+/// The initializer of the item, if it is a global other than those arrays.
+pub(super) fn ordinary_initializer<'a>(check: &Check<'a>) -> Option<&'a Operand> {
+    let initializer = check.item.global()?.initializer.as_ref()?;
+    if list(check).is_some() {
+        return None;
+    }
+    Some(initializer)
 }
 
 /// Whether the item is a list that the backend makes no variable of.

@@ -1,5 +1,5 @@
-use spirv_lens_base::{Edit, Span};
-use spirv_lens_llvm::{Name, Opcode, Value};
+use spirv_lens_base::{AddressSpace, Edit};
+use spirv_lens_llvm::{Name, Opcode, Operand, Value};
 
 use super::{is_skipped_list, list};
 use crate::ir::{Check, Output, Rule};
@@ -9,16 +9,13 @@ pub static RULE: Rule =
     Rule { item: Some(check), holds_in: Some(holds_in), ..Rule::new("global/used-list") };
 
 fn check(check: &Check) -> Vec<Finding> {
-    Vec::from_iter(list(check).and_then(|name| finding(check, name)))
+    Vec::from_iter(finding(check))
 }
 
-fn finding(check: &Check, name: &str) -> Option<Finding> {
-    let initializer = check
-        .item
-        .global()?
-        .initializer
-        .as_ref()
-        .filter(|value| matches!(value.value, Value::Aggregate(_)))?;
+fn finding(check: &Check) -> Option<Finding> {
+    let name = list(check)?;
+    let initializer = check.item.global()?.initializer.as_ref()?;
+    let Value::Aggregate(_) = initializer.value else { return None };
     let message = match name {
         "llvm.global.annotations" => return None,
         "llvm.used" | "llvm.compiler.used" => {
@@ -28,39 +25,45 @@ fn finding(check: &Check, name: &str) -> Option<Finding> {
     };
     let head = check.head(check.id);
     if is_skipped_list(check) {
-        return Some(
-            RULE.finding(Claim::Advice, head, message)
-                .note("a linker or a driver may drop them, unless they are exported"),
-        );
+        let note = "a linker or a driver may drop them, unless they are exported";
+        return Some(RULE.finding(Claim::Advice, head, message).note(note));
     }
+
     // An illegal cast in the list is the better place for the error.
-    let mut has_bad_cast = false;
-    initializer.walk(&mut |operand| {
-        let source = operand
-            .operation(None)
-            .filter(|cast| cast.opcode == Opcode::AddrSpaceCast)
-            .map(|cast| &cast.operands[0].ty);
-        has_bad_cast |=
-            source.and_then(|ty| ty.address_space()).is_some_and(|space| matches!(space.0, 2 | 7));
-    });
-    let finding = RULE
-        .finding(if has_bad_cast { Claim::Advice } else { Claim::Invalid }, head, message)
-        .outliving_acceptance();
+    let finding = if has_illegal_cast(initializer) {
+        RULE.finding(Claim::Advice, head, message)
+    } else {
+        RULE.finding(Claim::Invalid, head, message).covering([check.whole(check.id)])
+    };
     let finding = finding
-        .note("LLVM 20 to 22 compile the list as an ordinary variable, which fails or is invalid");
-    let finding = finding.covering((!has_bad_cast).then(|| check.whole(check.id)));
-    let is_free = name == "llvm.used"
-        && check.module.find_global(&Name::text("llvm.compiler.used")).is_none();
-    let rename = |span: Span| vec![Edit::replace(span, "@llvm.compiler.used")];
-    Some(finding.fix("Use @llvm.compiler.used, which LLVM 22 skips", is_free.then(|| rename(head))))
+        .note("LLVM 20 to 22 compile the list as an ordinary variable, which fails or is invalid")
+        .outliving_acceptance();
+
+    let is_taken = check.module.find_global(&Name::text("llvm.compiler.used")).is_some();
+    if name != "llvm.used" || is_taken {
+        return Some(finding);
+    }
+    let rename = Edit::replace(head, "@llvm.compiler.used");
+    Some(finding.fix("Use @llvm.compiler.used, which LLVM 22 skips", vec![rename]))
+}
+
+fn has_illegal_cast(initializer: &Operand) -> bool {
+    let mut found = false;
+    initializer.walk(&mut |operand| {
+        if let Value::Expression(cast) = &operand.value
+            && cast.opcode == Opcode::AddrSpaceCast
+        {
+            let from = cast.operands[0].ty.address_space();
+            found |= matches!(from, Some(AddressSpace::CONSTANT | AddressSpace::INPUT));
+        }
+    });
+    found
 }
 
 /// It is never confirmed as a miscompile, but the output tells what became of the list.
 fn holds_in(output: &Output, finding: &mut Finding) -> bool {
-    let is_emitted = output
-        .variables(output.context.module.item_at(finding.diagnostic.span.start))
-        .next()
-        .is_some();
+    let id = output.context.module.item_at(finding.diagnostic.span.start);
+    let is_emitted = output.variables(id).next().is_some();
     let what =
         if is_emitted { "emitted the list as an ordinary variable" } else { "skipped the list" };
     *finding = finding.clone().softened().note(format!("{} {what}", output.backend));

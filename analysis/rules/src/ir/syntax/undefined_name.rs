@@ -18,88 +18,109 @@ const MOST_SUGGESTIONS: usize = 20;
 
 fn check(check: &Check) -> Vec<Finding> {
     // Under a header that did not parse, the parameters are missing too.
-    if check.item.kind == ItemKind::Invalid
-        || check.function.is_some_and(|function| function.result == Type::Unknown)
-    {
+    let header_is_broken = check.function.is_some_and(|function| function.result == Type::Unknown);
+    if header_is_broken || check.item.kind == ItemKind::Invalid {
         return Vec::new();
     }
-    let mut findings = check.function.map(|function| locals(check, function)).unwrap_or_default();
-    let undefined =
-        check.item.references.iter().filter(|symbol| check.module.definition_of(symbol).is_none());
-    for symbol in undefined.filter(|symbol| needs_definition(check, symbol)) {
-        let similar =
-            (findings.len() < MOST_SUGGESTIONS).then(|| similar_symbol(check, symbol)).flatten();
-        findings.push(
-            finding(check, symbol.namespace.sigil(), &symbol.name, &[symbol.span], similar)
-                .once_for(symbol),
-        );
+    let mut findings = match check.function {
+        Some(function) => undefined_locals(check, function),
+        None => Vec::new(),
+    };
+    for symbol in &check.item.references {
+        if check.module.definition_of(symbol).is_some() || !needs_definition(check, symbol) {
+            continue;
+        }
+        let may_suggest = findings.len() < MOST_SUGGESTIONS;
+        let similar = if may_suggest { similar_symbol(check, symbol) } else { None };
+        let sigil = symbol.namespace.sigil();
+        findings
+            .push(finding(check, sigil, &symbol.name, &[symbol.span], similar).once_for(symbol));
     }
     findings
 }
 
-/// LLVM declares an intrinsic on its first call, and takes a missing attribute group for an empty
-/// one.
 fn needs_definition(check: &Check, symbol: &Symbol) -> bool {
-    let instruction =
-        check.function.and_then(|function| function.instruction_at(symbol.span.start));
+    // LLVM declares an intrinsic on its first call, and takes a missing attribute group for an
+    // empty one.
     let is_intrinsic = symbol.namespace == Namespace::Global
         && symbol.name.as_text().is_some_and(|name| name.starts_with("llvm."));
-    symbol.namespace != Namespace::Attributes
-        && !is_intrinsic
-        && instruction
-            .is_none_or(|index| check.instructions()[index].operation.opcode != Opcode::Invalid)
+    if is_intrinsic || symbol.namespace == Namespace::Attributes {
+        return false;
+    }
+    // An instruction that did not parse has its error already.
+    if let Some(function) = check.function
+        && let Some(index) = function.instruction_at(symbol.span.start)
+    {
+        return function.instructions()[index].operation.opcode != Opcode::Invalid;
+    }
+    true
 }
 
-fn locals(check: &Check, function: &Function) -> Vec<Finding> {
+/// How a local that has no definition is used.
+struct Usage {
+    /// Its first use takes it for a block.
+    is_label: bool,
+    spans: Vec<Span>,
+}
+
+fn undefined_locals(check: &Check, function: &Function) -> Vec<Finding> {
     if function.locals.iter().all(|local| local.definition != Definition::Missing) {
         return Vec::new();
     }
-    let mut uses: FxHashMap<LocalId, (bool, Vec<Span>)> = FxHashMap::default();
-    for instruction in
-        function.instructions().iter().filter(|each| each.operation.opcode != Opcode::Invalid)
-    {
+    let usages = usages_of_undefined(function);
+    let mut findings = Vec::new();
+    for id in function.local_ids() {
+        let Some(usage) = usages.get(&id) else { continue };
+        let name = &function.local(id).name;
+        let may_suggest = findings.len() < MOST_SUGGESTIONS;
+        let similar = if may_suggest { similar_local(function, name, usage) } else { None };
+        findings.push(finding(check, '%', name, &usage.spans, similar));
+    }
+    findings
+}
+
+fn usages_of_undefined(function: &Function) -> FxHashMap<LocalId, Usage> {
+    let mut usages = FxHashMap::default();
+    for instruction in function.instructions() {
+        if instruction.operation.opcode == Opcode::Invalid {
+            continue;
+        }
         instruction.operation.walk(&mut |operand| {
-            if let Some(local) = operand
-                .local()
-                .filter(|&local| function.local(local).definition == Definition::Missing)
+            if let Some(local) = operand.local()
+                && function.local(local).definition == Definition::Missing
             {
-                uses.entry(local)
-                    .or_insert((operand.ty == Type::Label, Vec::new()))
-                    .1
-                    .push(operand.span);
+                let is_label = operand.ty == Type::Label;
+                let usage = usages.entry(local).or_insert(Usage { is_label, spans: Vec::new() });
+                usage.spans.push(operand.span);
             }
         });
     }
-    let report = |(count, id): (usize, LocalId)| {
-        let ((is_label, spans), name) = (&uses[&id], &function.local(id).name);
-        let is_like = |definition| {
-            definition != Definition::Missing
-                && matches!(definition, Definition::Block(_)) == *is_label
-        };
-        let names = function
-            .locals
-            .iter()
-            .filter(|local| is_like(local.definition))
-            .filter_map(|local| local.name.as_text());
-        let similar = name
-            .as_text()
-            .filter(|_| count < MOST_SUGGESTIONS)
-            .and_then(|typed| closest(typed, names));
-        finding(check, '%', name, spans, similar.map(Name::text))
-    };
-    function.local_ids().filter(|id| uses.contains_key(id)).enumerate().map(report).collect()
+    usages
 }
 
+/// A block for a label, and a value for a value.
+fn similar_local(function: &Function, name: &Name, usage: &Usage) -> Option<Name> {
+    let candidates = function.locals.iter().filter(|local| match local.definition {
+        Definition::Missing => false,
+        Definition::Block(_) => usage.is_label,
+        _ => !usage.is_label,
+    });
+    let names = candidates.filter_map(|local| local.name.as_text());
+    closest(name.as_text()?, names).map(Name::text)
+}
+
+/// Each item that uses the name asks again, so the answer is kept.
 fn similar_symbol(check: &Check, symbol: &Symbol) -> Option<Name> {
     let mut known = check.shared.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
-    let search = || {
-        let defined = check.module.items().filter_map(|(_, item)| item.symbol.as_ref());
-        let names = defined
-            .filter(|each| each.namespace == symbol.namespace)
-            .filter_map(|each| each.name.as_text());
-        closest(symbol.name.as_text()?, names).map(Name::text)
-    };
-    known.entry((symbol.namespace, symbol.name.clone())).or_insert_with(search).clone()
+    let key = (symbol.namespace, symbol.name.clone());
+    known.entry(key).or_insert_with(|| closest_symbol(check, symbol)).clone()
+}
+
+fn closest_symbol(check: &Check, symbol: &Symbol) -> Option<Name> {
+    let defined = check.module.items().filter_map(|(_, item)| item.symbol.as_ref());
+    let candidates = defined.filter(|each| each.namespace == symbol.namespace);
+    let names = candidates.filter_map(|each| each.name.as_text());
+    closest(symbol.name.as_text()?, names).map(Name::text)
 }
 
 fn finding(
@@ -109,18 +130,13 @@ fn finding(
     uses: &[Span],
     similar: Option<Name>,
 ) -> Finding {
-    let uses = || uses.iter().map(|&span| check.span(span));
+    let uses: Vec<Span> = uses.iter().map(|&span| check.span(span)).collect();
+    let name = code(format!("{sigil}{name}"));
     let similar = similar.map(|similar| format!("{sigil}{similar}"));
-    let message = format!(
-        "{} is not defined{}",
-        code(format!("{sigil}{name}")),
-        did_you_mean(similar.as_deref())
-    );
-    let finding =
-        RULE.finding(Claim::Refused, uses().next().unwrap_or_default(), message).covering(uses());
+    let message = format!("{name} is not defined{}", did_you_mean(similar.as_deref()));
+    let finding = RULE.finding(Claim::Refused, uses[0], message).covering(uses.iter().copied());
+
     let Some(similar) = similar else { return finding };
-    finding.guess(
-        format!("Change to {similar}"),
-        uses().map(|span| Edit::replace(span, &similar)).collect::<Vec<_>>(),
-    )
+    let edits: Vec<Edit> = uses.iter().map(|&span| Edit::replace(span, &similar)).collect();
+    finding.guess(format!("Change to {similar}"), edits)
 }

@@ -8,12 +8,10 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule { ty: Some(check), ..Rule::new("type/float-width") };
 
 fn check(_: &Check, ty: &Type, span: Span) -> Option<Finding> {
-    matches!(ty, Type::Float(kind) if kind.bits() > 64).then(|| {
-        RULE.finding(
-            Claim::Invalid,
-            span,
-            format!("SPIR-V has no {}: its widest float has 64 bits", code(ty)),
-        )
-        .once_for(ty)
-    })
+    let Type::Float(kind) = ty else { return None };
+    if kind.bits() <= 64 {
+        return None;
+    }
+    let message = format!("SPIR-V has no {}: its widest float has 64 bits", code(ty));
+    Some(RULE.finding(Claim::Invalid, span, message).once_for(ty))
 }

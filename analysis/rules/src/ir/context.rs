@@ -1,0 +1,96 @@
+//! The module under check, and what it is checked for.
+
+use std::sync::{Mutex, OnceLock};
+
+use rustc_hash::FxHashMap;
+use spirv_lens_base::{Span, Target};
+use spirv_lens_llvm::deduce::{Scope, Signatures};
+use spirv_lens_llvm::{
+    DataLayout, Function, ItemId, Layout, MemberNames, Module, Name, Namespace, Selection, Type,
+};
+
+use crate::wording::code;
+
+/// A module, and what it is checked for.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub module: &'a Module,
+    /// `None` for a module that is not for SPIR-V.
+    pub target: Option<&'a Target>,
+    pub signatures: &'a Signatures,
+    pub shared: &'a Shared,
+}
+
+/// What stays true while only the bodies of functions change.
+#[derive(Debug)]
+pub struct Shared {
+    layout: DataLayout,
+    is_shader: bool,
+    members: OnceLock<MemberNames>,
+    /// The name that each undefined one is closest to.
+    pub(super) suggestions: Mutex<FxHashMap<(Namespace, Name), Option<Name>>>,
+}
+
+impl Shared {
+    pub fn new(module: &Module, target: Option<&Target>) -> Self {
+        let layout = match target {
+            Some(target) => DataLayout::spirv(target.triple.pointer_bits()),
+            None => module.data_layout(),
+        };
+        Self {
+            layout,
+            is_shader: target.is_some_and(|target| target.triple.is_vulkan()),
+            members: OnceLock::new(),
+            suggestions: Mutex::default(),
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    pub fn layout(&self) -> Layout<'a> {
+        Layout { module: self.module, data: &self.shared.layout }
+    }
+
+    pub fn scope(&self) -> Scope<'a> {
+        Scope { layout: self.layout(), is_logical: self.is_shader(), signatures: self.signatures }
+    }
+
+    /// Whether the module is for Vulkan, and so has logical addressing.
+    pub fn is_shader(&self) -> bool {
+        self.shared.is_shader
+    }
+
+    /// As in `.lights[2].colour`.
+    pub fn spell(&self, function: Option<&Function>, path: &[Selection]) -> String {
+        let members = self.shared.members.get_or_init(|| MemberNames::new(self.module));
+        members.spell(self.layout(), function, path)
+    }
+
+    pub(super) fn has_extension(&self, extension: &str) -> bool {
+        self.target.is_some_and(|target| target.extensions.enables(extension))
+    }
+
+    /// Whether `ty` is or contains a `target(...)` type, such as a handle or explicit padding.
+    pub(super) fn contains_target_type(&self, ty: &Type) -> bool {
+        let within = self.module.types_within(vec![ty]);
+        within.into_iter().any(|inner| matches!(inner, Type::Target(_)))
+    }
+
+    /// The name of an item, as a span of the file.
+    pub(super) fn head(&self, id: ItemId) -> Span {
+        self.module.absolute(id, self.module[id].head())
+    }
+
+    /// All of an item, as a span of the file.
+    pub(super) fn whole(&self, id: ItemId) -> Span {
+        self.module.absolute(id, self.module[id].span)
+    }
+
+    /// The name of an item, in backticks.
+    pub(super) fn name_of(&self, id: ItemId) -> String {
+        match &self.module[id].symbol {
+            Some(symbol) => code(symbol),
+            None => code(""),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The pieces that fixes are made of.
+
+use spirv_lens_base::{Edit, Span};
+use spirv_lens_llvm::{Function, Instruction, ItemId, Name, Operation};
+
+use super::check::Check;
+
+/// A name, with its `%`, that no value of the function has: `wanted`, or that with a number.
+pub(super) fn fresh_name(check: &Check, wanted: &str) -> String {
+    let mut name = Name::text(wanted);
+    if let Some(function) = check.function {
+        let mut number = 0;
+        while function.locals.iter().any(|local| local.name == name) {
+            number += 1;
+            name = Name::text(&format!("{wanted}{number}"));
+        }
+    }
+    format!("%{name}")
+}
+
+/// A line break, and the white space that the line of `instruction` starts with.
+pub(super) fn next_line(check: &Check, instruction: &Instruction) -> String {
+    let before = check.text(Span::new(0, instruction.span.start));
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let indent = line.len() - line.trim_start().len();
+    format!("\n{}", &line[..indent])
+}
+
+/// Makes a call go to `symbol`, which is declared beside the old callee with the call's types,
+/// unless it already is. `None` if the module has something else under that name.
+pub(super) fn redirect(check: &Check, call: &Operation, symbol: &str) -> Option<Vec<Edit>> {
+    let (old_callee, _) = check.callee(call)?;
+    let name = Name::text(symbol);
+    let rename = Edit::replace(check.span(call.operands[0].span), format!("@{name}"));
+
+    if let Some(existing) = check.module.find_global(&name) {
+        if !has_types_of(check.module[existing].function()?, call) {
+            return None;
+        }
+        return Some(vec![rename]);
+    }
+    let types: Vec<_> = call.arguments().iter().map(|argument| argument.ty.to_string()).collect();
+    let signature = format!("{} @{name}({})", call.ty, types.join(", "));
+    Some(vec![rename, declare_beside(check, old_callee, &signature)?])
+}
+
+fn has_types_of(function: &Function, call: &Operation) -> bool {
+    let taken = function.parameters.iter().map(|parameter| &parameter.ty);
+    let given = call.arguments().iter().map(|argument| &argument.ty);
+    function.result == call.ty && taken.eq(given)
+}
+
+/// Declares a function with the calling convention of `other`, on the line after that one's
+/// declaration.
+pub(super) fn declare_beside(check: &Check, other: ItemId, signature: &str) -> Option<Edit> {
+    let is_spir_func = check.module[other].function()?.has_keyword("spir_func");
+    let convention = if is_spir_func { "spir_func " } else { "" };
+
+    // A comment at the end of the line belongs to the text of the next item.
+    let next = &check.module[ItemId(other.0 + 1)];
+    let between = &next.text[Span::new(0, next.span.start)];
+    let rest_of_line = between.lines().next().unwrap_or_default();
+    let line_end = check.whole(other).end + rest_of_line.len() as u32;
+    Some(Edit::insert(line_end, format!("\ndeclare {convention}{signature}")))
+}
+
+/// Deletes an instruction that nothing will use, with its line if it is alone there. `None` if
+/// that would shift the numbers of unnamed values, or a debug record may name its result.
+pub(super) fn delete(check: &Check, instruction: &Instruction) -> Option<Edit> {
+    let function = check.function?;
+    let has_debug_records = !function.body.as_ref()?.debug_records.is_empty();
+    if has_debug_records || deleting_renumbers(function, instruction) {
+        return None;
+    }
+    let span = instruction.full_span();
+    let deleted = own_line(&check.item.text, span).unwrap_or(span);
+    Some(Edit::delete(check.span(deleted)))
+}
+
+/// A value or a block whose name is not written takes the number after the one before it.
+fn deleting_renumbers(function: &Function, instruction: &Instruction) -> bool {
+    let Some(result) = instruction.result else { return false };
+    let is_numbered = function.local(result).name.as_text().is_none();
+    let mut unwritten = function.locals.iter().filter(|local| local.span.is_empty());
+    is_numbered && unwritten.any(|local| local.span.start > instruction.span.start)
+}
+
+/// The line around `span` with its line break, if only white space shares it.
+fn own_line(text: &str, span: Span) -> Option<Span> {
+    let before = text[..span.start as usize].trim_end_matches([' ', '\t']);
+    let (after, _) = text[span.end as usize..].split_once('\n')?;
+    if !before.ends_with('\n') || !after.trim().is_empty() {
+        return None;
+    }
+    Some(Span::new(before.len() as u32, span.end + after.len() as u32 + 1))
+}
