@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use spirv_lens_base::Target;
+use spirv_lens_base::{Extensions, Target};
 
 use crate::backend::Backend;
 use crate::error::Error;
@@ -24,11 +24,11 @@ impl Backend {
     pub fn flags(&self) -> Vec<String> {
         let Target { triple, opt_level, extensions, llc_flags, .. } = &self.target;
         let mut backend_flags = Vec::new();
+        if self.compiler.program == Program::Translator {
+            return Vec::from_iter(translator_extensions(extensions));
+        }
         if !extensions.is_empty() {
             backend_flags.push(format!("--spirv-ext={extensions}"));
-        }
-        if self.compiler.program == Program::Translator {
-            return backend_flags;
         }
         backend_flags.extend_from_slice(llc_flags);
 
@@ -49,7 +49,7 @@ impl Backend {
     /// program.
     pub fn command(&self, file: &str, name: impl Fn(&Tool) -> String) -> String {
         let mut words = vec![name(&self.compiler)];
-        words.extend(self.flags());
+        words.extend(self.flags().iter().map(|flag| as_shell_word(flag)));
         let compiler = words.join(" ");
         if let Some(assembler) = &self.compiler.assembler {
             return format!("{} {file} -o - | {compiler} - -o -", name(assembler));
@@ -113,6 +113,23 @@ impl Backend {
         let text = format!("target triple = \"{architecture}-{vendor_and_system}\" {rest}");
         self.runner.run(assembler, &["-o", "-", "-"], text.as_bytes())
     }
+}
+
+/// The user's own arguments can have any character.
+fn as_shell_word(flag: &str) -> String {
+    let is_plain =
+        flag.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_=+,.".contains(&byte));
+    if is_plain { flag.to_owned() } else { shlex::try_quote(flag).unwrap_or_default().into_owned() }
+}
+
+/// The translator spells all extensions `+all`, and a later entry wins.
+fn translator_extensions(extensions: &Extensions) -> Option<String> {
+    let mut entries: Vec<&str> = extensions.entries().iter().map(String::as_str).collect();
+    for entry in entries.iter_mut().filter(|entry| **entry == "all") {
+        *entry = "+all";
+    }
+    entries.sort_by_key(|entry| entry.starts_with('-'));
+    if entries.is_empty() { None } else { Some(format!("--spirv-ext={}", entries.join(","))) }
 }
 
 /// clang has its own flags for the kind of output, and hands the others on with `-mllvm`.

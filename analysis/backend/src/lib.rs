@@ -36,6 +36,7 @@ mod rewrite;
 mod runner;
 mod surroundings;
 mod tools;
+mod trial;
 mod validate;
 mod verdict;
 

@@ -65,7 +65,20 @@ impl Runner {
         let environment = target.environment.to_string();
         let mut arguments: Vec<&str> = target.validator_flags.iter().map(String::as_str).collect();
         arguments.extend(["--target-env", &environment, "-"]);
+        if !target.validator_flags.is_empty() {
+            self.check_validator_flags(validator, &target.validator_flags)?;
+        }
         self.run(validator, &arguments, binary)
+    }
+
+    /// spirv-val fails for a wrong flag as it does for a wrong module, so it is asked without one.
+    fn check_validator_flags(&self, validator: &Tool, flags: &[String]) -> Result<(), Error> {
+        let mut arguments: Vec<&str> = flags.iter().map(String::as_str).collect();
+        arguments.push("--version");
+        if self.run(validator, &arguments, b"")?.has_succeeded() {
+            return Ok(());
+        }
+        Err(Error::Options(format!("{validator} refuses `{}`", flags.join(" "))))
     }
 
     fn run_uncached(

@@ -37,3 +37,11 @@ pub const STACK_BYTES: usize = 32 << 20;
 
 /// What starts a command in a comment of a lit test.
 pub const RUN_MARKER: &str = "RUN:";
+
+/// Whether the text may have a `RUN:`, a `DEFINE:` or an `XFAIL:` for lit.
+#[doc(hidden)]
+pub fn may_speak_to_lit(text: &str) -> bool {
+    let ends_keyword =
+        |colon: usize| ["RUN", "DEFINE", "XFAIL"].iter().any(|word| text[..colon].ends_with(word));
+    memchr::memchr_iter(b':', text.as_bytes()).any(ends_keyword)
+}

@@ -19,6 +19,12 @@ impl Extensions {
         self.0.is_empty()
     }
 
+    /// As in `+SPV_KHR_bfloat16` and `all`.
+    #[doc(hidden)]
+    pub fn entries(&self) -> &[String] {
+        &self.0
+    }
+
     /// `-NAME` wins over all else, wherever it stands.
     pub fn enables(&self, name: &str) -> bool {
         if self.lists('-', name) {
@@ -50,8 +56,16 @@ impl TryFrom<Vec<String>> for Extensions {
 
     /// A name with no sign is enabled.
     fn try_from(entries: Vec<String>) -> Result<Self, TargetError> {
-        let entries = entries.into_iter().map(checked_entry).collect::<Result<_, _>>()?;
-        Ok(Self(entries))
+        let mut checked = Vec::new();
+        for entry in entries {
+            // The translator's spellings.
+            match entry.as_str() {
+                "+all" => checked.push("all".to_owned()),
+                "-all" => checked.clear(),
+                _ => checked.push(checked_entry(entry)?),
+            }
+        }
+        Ok(Self(checked))
     }
 }
 

@@ -93,7 +93,7 @@ mod tests {
             choice.with_defaults().environment.to_string()
         };
         assert_eq!(environment("spirv1.5-unknown-vulkan1.2-compute"), "vulkan1.2");
-        assert_eq!(environment("spirv-unknown-vulkan-compute"), "spv1.6");
+        assert_eq!(environment("spirv-unknown-vulkan-compute"), "vulkan1.3");
         assert_eq!(environment("spirv32"), "spv1.6");
     }
 }

@@ -13,6 +13,10 @@ const HIGHEST: u8 = 3;
 pub struct OptLevel(u8);
 
 impl OptLevel {
+    /// What llc takes when it is given no `-O`.
+    #[doc(hidden)]
+    pub const LLC_DEFAULT: Self = Self(2);
+
     /// After the highest comes 0.
     pub fn next(self) -> Self {
         Self((self.0 + 1) % (HIGHEST + 1))

@@ -6,6 +6,9 @@ use serde::Deserialize;
 use super::environment::Environment;
 use super::error::TargetError;
 
+/// For a triple that names no version of Vulkan: the oldest that takes each version of SPIR-V.
+const ANY_VULKAN: &str = "vulkan1.3";
+
 /// A triple that selects the SPIR-V backend.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
@@ -22,7 +25,8 @@ impl Triple {
     }
 
     pub(super) fn vulkan_environment(&self) -> Option<Environment> {
-        self.0.split('-').find(|part| part.starts_with("vulkan"))?.parse().ok()
+        let system = self.0.split('-').find(|part| part.starts_with("vulkan"))?;
+        system.parse().or_else(|_| ANY_VULKAN.parse()).ok()
     }
 }
 
