@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use spirv_lens_base::{Environment, Extensions, OptLevel, TargetChoice, Triple};
-use spirv_lens_engine::{Engine, Limits, Options, Program};
+use spirv_lens_engine::{Engine, Extras, Limits, Options, Program};
 
 #[derive(Args)]
 #[command(
@@ -29,6 +29,13 @@ struct TargetOptions {
     /// Which of the file's RUN lines for llc or spirv-as to read [default: 1]
     #[arg(long, value_name = "N")]
     run_line: Option<NonZeroUsize>,
+    /// A further argument for llc, as in --llc-arg=-verify-machineinstrs; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    llc_arg: Vec<String>,
+    /// A further argument for spirv-val, as in --validator-flag=--scalar-block-layout; may be
+    /// repeated
+    #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
+    validator_flag: Vec<String>,
 }
 
 #[derive(Args)]
@@ -85,14 +92,15 @@ impl EngineOptions {
     }
 
     pub fn options_without_backend(&self) -> Options {
-        let TargetOptions { triple, spirv_ext, opt_level, target_env, run_line } = &self.target;
+        let TargetOptions { triple, spirv_ext, opt_level, target_env, run_line, llc_arg, .. } =
+            &self.target;
         Options {
             target: TargetChoice {
                 triple: triple.clone(),
                 opt_level: *opt_level,
                 extensions: spirv_ext.clone(),
                 environment: target_env.clone(),
-                llc_flags: Vec::new(),
+                llc_flags: llc_arg.clone(),
             },
             run_line: run_line.map(NonZeroUsize::get),
             backend: None,
@@ -104,9 +112,15 @@ impl EngineOptions {
         }
     }
 
+    /// An engine with `options`, and with what the command line says besides those.
+    pub fn engine_with(&self, options: Options) -> Arc<Engine> {
+        Engine::new(options)
+            .with_extras(Extras { validator_flags: self.target.validator_flag.clone() })
+    }
+
     /// Fails if the user named a tool that will not do.
     pub fn engine(&self) -> anyhow::Result<Arc<Engine>> {
-        let engine = Engine::new(self.options()?);
+        let engine = self.engine_with(self.options()?);
         match engine.unusable() {
             Some(error) => Err(error.into()),
             None => Ok(engine),

@@ -28,7 +28,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let engine = Engine::new(arguments.options.options_without_backend());
+    let engine = arguments.options.engine_with(arguments.options.options_without_backend());
     let backends = backends(&engine, &arguments.options.backend)?;
     let is_folder = arguments.path.is_dir();
     let files =

@@ -28,7 +28,7 @@ fn extensions_go_where_the_flags_come_from() {
     let folder = Folder::new();
     assert_eq!(
         fixed(&folder, ATOMICS),
-        format!("; RUN: llc --spirv-ext={BOTH} %s -o -\n{ATOMICS}")
+        format!("; RUN: llc -O0 --spirv-ext={BOTH} %s -o -\n{ATOMICS}")
     );
     assert_eq!(
         fixed(&folder, &format!("; RUN: llc -O0 %s\n{ATOMICS}")),

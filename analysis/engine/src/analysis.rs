@@ -13,7 +13,7 @@ use crate::ide::{
     self, Completions, Entry, Fold, Graph, Highlight, Hover, Inlay, Occurrence, RenameError,
     Signature,
 };
-use crate::project::{Config, Engine};
+use crate::project::{self, Config, Engine};
 use crate::triage::{self, Comparison, Reduction};
 use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType};
 
@@ -36,8 +36,11 @@ impl Engine {
     pub fn analyze(self: &Arc<Self>, document: Arc<Document>) -> Result<Analysis, Error> {
         let config = Config::nearest(document.path.as_deref())?;
         if let Some(number) = self.options().run_line {
-            let tool = if document.language() == Language::Ir { "llc" } else { "spirv-as" };
-            let count = document.run_lines().invocations(tool).count();
+            let script = document.script();
+            let producers = project::producers(&script, document.language(), self.options());
+            let usual = if document.language() == Language::Ir { "llc" } else { "spirv-as" };
+            let tool = producers.first().map_or(usual, |first| first.reader.name());
+            let count = producers.len();
             if number > count {
                 return Err(Error::NoSuchRunLine { number, tool, count });
             }

@@ -39,6 +39,8 @@ pub use ide::{
     Completion, Completions, Entry, Fold, Graph, Highlight, Hover, Inlay, Kind, Occurrence,
     RenameError, Signature, highlight_ir, highlight_spirv,
 };
+#[doc(hidden)]
+pub use project::Extras;
 pub use project::{CONFIG_FILE, Engine, Options};
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
 pub use spirv_lens_rules::{PAGES, Page};

@@ -4,10 +4,14 @@
 
 #![doc(hidden)]
 
-mod invocation;
-mod run_line;
+mod command;
+mod condition;
+mod directive;
+mod script;
+mod shell;
+mod substitution;
 mod word;
 
-pub use invocation::Invocation;
-pub use run_line::{Pick, RunLines};
+pub use command::{Command, Flag};
+pub use script::Script;
 pub use word::Word;

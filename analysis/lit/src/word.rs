@@ -1,62 +1,69 @@
-//! Splits the RUN lines of a text into words.
+//! Text that remembers where in the file each of its bytes is written.
 
-use spirv_lens_base::{RUN_MARKER, Span};
+use std::ops::Range;
 
-/// A word of a RUN line, without its quotes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Word<'a> {
-    pub text: &'a str,
-    pub span: Span,
+use spirv_lens_base::Span;
+
+/// A word of a command, or a whole line. After a substitution, its parts may come from several places.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Word {
+    text: String,
+    /// The offset in the file of each byte.
+    offsets: Vec<u32>,
 }
 
-/// The word that stands for the end of a RUN line.
-pub(crate) const LINE_END: &str = "\n";
+impl Word {
+    /// `text` as it stands at `start`.
+    pub(crate) fn written(text: &str, start: u32) -> Self {
+        Self { text: text.to_owned(), offsets: (start..start + text.len() as u32).collect() }
+    }
 
-impl Word<'_> {
-    /// Whether it has none of the `%substitutions` that only lit can fill in.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where it is written. If that is in several places, the first of them.
+    pub fn span(&self) -> Span {
+        let Some(&start) = self.offsets.first() else { return Span::default() };
+        let in_a_row = self.offsets.iter().zip(start..).take_while(|&(&at, next)| at == next);
+        Span::new(start, start + in_a_row.count() as u32)
+    }
+
+    /// Whether the file has it in one piece, so that an edit of [`Self::span`] replaces it.
+    pub fn is_in_one_piece(&self) -> bool {
+        !self.text.is_empty() && self.span().len() as usize == self.text.len()
+    }
+
+    /// Whether it has none of the `%substitutions` that only lit's configuration can fill in.
     pub fn is_literal(&self) -> bool {
         !self.text.contains('%')
     }
 
-    pub(crate) fn unquoted(self) -> Self {
-        for quote in ['"', '\''] {
-            if let Some(rest) = self.text.strip_prefix(quote)
-                && let Some(text) = rest.strip_suffix(quote)
-            {
-                return Self { text, span: Span::new(self.span.start + 1, self.span.end - 1) };
-            }
-        }
-        self
+    pub fn part(&self, range: Range<usize>) -> Self {
+        Self { text: self.text[range.clone()].to_owned(), offsets: self.offsets[range].to_vec() }
     }
-}
 
-/// The words of all RUN lines in `text`. [`LINE_END`] follows each line that does not go on after a
-/// backslash.
-pub(crate) fn words(text: &str) -> Vec<Word<'_>> {
-    let mut words = Vec::new();
-    let mut read_to = 0;
-    for marker in memchr::memmem::find_iter(text.as_bytes(), RUN_MARKER) {
-        if marker < read_to {
-            continue;
-        }
-        let starts_comment = text[..marker].trim_end_matches([' ', '\t']).ends_with(';');
-        if !starts_comment {
-            continue;
-        }
-        let start = marker + RUN_MARKER.len();
-        let line = text[start..].split(['\n', '\r']).next().unwrap_or_default().trim_end();
-        read_to = start + line.len();
-
-        let mut at = start;
-        for piece in line.trim_end_matches('\\').split([' ', '\t']) {
-            if !piece.is_empty() {
-                words.push(Word { text: piece, span: (at..at + piece.len()).into() }.unquoted());
-            }
-            at += piece.len() + 1;
-        }
-        if !line.ends_with('\\') {
-            words.push(Word { text: LINE_END, span: Span::at(read_to as u32) });
-        }
+    /// What follows its first `length` bytes.
+    pub fn after(&self, length: usize) -> Self {
+        self.part(length..self.text.len())
     }
-    words
+
+    pub(crate) fn trimmed(&self) -> Self {
+        let end = self.text.trim_end().len();
+        self.part(end - self.text.trim().len()..end)
+    }
+
+    pub(crate) fn pop(&mut self) {
+        self.text.pop();
+        self.offsets.truncate(self.text.len());
+    }
+
+    pub(crate) fn push(&mut self, other: &Self) {
+        self.push_part(other, 0..other.text.len());
+    }
+
+    pub(crate) fn push_part(&mut self, other: &Self, range: Range<usize>) {
+        self.text += &other.text[range.clone()];
+        self.offsets.extend_from_slice(&other.offsets[range]);
+    }
 }

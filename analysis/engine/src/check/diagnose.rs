@@ -4,6 +4,7 @@ use spirv_lens_backend::{self as backend, Fault};
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span};
 
 use super::asm;
+use super::expected::{mark_expected, only_offer_fixes};
 use super::extension::offer_extension;
 use super::ir::{self, Ir};
 use super::levels::at_its_level;
@@ -11,6 +12,7 @@ use super::part::{Part, View};
 use super::report::Report;
 use super::subject::Subject;
 use crate::error::Error;
+use crate::project::{Expectation, RUN_LINE_CODE};
 
 /// What is found without starting a process.
 pub(crate) fn built_in_reports(part: &Part) -> Vec<Report> {
@@ -18,12 +20,12 @@ pub(crate) fn built_in_reports(part: &Part) -> Vec<Report> {
         View::Ir(ir) => ir::provisional_reports(ir, None),
         View::Asm(asm) => asm::provisional_reports(asm),
     };
-    finish(&part.subject, reports)
+    finish(&part.subject, reports, part.subject.resolution.expectation.as_ref())
 }
 
 /// The same, merged with `faults` that a slice of the module has shown.
 pub(crate) fn preview_reports(ir: Ir, faults: &[Fault]) -> Vec<Report> {
-    finish(&ir, ir::provisional_reports(ir, Some(faults)))
+    finish(&ir, ir::provisional_reports(ir, Some(faults)), ir.resolution.expectation.as_ref())
 }
 
 /// The reports of both tiers, or the built-in ones where there is no backend to ask.
@@ -40,12 +42,25 @@ pub(crate) fn reports(
         View::Asm(asm) => asm::merged_reports(asm, cancel),
     };
     let error = match merged {
-        Ok(reports) => return Ok(finish(subject, reports)),
+        Ok(reports) => return Ok(finish(subject, reports, expectation(part, cancel)?)),
         Err(error) => error,
     };
     let mut reports = Vec::from_iter(as_diagnostic(subject, error)?.map(Report::from));
     reports.extend(built_in_reports(part));
     Ok(reports)
+}
+
+/// What the test expects. Stopping early is no excuse if the backend fails before that.
+fn expectation<'a>(part: &'a Part, cancel: &Cancel) -> Result<Option<&'a Expectation>, Error> {
+    let expectation = part.subject.resolution.expectation.as_ref();
+    if let Some(Expectation::StopsEarly { flag, .. }) = expectation
+        && let View::Ir(ir) = part.view()
+        && ir.verdict(cancel)?.output.is_none()
+        && !ir.backend(cancel)?.gets_as_far_as(ir.module, flag)?
+    {
+        return Ok(None);
+    }
+    Ok(expectation)
 }
 
 /// What to tell the user when the tools give no verdict. An error that is not about this file alone
@@ -56,11 +71,10 @@ fn as_diagnostic(subject: &Subject, error: Error) -> Result<Option<Diagnostic>, 
         // A test written for another LLVM is that file's problem, and no reason to stop checking a
         // folder.
         Error::Backend(backend::Error::Options(refusal))
-            if subject.engine.options().target.extensions.is_none()
+            if !has_own_flags(subject)
                 && let Some(span) = subject.resolution.run_line =>
         {
-            let refusal =
-                Diagnostic::error("backend/run-line", span, refusal).found_by(Source::Llc);
+            let refusal = Diagnostic::error(RUN_LINE_CODE, span, refusal).found_by(Source::Llc);
             Ok(at_its_level(subject, refusal))
         }
         // It has answered `--version`, so it is being rebuilt or has been removed since.
@@ -71,7 +85,19 @@ fn as_diagnostic(subject: &Subject, error: Error) -> Result<Option<Diagnostic>, 
     }
 }
 
-fn finish(subject: &Subject, mut reports: Vec<Report>) -> Vec<Report> {
+/// Whether the user's options have a flag that a tool may refuse.
+fn has_own_flags(subject: &Subject) -> bool {
+    let target = &subject.engine.options().target;
+    target.extensions.is_some()
+        || !target.llc_flags.is_empty()
+        || !subject.engine.extras().validator_flags.is_empty()
+}
+
+fn finish(
+    subject: &Subject,
+    mut reports: Vec<Report>,
+    expectation: Option<&Expectation>,
+) -> Vec<Report> {
     let line_break = subject.document().text().line_break();
     for report in &mut reports {
         if let Some(extension) = &report.extension {
@@ -79,6 +105,9 @@ fn finish(subject: &Subject, mut reports: Vec<Report>) -> Vec<Report> {
         }
         if subject.document().is_disassembly() {
             report.diagnostic.fixes.clear();
+        }
+        if subject.resolution.wants_a_failure {
+            only_offer_fixes(&mut report.diagnostic);
         }
         if line_break != "\n" {
             use_line_break(&mut report.diagnostic, line_break);
@@ -91,6 +120,9 @@ fn finish(subject: &Subject, mut reports: Vec<Report>) -> Vec<Report> {
         if let Some(diagnostic) = at_its_level(subject, report.diagnostic) {
             shown.push(Report { diagnostic, ..report });
         }
+    }
+    if let Some(expectation) = expectation {
+        mark_expected(&mut shown, expectation);
     }
     shown.sort_by_key(|report| report.diagnostic.span.start);
     shown
@@ -112,6 +144,6 @@ fn about_the_target(subject: &Subject) -> Vec<Diagnostic> {
             .note("to compile it to SPIR-V anyway, ask for a triple, as in --triple spirv64");
         diagnostics.push(note);
     }
-    diagnostics.extend(subject.resolution.warnings.iter().cloned());
+    diagnostics.extend(subject.resolution.remarks.iter().cloned());
     diagnostics
 }

@@ -27,7 +27,10 @@ fn fix(subject: &Subject, extension: &str) -> Option<Fix> {
         }
         FlagSource::RunLine(llc) => Edit::insert(llc.end, format!(" --spirv-ext=+{extension}")),
         FlagSource::Nowhere => {
-            Edit::insert(document.start(), format!("; RUN: llc --spirv-ext=+{extension} %s -o -\n"))
+            // Without a level, the line would change the file's to llc's default.
+            let level = subject.target().ok()?.opt_level;
+            let line = format!("; RUN: llc -O{level} --spirv-ext=+{extension} %s -o -\n");
+            Edit::insert(document.start(), line)
         }
     };
     Some(Fix::new(format!("Enable {extension} on the RUN line"), vec![edit], true))

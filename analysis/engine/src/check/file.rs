@@ -2,24 +2,27 @@
 
 use std::sync::{Arc, OnceLock};
 
-use spirv_lens_base::{Cancel, Diagnostic, Span};
-use spirv_lens_lit::Pick;
+use rustc_hash::FxHashSet;
+use spirv_lens_base::{Cancel, Diagnostic, Severity, Span};
 
 use super::diagnose;
 use super::ir::Ir;
+use super::levels::at_its_level;
 use super::part::{Part, View};
 use super::report::Report;
 use super::revision::Revision;
 use super::subject::Subject;
 use crate::document::{self, Document};
 use crate::error::Error;
-use crate::project::{Config, Engine};
+use crate::project::{self, Config, Engine, RUN_LINE_CODE};
 
 #[derive(Debug)]
 pub(crate) struct File {
     whole: Part,
     /// The modules of a `split-file` test, each with its place. Empty for any other file.
     split: Vec<(Span, Part)>,
+    /// One for each part that is past the limit.
+    left_out: Vec<Report>,
     /// What the tools have said of this version.
     revision: OnceLock<Revision>,
     /// What they said of the last version that they saw.
@@ -42,8 +45,14 @@ impl File {
     }
 
     fn around(whole: Part) -> Self {
-        let split = split(&whole.subject);
-        Self { whole, split, revision: OnceLock::new(), earlier_revision: Revision::default() }
+        let (split, left_out) = split(&whole.subject);
+        Self {
+            whole,
+            split,
+            left_out,
+            revision: OnceLock::new(),
+            earlier_revision: Revision::default(),
+        }
     }
 
     /// The file after the text of `span` is replaced.
@@ -105,7 +114,8 @@ impl File {
 
     /// What is found without starting a process.
     pub fn built_in_reports(&self) -> Vec<Report> {
-        self.parts().into_iter().flat_map(diagnose::built_in_reports).collect()
+        let of_parts = self.parts().into_iter().flat_map(diagnose::built_in_reports);
+        without_repeats(of_parts.chain(self.left_out.iter().cloned()).collect())
     }
 
     /// The same, with what the tools have last said where no edit has touched it since.
@@ -125,6 +135,8 @@ impl File {
             let mut show = |so_far: Vec<Report>| progress(self.with_known(so_far));
             all.extend(diagnose::reports(part, cancel, &mut show)?);
         }
+        all.extend_from_slice(&self.left_out);
+        let all = without_repeats(all);
         self.revision.get_or_init(|| Revision::between(&self.built_in_reports(), &all));
         Ok(all)
     }
@@ -162,20 +174,41 @@ impl File {
 }
 
 /// The modules of a `split-file` test. If the user has chosen a RUN line, only those that it reads.
-fn split(whole: &Subject) -> Vec<(Span, Part)> {
-    let mut modules = document::split(whole.document());
-    if let Some(number) = whole.engine.options().run_line {
-        let pick = Pick { number: Some(number), part: None };
-        if let Some(chosen) = whole.document().run_lines().picked("llc", pick) {
-            modules.retain(|module| chosen.mentions(&module.name));
+fn split(whole: &Subject) -> (Vec<(Span, Part)>, Vec<Report>) {
+    let document = whole.document();
+    let options = whole.engine.options();
+    let split = match options.run_line {
+        None => document::split(document, |_| true),
+        Some(number) => {
+            let script = document.script();
+            let producers = project::producers(&script, document.language(), options);
+            let chosen = number.checked_sub(1).and_then(|index| producers.get(index));
+            document::split(document, |name| chosen.is_none_or(|it| it.command.mentions(name)))
         }
-    }
+    };
     let mut parts = Vec::new();
-    for module in modules {
+    for module in split.modules {
         let document = Arc::new(module.document);
         let subject =
             Subject::new(whole.engine.clone(), document, whole.config.clone(), Some(&module.name));
         parts.push((module.span, Part::new(subject)));
     }
-    parts
+    (parts, split.left_out.into_iter().filter_map(|marker| not_checked(whole, marker)).collect())
+}
+
+fn not_checked(whole: &Subject, marker: Span) -> Option<Report> {
+    let message = "this part is not checked: the file has too many parts for its size";
+    let warning = Diagnostic::new(Severity::Warning, "backend/unfinished", marker, message)
+        .note("check it alone, by choosing its command with --run-line");
+    Some(at_its_level(whole, warning)?.into())
+}
+
+/// Several parts can have one RUN line, and what is said of that is said once.
+fn without_repeats(mut reports: Vec<Report>) -> Vec<Report> {
+    let mut seen = FxHashSet::default();
+    reports.retain(|Report { diagnostic, .. }| {
+        diagnostic.code != RUN_LINE_CODE
+            || seen.insert((diagnostic.span, diagnostic.message.clone()))
+    });
+    reports
 }

@@ -5,7 +5,7 @@ use spirv_lens_backend::Fault;
 use spirv_lens_base::Severity;
 use spirv_lens_rules::{Claim, Finding};
 
-use super::report::Report;
+use super::report::{Report, claim_of};
 
 /// What the tools have shown about a finding that explains none of their faults.
 pub(super) enum Evidence {
@@ -42,7 +42,8 @@ pub(super) fn merge(
     let mut reports = Vec::with_capacity(findings.len());
     for (mut finding, fault) in findings.into_iter().zip(confirmed_by) {
         if let Some(fault) = fault {
-            reports.push(Report { fault: Some(Box::new(fault.clone())), ..finding.into() });
+            let claim = claim_of(fault);
+            reports.push(Report { claim, fault: Some(Box::new(fault.clone())), ..finding.into() });
         } else {
             let evidence = evidence(&mut finding);
             reports.extend(weigh(finding, &evidence).map(Report::from));

@@ -6,6 +6,7 @@
 mod asm;
 mod cached;
 mod diagnose;
+mod expected;
 mod extension;
 mod file;
 mod fix;

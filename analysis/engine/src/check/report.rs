@@ -1,11 +1,15 @@
 use spirv_lens_backend::Fault;
-use spirv_lens_base::Diagnostic;
-use spirv_lens_rules::Finding;
+use spirv_lens_base::{Diagnostic, Source};
+use spirv_lens_rules::{Claim, Finding};
 
 /// A diagnostic with the facts behind its words, so that nobody has to search those for them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Report {
     pub diagnostic: Diagnostic,
+    /// What the tools do about it, or are expected to.
+    pub claim: Claim,
+    /// The tools cannot even read the text.
+    pub is_about_syntax: bool,
     /// The extension that cures it.
     pub extension: Option<String>,
     /// How a tool has failed on it, if one has.
@@ -14,13 +18,20 @@ pub(crate) struct Report {
 
 impl From<Diagnostic> for Report {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, extension: None, fault: None }
+        Self {
+            diagnostic,
+            claim: Claim::Advice,
+            is_about_syntax: false,
+            extension: None,
+            fault: None,
+        }
     }
 }
 
 impl From<Finding> for Report {
     fn from(finding: Finding) -> Self {
-        Self { diagnostic: finding.diagnostic, extension: finding.extension, fault: None }
+        let Finding { diagnostic, claim, is_about_syntax, extension, .. } = finding;
+        Self { diagnostic, claim, is_about_syntax, extension, fault: None }
     }
 }
 
@@ -28,10 +39,16 @@ impl From<&Fault> for Report {
     fn from(fault: &Fault) -> Self {
         Self {
             diagnostic: fault.diagnostic.clone(),
+            claim: claim_of(fault),
+            is_about_syntax: fault.is_syntax_error(),
             extension: fault.extension.clone(),
             fault: Some(Box::new(fault.clone())),
         }
     }
+}
+
+pub(super) fn claim_of(fault: &Fault) -> Claim {
+    if fault.diagnostic.source == Source::SpirvVal { Claim::Invalid } else { Claim::Refused }
 }
 
 pub(crate) fn diagnostics_of(reports: Vec<Report>) -> Vec<Diagnostic> {

@@ -23,7 +23,7 @@ impl Subject {
         config: Arc<Config>,
         name: Option<&str>,
     ) -> Self {
-        let resolution = project::resolve(&document, name, engine.options(), &config);
+        let resolution = project::resolve(&document, name, &engine, &config);
         Self { engine, config, resolution, document }
     }
 

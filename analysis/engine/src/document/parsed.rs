@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spirv_lens_base::{Edit, Span};
-use spirv_lens_lit::RunLines;
+use spirv_lens_lit::Script;
 use spirv_lens_llvm::Module;
 use spirv_lens_spirv::asm::{self, Assembly};
 
@@ -83,10 +83,10 @@ impl Document {
         self.is_disassembly
     }
 
-    pub(crate) fn run_lines(&self) -> RunLines<'_> {
+    pub(crate) fn script(&self) -> Script {
         match &self.syntax {
-            Syntax::Ir(module) => RunLines::new(module.texts_with_run_lines()),
-            Syntax::Assembly(module) => RunLines::new(module.texts_with_run_lines()),
+            Syntax::Ir(module) => Script::new(module.texts_with_run_lines()),
+            Syntax::Assembly(module) => Script::new(module.texts_with_run_lines()),
         }
     }
 

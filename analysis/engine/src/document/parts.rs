@@ -17,33 +17,51 @@ const MARKER: &str = ";--- ";
 const MOST_BYTES: usize = 64 << 20;
 
 /// Empty for a file that is one module.
-pub(crate) fn split(document: &Document) -> Vec<SplitModule> {
-    if document.run_lines().invocations("split-file").next().is_none() {
-        return Vec::new();
+#[derive(Default)]
+pub(crate) struct Split {
+    pub modules: Vec<SplitModule>,
+    /// The markers of the parts that are past the limit.
+    pub left_out: Vec<Span>,
+}
+
+/// Only the parts whose names are `wanted`.
+pub(crate) fn split(document: &Document, wanted: impl Fn(&str) -> bool) -> Split {
+    if document.script().running("split-file").next().is_none() {
+        return Split::default();
     }
     let text = document.text().to_string();
     let mut starts: Vec<usize> = text.match_indices(MARKER).map(|(at, _)| at).collect();
     starts.retain(|&at| at == 0 || text[..at].ends_with('\n'));
 
-    let mut modules = Vec::new();
-    for (index, &start) in starts.iter().enumerate().take(MOST_BYTES / text.len()) {
-        let end = starts.get(index + 1).copied().unwrap_or(text.len());
-        modules.extend(module(document, &text, (start..end).into()));
+    let mut split = Split::default();
+    for (index, &start) in starts.iter().enumerate() {
+        let span = Span::from(start..starts.get(index + 1).copied().unwrap_or(text.len()));
+        let marker = text[span.range()].lines().next().unwrap_or_default();
+        let name = marker[MARKER.len()..].trim();
+        let Some(language) = language_of(name, document) else { continue };
+        if !wanted(name) {
+            continue;
+        }
+        if split.modules.len() * text.len() < MOST_BYTES {
+            split.modules.push(module(document, &text, span, name, language));
+        } else {
+            split.left_out.push((start..start + marker.len()).into());
+        }
     }
-    modules
+    split
 }
 
 /// `None` for a part in neither language, such as a file of expected output.
-fn module(whole: &Document, text: &str, span: Span) -> Option<SplitModule> {
-    let name = text[span][MARKER.len()..].lines().next()?.trim();
-    let has_extension = name.contains('.');
-    let language = if has_extension { Language::of_path(name.as_ref())? } else { whole.language() };
+fn language_of(name: &str, whole: &Document) -> Option<Language> {
+    if name.contains('.') { Language::of_path(name.as_ref()) } else { Some(whole.language()) }
+}
 
+fn module(whole: &Document, text: &str, span: Span, name: &str, language: Language) -> SplitModule {
     let mut blanked = blank(&text[..span.start as usize]);
     blanked += &text[span];
     blanked += &blank(&text[span.end as usize..]);
     let document = Document::new(whole.path.clone(), language, &blanked);
-    Some(SplitModule { name: name.to_owned(), span, document })
+    SplitModule { name: name.to_owned(), span, document }
 }
 
 /// Turns code into spaces. It keeps the comments, and so the RUN lines.

@@ -18,6 +18,21 @@ pub const CONFIG_FILE: &str = "spirv-lens.toml";
 /// The only format so far. A file that does not say is of this one.
 const FORMAT_VERSION: u32 = 1;
 
+/// The flags of spirv-val that a project's files may give. Each relaxes a rule, and takes no value.
+pub(super) const HARMLESS_VALIDATOR_FLAGS: [&str; 11] = [
+    "--allow-localsizeid",
+    "--allow-offset-texture-operand",
+    "--allow-vulkan-32-bit-bitwise",
+    "--before-hlsl-legalization",
+    "--relax-block-layout",
+    "--relax-logical-pointer",
+    "--relax-struct-store",
+    "--scalar-block-layout",
+    "--skip-block-layout",
+    "--uniform-buffer-standard-layout",
+    "--workgroup-scalar-block-layout",
+];
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Config {
@@ -26,6 +41,7 @@ pub(crate) struct Config {
     opt_level: Option<OptLevel>,
     extensions: Option<Extensions>,
     target_env: Option<Environment>,
+    validator_flags: Vec<String>,
     capabilities: Option<Vec<String>>,
     rules: BTreeMap<String, Level>,
     /// Its path and its text.
@@ -83,6 +99,12 @@ impl Config {
                 return Err(unknown_name("rule", code, PAGES.iter().map(|page| page.code)));
             }
         }
+        for flag in &config.validator_flags {
+            if !HARMLESS_VALIDATOR_FLAGS.contains(&flag.as_str()) {
+                let known = HARMLESS_VALIDATOR_FLAGS.into_iter();
+                return Err(unknown_name("allowed validator flag", flag, known));
+            }
+        }
         for name in config.capabilities.iter_mut().flatten() {
             *name = canonical_capability(name)?.to_owned();
         }
@@ -101,6 +123,10 @@ impl Config {
             environment: self.target_env.clone(),
             llc_flags: Vec::new(),
         }
+    }
+
+    pub fn validator_flags(&self) -> &[String] {
+        &self.validator_flags
     }
 
     /// Those of the user's device, if they are listed.

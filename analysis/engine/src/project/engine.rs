@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use spirv_lens_backend::{Cache, Program, Runner, Tool, ToolError};
 use spirv_lens_base::{Cancel, MAX_FILE_BYTES};
 
-use super::options::Options;
+use super::options::{Extras, Options};
 use crate::document::{Document, Language, ReadError};
 use crate::error::Error;
 
@@ -17,6 +17,7 @@ use crate::error::Error;
 #[derive(Debug)]
 pub struct Engine {
     options: Options,
+    extras: Extras,
     /// In the order of [`Program::ALL`].
     tools: [ToolSlot; Program::ALL.len()],
     compiler: ToolSlot,
@@ -28,22 +29,35 @@ type ToolSlot = OnceLock<Result<Tool, ToolError>>;
 
 impl Engine {
     pub fn new(options: Options) -> Arc<Self> {
-        Self::with_cache(options, Cache::default())
+        Self::with_cache(options, Extras::default(), Cache::default())
     }
 
     /// An engine that looks for the tools again, and remembers what they have said to this one.
     pub fn with_options(&self, options: Options) -> Arc<Self> {
-        Self::with_cache(options, self.cache.clone())
+        Self::with_cache(options, self.extras.clone(), self.cache.clone())
     }
 
-    fn with_cache(options: Options, cache: Cache) -> Arc<Self> {
-        Arc::new(Self { options, tools: Default::default(), compiler: OnceLock::new(), cache })
+    /// As [`Self::with_options`], for the further options.
+    #[doc(hidden)]
+    pub fn with_extras(&self, extras: Extras) -> Arc<Self> {
+        Self::with_cache(self.options.clone(), extras, self.cache.clone())
+    }
+
+    fn with_cache(options: Options, extras: Extras, cache: Cache) -> Arc<Self> {
+        Arc::new(Self {
+            options,
+            extras,
+            tools: Default::default(),
+            compiler: OnceLock::new(),
+            cache,
+        })
     }
 
     /// An engine like this one, with another backend.
     pub fn with_backend(&self, compiler: Tool) -> Arc<Self> {
         Arc::new(Self {
             options: Options { backend: Some(compiler.path.clone()), ..self.options.clone() },
+            extras: self.extras.clone(),
             tools: self.tools.clone(),
             compiler: Ok(compiler).into(),
             cache: self.cache.clone(),
@@ -52,6 +66,11 @@ impl Engine {
 
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    #[doc(hidden)]
+    pub fn extras(&self) -> &Extras {
+        &self.extras
     }
 
     /// Looks for the tool the first time it is asked.

@@ -8,5 +8,7 @@ mod target;
 pub use self::config::CONFIG_FILE;
 pub(crate) use self::config::{Config, Level};
 pub use self::engine::Engine;
-pub use self::options::Options;
-pub(crate) use self::target::{FlagSource, Resolution, header_version, resolve};
+pub use self::options::{Extras, Options};
+pub(crate) use self::target::{
+    Expectation, FlagSource, RUN_LINE_CODE, Resolution, header_version, producers, resolve,
+};

@@ -19,6 +19,14 @@ pub struct Options {
     pub no_backend: bool,
 }
 
+/// Further options. [`Options`] is released with public fields, and so cannot get more.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Extras {
+    /// Arguments for spirv-val, as the user has given them.
+    pub validator_flags: Vec<String>,
+}
+
 impl Options {
     /// The program that the user has named for this job.
     pub fn chosen(&self, program: Program) -> Option<&Path> {

@@ -9,7 +9,7 @@ use spirv_lens_llvm::Module;
 use crate::check::{self, File, Ir, Part, Report, diagnostics_of};
 use crate::document::{Document, Language, Text};
 use crate::error::Error;
-use crate::project::{Engine, Options};
+use crate::project::{Engine, Extras, Options};
 
 const LONGEST_SUMMARY: usize = 200;
 
@@ -184,7 +184,8 @@ fn engine_fixed_to(engine: &Engine, backend: &Backend) -> Arc<Engine> {
         llc_flags: target.llc_flags,
     };
     let options = Options { target, ..engine.options().clone() };
-    engine.with_options(options).with_backend(backend.compiler.clone())
+    let extras = Extras { validator_flags: backend.target.validator_flags.clone() };
+    engine.with_options(options).with_extras(extras).with_backend(backend.compiler.clone())
 }
 
 /// Compiles `file`, and validates the result if there is a validator.

@@ -1,15 +1,10 @@
 //! One top-level item. Functions and variables have files of their own.
 
-use std::sync::LazyLock;
-
-use memchr::memmem::Finder;
 use smol_str::SmolStr;
-use spirv_lens_base::RUN_MARKER;
+use spirv_lens_base::may_speak_to_lit;
 
 use super::{Failed, Parsed, Parser};
 use crate::{Item, ItemKind, Namespace, TokenKind};
-
-static RUN: LazyLock<Finder> = LazyLock::new(|| Finder::new(RUN_MARKER));
 
 /// The item that `text` starts with.
 pub(super) fn parse_item(text: &str) -> Item {
@@ -26,7 +21,7 @@ pub(super) fn parse_item(text: &str) -> Item {
     let Parser { symbol, mut references, errors, .. } = parser;
     references.shrink_to_fit();
     let text = &text[..span.end as usize];
-    let has_run_line = RUN.find(text.as_bytes()).is_some();
+    let has_run_line = may_speak_to_lit(text);
     Item { text: text.into(), has_run_line, span, kind, symbol, references, errors }
 }
 

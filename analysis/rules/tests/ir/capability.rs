@@ -10,7 +10,7 @@ fn bfloat_needs_an_extension_and_is_reported_once() {
           store bfloat 1.0, ptr addrspace(1) %p
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/bfloat]: `bfloat` needs the extension SPV_KHR_bfloat16
         ; = fix: Enable SPV_KHR_bfloat16 on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_KHR_bfloat16 %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_KHR_bfloat16 %s -o -
           store bfloat 2.0, ptr addrspace(1) %p
           ret void
         }
@@ -39,7 +39,7 @@ fn a_builtin_of_an_extension_needs_it() {
           %v = call i32 @_Z23intel_sub_group_shuffleij(i32 1, i32 0)
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/extension-builtin]: `intel_sub_group_shuffle` needs the extension SPV_INTEL_subgroups
         ; = fix: Enable SPV_INTEL_subgroups on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_INTEL_subgroups %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_subgroups %s -o -
           ret void
         }
     "#]]);
@@ -67,7 +67,7 @@ fn a_work_group_product_needs_an_extension_and_a_sum_does_not() {
           %product = call i32 @_Z21work_group_reduce_muli(i32 1)
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/extension-builtin]: `work_group_reduce_mul` needs the extension SPV_KHR_uniform_group_instructions
         ; = fix: Enable SPV_KHR_uniform_group_instructions on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_KHR_uniform_group_instructions %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_KHR_uniform_group_instructions %s -o -
           ret void
         }
     "#]]);
@@ -79,7 +79,7 @@ fn a_cooperative_matrix_needs_an_extension() {
         define void @f(target("spirv.CooperativeMatrixKHR", i32, 3, 12, 12, 0) %m) {
         ;              ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/extension-builtin]: a cooperative matrix needs the extension SPV_KHR_cooperative_matrix
         ;              = fix: Enable SPV_KHR_cooperative_matrix on the RUN line
-        ;              =   + ; RUN: llc --spirv-ext=+SPV_KHR_cooperative_matrix %s -o -
+        ;              =   + ; RUN: llc -O0 --spirv-ext=+SPV_KHR_cooperative_matrix %s -o -
           ret void
         }
     "#]]);
@@ -92,11 +92,11 @@ fn each_float_atomic_names_its_extension() {
           %a = atomicrmw fsub ptr addrspace(1) %p, float 1.0 monotonic
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/float-atomic]: `atomicrmw fsub` on `float` needs the extension SPV_EXT_shader_atomic_float_add
         ; = fix: Enable SPV_EXT_shader_atomic_float_add on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o -
           %b = atomicrmw fmax ptr addrspace(1) %p, float 1.0 monotonic
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/float-atomic]: `atomicrmw fmax` on `float` needs the extension SPV_EXT_shader_atomic_float_min_max
         ; = fix: Enable SPV_EXT_shader_atomic_float_min_max on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_EXT_shader_atomic_float_min_max %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_EXT_shader_atomic_float_min_max %s -o -
           %c = atomicrmw xchg ptr addrspace(1) %p, float 1.0 monotonic
           ret void
         }
@@ -126,7 +126,7 @@ fn an_atomic_builtin_on_floats_needs_the_extension_and_fmin_does_not() {
           %a = call float @_Z25atomic_fetch_add_explicitPU3AS1VU7_Atomicffi(ptr addrspace(1) %p, float 1.0, i32 0)
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/float-atomic]: `atomic_fetch_add` on `float` needs the extension SPV_EXT_shader_atomic_float_add
         ; = fix: Enable SPV_EXT_shader_atomic_float_add on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o -
           %b = call float @_Z4fminff(float 1.0, float 2.0)
           ret void
         }
@@ -140,7 +140,7 @@ fn an_indirect_call_needs_an_extension() {
           call void %callback()
         ; ^^^^^^^^^^^^^^^^^^^^^ error[capability/function-pointer]: the call through `%callback` needs the extension SPV_INTEL_function_pointers
         ; = fix: Enable SPV_INTEL_function_pointers on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_INTEL_function_pointers %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_function_pointers %s -o -
           ret void
         }
     "#]]);
@@ -177,16 +177,16 @@ fn the_address_of_a_function_cannot_be_kept_except_by_a_builtin() {
           store ptr @f, ptr addrspace(1) %out
         ;           ^^ error[capability/function-pointer]: the address of `@f` needs the extension SPV_INTEL_function_pointers
         ;           = fix: Enable SPV_INTEL_function_pointers on the RUN line
-        ;           =   + ; RUN: llc --spirv-ext=+SPV_INTEL_function_pointers %s -o -
+        ;           =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_function_pointers %s -o -
           call void @Register(ptr @f)
         ;                         ^^ error[capability/function-pointer]: the address of `@f` needs the extension SPV_INTEL_function_pointers
         ;                         = fix: Enable SPV_INTEL_function_pointers on the RUN line
-        ;                         =   + ; RUN: llc --spirv-ext=+SPV_INTEL_function_pointers %s -o -
+        ;                         =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_function_pointers %s -o -
           call void @__enqueue_kernel_basic(ptr @f)
           ret ptr @f
         ;         ^^ error[capability/function-pointer]: the address of `@f` needs the extension SPV_INTEL_function_pointers
         ;         = fix: Enable SPV_INTEL_function_pointers on the RUN line
-        ;         =   + ; RUN: llc --spirv-ext=+SPV_INTEL_function_pointers %s -o -
+        ;         =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_function_pointers %s -o -
         }
     "#]]);
 }
@@ -197,7 +197,7 @@ fn the_first_function_in_an_initializer_is_reported() {
         @table = addrspace(1) global [2 x ptr] [ptr @f, ptr @f]
         ;                                           ^^ error[capability/function-pointer]: the address of `@f` needs the extension SPV_INTEL_function_pointers
         ;                                           = fix: Enable SPV_INTEL_function_pointers on the RUN line
-        ;                                           =   + ; RUN: llc --spirv-ext=+SPV_INTEL_function_pointers %s -o -
+        ;                                           =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_function_pointers %s -o -
         define void @f() {
           ret void
         }
@@ -211,7 +211,7 @@ fn inline_assembly_needs_an_extension() {
           call void asm sideeffect "nop", ""()
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/inline-assembly]: inline assembly needs the extension SPV_INTEL_inline_assembly
         ; = fix: Enable SPV_INTEL_inline_assembly on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_INTEL_inline_assembly %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_inline_assembly %s -o -
           ret void
         }
     "#]]);
@@ -225,7 +225,7 @@ fn a_compiler_barrier_can_be_a_fence() {
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/inline-assembly]: inline assembly needs the extension SPV_INTEL_inline_assembly
         ; = note: for a compiler barrier, use a `fence`
         ; = fix: Enable SPV_INTEL_inline_assembly on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_INTEL_inline_assembly %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_inline_assembly %s -o -
           ret void
         }
     "#]]);
@@ -250,7 +250,7 @@ fn integers_past_64_bits_need_an_extension_and_are_reported_once() {
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/integer-width]: `i128` needs the extension SPV_ALTERA_arbitrary_precision_integers
         ; = note: core SPIR-V has integers of 8, 16, 32 and 64 bits
         ; = fix: Enable SPV_ALTERA_arbitrary_precision_integers on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_ALTERA_arbitrary_precision_integers %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_ALTERA_arbitrary_precision_integers %s -o -
           store i256 1, ptr addrspace(1) %p
           ret void
         }
@@ -299,7 +299,7 @@ fn a_format_string_outside_constant_memory_needs_an_extension() {
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/printf]: a format string in addrspace(1) (CrossWorkgroup) needs the extension SPV_EXT_relaxed_printf_string_address_space
         ; = note: without it, the string must be in addrspace(2) (UniformConstant)
         ; = fix: Enable SPV_EXT_relaxed_printf_string_address_space on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_EXT_relaxed_printf_string_address_space %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_EXT_relaxed_printf_string_address_space %s -o -
           ret void
         }
     "#]]);
@@ -342,7 +342,7 @@ fn an_alloca_of_a_constant_count_can_be_one_array() {
         ; =   - %eight = alloca i32, i32 8, align 4
         ; =   + %eight = alloca [8 x i32], align 4
         ; = fix: Enable SPV_INTEL_variable_length_array on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_INTEL_variable_length_array %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_variable_length_array %s -o -
           store i32 0, ptr %eight
           ret void
         }
@@ -356,12 +356,12 @@ fn an_alloca_of_a_variable_count_and_its_release_need_an_extension() {
           %a = alloca i32, i32 %n
         ; ^^^^^^^^^^^^^^^^^^^^^^^ error[capability/variable-length-array]: an `alloca` of `%n` elements needs the extension SPV_INTEL_variable_length_array
         ; = fix: Enable SPV_INTEL_variable_length_array on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_INTEL_variable_length_array %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_variable_length_array %s -o -
           store i32 0, ptr %a
           call void @llvm.stackrestore.p0(ptr %stack)
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/variable-length-array]: `llvm.stackrestore` needs the extension SPV_INTEL_variable_length_array
         ; = fix: Enable SPV_INTEL_variable_length_array on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_INTEL_variable_length_array %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_INTEL_variable_length_array %s -o -
           ret void
         }
     "#]]);
@@ -434,7 +434,7 @@ fn an_atomic_minimum_of_floats_needs_the_extension_as_a_builtin_too() {
           %a = call float @_Z21__spirv_AtomicFMinEXTPU3AS1fiif(ptr addrspace(1) %p, i32 1, i32 0, float 1.0)
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/float-atomic]: `__spirv_AtomicFMinEXT` on `float` needs the extension SPV_EXT_shader_atomic_float_min_max
         ; = fix: Enable SPV_EXT_shader_atomic_float_min_max on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_EXT_shader_atomic_float_min_max %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_EXT_shader_atomic_float_min_max %s -o -
           ret void
         }
     "#]]);

@@ -19,14 +19,14 @@ fn all_faults_show_at_once() {
           %s = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/float-atomic]: `atomicrmw fadd` on `float` needs the extension SPV_EXT_shader_atomic_float_add
         ; = fix: Enable SPV_EXT_shader_atomic_float_add on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o -
           %t = add i32 %v,
         ;                 ^ error[syntax/parse]: expected a value before the end of the line
           store i128 1, ptr addrspace(1) %p
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/integer-width]: `i128` needs the extension SPV_ALTERA_arbitrary_precision_integers
         ; = note: core SPIR-V has integers of 8, 16, 32 and 64 bits
         ; = fix: Enable SPV_ALTERA_arbitrary_precision_integers on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_ALTERA_arbitrary_precision_integers %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_ALTERA_arbitrary_precision_integers %s -o -
           store i128 2, ptr addrspace(1) %p
           %u = fadd i32 %v, %v
         ; ^^^^^^^^^^^^^^^^^^^^ error[type/operand-mismatch]: `fadd` needs floats, and this is `i32`
@@ -60,7 +60,7 @@ fn a_type_is_reported_where_it_is_live_rather_than_where_it_is_dead() {
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/integer-width]: `i128` needs the extension SPV_ALTERA_arbitrary_precision_integers
         ; = note: core SPIR-V has integers of 8, 16, 32 and 64 bits
         ; = fix: Enable SPV_ALTERA_arbitrary_precision_integers on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_ALTERA_arbitrary_precision_integers %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_ALTERA_arbitrary_precision_integers %s -o -
           ret void
         }
     "#]]);
@@ -75,7 +75,7 @@ fn a_type_inside_a_named_one_links_to_the_definition() {
         ;                                 ^^^^^ error[capability/integer-width]: `i128` needs the extension SPV_ALTERA_arbitrary_precision_integers
         ;                                 = note: core SPIR-V has integers of 8, 16, 32 and 64 bits
         ;                                 = fix: Enable SPV_ALTERA_arbitrary_precision_integers on the RUN line
-        ;                                 =   + ; RUN: llc --spirv-ext=+SPV_ALTERA_arbitrary_precision_integers %s -o -
+        ;                                 =   + ; RUN: llc -O0 --spirv-ext=+SPV_ALTERA_arbitrary_precision_integers %s -o -
         define spir_kernel void @k() {
           ret void
         }
@@ -91,7 +91,7 @@ fn an_instruction_gets_one_error_but_one_for_each_missing_extension() {
           store bfloat 1.0, ptr addrspace(2) %c
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/bfloat]: `bfloat` needs the extension SPV_KHR_bfloat16
         ; = fix: Enable SPV_KHR_bfloat16 on the RUN line
-        ; =   + ; RUN: llc --spirv-ext=+SPV_KHR_bfloat16 %s -o -
+        ; =   + ; RUN: llc -O0 --spirv-ext=+SPV_KHR_bfloat16 %s -o -
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[memory/read-only]: this stores through `%c`, but addrspace(2) (UniformConstant) is read-only
           ret void
         }

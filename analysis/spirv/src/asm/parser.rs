@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use spirv_lens_base::{RUN_MARKER, Span};
+use spirv_lens_base::{Span, may_speak_to_lit};
 
 use super::chunk::{Chunk, Key, Operand};
 use super::split::{self, Piece};
@@ -27,7 +27,7 @@ pub(super) fn last_chunk(text: &str) -> Arc<Chunk> {
 }
 
 fn without_instructions(text: &str) -> Chunk {
-    Chunk { text: text.into(), has_run_line: text.contains(RUN_MARKER), ..Chunk::default() }
+    Chunk { text: text.into(), has_run_line: may_speak_to_lit(text), ..Chunk::default() }
 }
 
 fn read_chunk(file: &str, piece: &Piece) -> Chunk {

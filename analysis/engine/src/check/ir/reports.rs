@@ -11,6 +11,7 @@ use super::view::Ir;
 use crate::check::merge::{Evidence, merge};
 use crate::check::report::Report;
 use crate::error::Error;
+use crate::project::RUN_LINE_CODE;
 
 /// The findings of the rules, merged with the backend's `faults` so far if it has begun to give any.
 pub(crate) fn provisional_reports(ir: Ir, faults: Option<&[Fault]>) -> Vec<Report> {
@@ -47,8 +48,23 @@ pub(crate) fn merged_reports(
         }
     }
     reports.extend(verdict.unfinished.clone().map(Report::from));
+    reports.extend(unknown_extensions(ir, &backend));
     reports.extend(syntax_errors(ir, Some(&verdict.faults)));
     Ok(reports)
+}
+
+/// Names the extensions on another tool's RUN line that the backend had to do without.
+fn unknown_extensions(ir: Ir, backend: &Backend) -> Option<Report> {
+    let used = &backend.target.extensions;
+    let wanted = ir.target().ok()?.extensions.entries().iter();
+    let unknown: Vec<&str> =
+        wanted.filter(|entry| !used.entries().contains(entry)).map(String::as_str).collect();
+    if unknown.is_empty() {
+        return None;
+    }
+    let message = format!("the file is checked without `{}`", unknown.join(","));
+    let note = Diagnostic::new(Severity::Note, RUN_LINE_CODE, ir.resolution.run_line?, message);
+    Some(note.note(format!("{} does not know that", backend.compiler)).into())
 }
 
 /// The binary with the line of each instruction, but only in the functions that a rule will look at:
@@ -131,7 +147,8 @@ fn syntax_errors(ir: Ir, faults: Option<&[Fault]>) -> Vec<Report> {
                 continue;
             }
         }
-        reports.push(Diagnostic::error("syntax/parse", error.span, error.message).into());
+        let error = Diagnostic::error("syntax/parse", error.span, error.message);
+        reports.push(Report { claim: Claim::Refused, is_about_syntax: true, ..error.into() });
     }
     reports
 }

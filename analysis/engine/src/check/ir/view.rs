@@ -96,7 +96,13 @@ impl<'a> Ir<'a> {
             return Err(Error::PastLimit { line: self.line_of(error.span), cause: error.message });
         }
         let validator = self.engine.tool(Program::SpirvVal).ok().cloned();
-        Ok(Backend { compiler, validator, target, runner: self.engine.runner(cancel) })
+        let mut backend =
+            Backend { compiler, validator, target, runner: self.engine.runner(cancel) };
+        if self.resolution.is_for_another_tool && self.engine.options().target.extensions.is_none()
+        {
+            backend.target.extensions = backend.known_extensions()?;
+        }
+        Ok(backend)
     }
 
     pub fn verdict(&self, cancel: &Cancel) -> Result<Arc<Verdict>, Error> {

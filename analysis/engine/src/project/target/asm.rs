@@ -2,39 +2,37 @@
 //! `spirv-lens.toml`.
 
 use spirv_lens_base::{SpirvVersion, TargetChoice};
-use spirv_lens_lit::{Pick, RunLines};
 use spirv_lens_spirv::asm::{Assembly, ChunkId};
 
 use super::flags;
 use super::resolution::{FlagSource, Resolution};
-use crate::project::config::Config;
+use super::sources::Sources;
 
-pub(super) fn resolve(
-    module: &Assembly,
-    run_lines: &RunLines,
-    pick: Pick,
-    options: &TargetChoice,
-    config: &Config,
-) -> Resolution {
-    let assembler = run_lines.picked("spirv-as", pick);
-    let validator = run_lines.validator_after(assembler.as_ref());
-
-    let mut warnings = Vec::new();
-    let for_assembler = flags::environment(assembler.as_ref(), &mut warnings);
-    let for_validator = flags::environment(validator.as_ref(), &mut warnings);
+pub(super) fn resolve(module: &Assembly, sources: &Sources) -> Resolution {
+    let options = &sources.options.target;
+    let assembler = sources.producer.map(|producer| producer.command);
+    let mut remarks = Vec::new();
+    if let Some(assembler) = assembler {
+        flags::of_assembler(assembler, &mut remarks);
+    }
+    let for_assembler = flags::environment(assembler, &mut remarks);
+    let for_validator = flags::environment(sources.validator, &mut remarks);
     let in_header = header_version(module).and_then(|version| format!("spv{version}").parse().ok());
     let environment =
         options.implied_environment().or(for_validator).or(for_assembler.clone()).or(in_header);
 
     let choice = TargetChoice { environment, ..TargetChoice::default() };
-    let mut target = choice.or(config.target()).with_defaults();
-    target.validator_flags = flags::of_validator(validator.as_ref());
+    let mut target = choice.or(sources.config.target()).with_defaults();
+    target.validator_flags = sources.validator_flags(&mut remarks);
     Resolution {
         target: Ok(target),
         assembled_for: if options.environment.is_some() { None } else { for_assembler },
         run_line: None,
         flags: FlagSource::Nowhere,
-        warnings,
+        is_for_another_tool: false,
+        expectation: sources.expectation(),
+        wants_a_failure: sources.wants_a_failure(),
+        remarks,
     }
 }
 

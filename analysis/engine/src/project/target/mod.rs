@@ -1,29 +1,38 @@
 //! Decides what a file is compiled or validated for.
 
 mod asm;
+mod expectation;
 mod flags;
 mod ir;
+mod producer;
 mod resolution;
-
-use spirv_lens_lit::Pick;
+mod sources;
 
 pub(crate) use self::asm::header_version;
+pub(crate) use self::expectation::Expectation;
+pub(crate) use self::flags::CODE as RUN_LINE_CODE;
+pub(crate) use self::producer::producers;
 pub(crate) use self::resolution::{FlagSource, Resolution};
+use self::sources::Sources;
 use crate::document::{Document, Syntax};
 use crate::project::config::Config;
-use crate::project::options::Options;
+use crate::project::engine::Engine;
 
 /// `part` is the name that the document has as a part of a `split-file` test.
 pub(crate) fn resolve(
     document: &Document,
     part: Option<&str>,
-    options: &Options,
+    engine: &Engine,
     config: &Config,
 ) -> Resolution {
-    let run_lines = document.run_lines();
-    let pick = Pick { number: options.run_line, part };
+    let options = engine.options();
+    let script = &document.script();
+    let producer = producer::pick(&producers(script, document.language(), options), options, part);
+    let validator = producer::validator(script, producer);
+    let sources =
+        Sources { options, extras: engine.extras(), config, script, producer, validator, part };
     match &document.syntax {
-        Syntax::Ir(module) => ir::resolve(module, &run_lines, pick, &options.target, config),
-        Syntax::Assembly(module) => asm::resolve(module, &run_lines, pick, &options.target, config),
+        Syntax::Ir(module) => ir::resolve(module, &sources),
+        Syntax::Assembly(module) => asm::resolve(module, &sources),
     }
 }

@@ -1,5 +1,7 @@
 use spirv_lens_base::{Diagnostic, Environment, Span, Target};
 
+use super::expectation::Expectation;
+
 /// What a file is compiled or validated for, and where that was said.
 #[derive(Debug)]
 pub(crate) struct Resolution {
@@ -9,9 +11,14 @@ pub(crate) struct Resolution {
     pub assembled_for: Option<Environment>,
     /// The tool's name on the RUN line that was read.
     pub run_line: Option<Span>,
+    /// That line runs another tool than the backend, which may not know all of its extensions.
+    pub is_for_another_tool: bool,
     pub flags: FlagSource,
-    /// About values on the RUN line that were passed over.
-    pub warnings: Vec<Diagnostic>,
+    pub expectation: Option<Expectation>,
+    /// Some RUN line of the file wants a tool to fail on it.
+    pub wants_a_failure: bool,
+    /// About what on the RUN line was passed over.
+    pub remarks: Vec<Diagnostic>,
 }
 
 /// The file is for a target other than SPIR-V.
