@@ -3,6 +3,7 @@
 mod assembly;
 mod cli;
 mod deduced;
+mod expected;
 mod explorer;
 mod fix;
 mod formats;

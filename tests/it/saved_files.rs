@@ -1,5 +1,6 @@
 //! Files as people save them, and as LLVM's own tests are written.
 
+use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::support::{Folder, check, llc, marked_lines, output_of, run};
@@ -97,7 +98,7 @@ const ATOMIC: &str = "define spir_kernel void @k(ptr addrspace(1) %p) {
 
 #[test]
 fn the_user_picks_a_run_line() {
-    let run_lines = r"; RUN: not llc -O0 -mtriple=spirv64 %s -o - 2>&1 | FileCheck %s
+    let run_lines = r"; RUN: llc -O0 -mtriple=spirv64 %s -o - 2>&1 | FileCheck %s
 ; RUN: %if spirv-tools %{ llc -mtriple=spirv32 \
 ; RUN:   --spirv-ext=+SPV_EXT_shader_atomic_float_add %s -o - -filetype=obj | spirv-val %}
 ";
@@ -113,7 +114,7 @@ fn each_part_of_a_split_file_is_its_own_module_with_its_own_flags() {
     let text = format!(
         "; RUN: split-file %s %t
 ; RUN: llc -mtriple=spirv64 --spirv-ext=+SPV_EXT_shader_atomic_float_add %t/with.ll
-; RUN: not llc -mtriple=spirv64 %t/without.ll
+; RUN: cd %t && llc -mtriple=spirv64 without.ll
 ;--- with.ll
 {unmarked}
 ;--- expected.txt
@@ -126,4 +127,18 @@ no IR
     }
     assert_eq!(check(&text, &["--run-line", "1"]).status, 0);
     assert!(run(&["diff", "-"], &text).stdout.contains("OpAtomicFAddEXT"));
+}
+
+#[test]
+fn a_part_past_the_limit_is_named() {
+    let padding = format!("; {}\n", "x".repeat(1 << 20));
+    let parts: String = (0..66).map(|number| format!(";--- {number}.ll\n")).collect();
+    let text = format!("; RUN: split-file %s %t\n{padding}{parts}");
+    let problems = check(&text, &["--no-backend"]).problems_in(&text);
+    expect![[r#"
+        line 67: ;--- 64.ll
+          warning[backend/unfinished]: this part is not checked: the file has too many parts for its size
+        line 68: ;--- 65.ll
+          warning[backend/unfinished]: this part is not checked: the file has too many parts for its size
+    "#]].assert_eq(&problems);
 }

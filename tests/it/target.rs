@@ -40,7 +40,130 @@ fn option_then_run_line_then_triple_then_configuration() {
 #[test]
 fn a_run_line_passes_only_allowed_flags() {
     let line = "; RUN: llc -load=x.so @file -o out -time-trace-file=t --spirv-emit-op-names %s";
-    assert_eq!(flags(&Folder::new(), line, &[]), "-mtriple=spirv64 -O0 --spirv-emit-op-names");
+    assert_eq!(flags(&Folder::new(), line, &[]), "-mtriple=spirv64 -O2 --spirv-emit-op-names");
+}
+
+#[test]
+fn a_run_line_is_read_however_it_is_written() {
+    let wanted = "-mtriple=spirv32 -O1 --spirv-ext=+SPV_KHR_bfloat16";
+    for head in [
+        "; DEFINE: %{ext} = --spirv-ext=+SPV_KHR_bfloat16\n\
+         ; DEFINE: %{llc} = llc -O1 -mtriple=spirv32 %{ext}\n; RUN: %{llc} %s",
+        "; RUN: cat %s|llc -O1 -march=spirv32 --spirv-ext=+SPV_KHR_bfloat16|FileCheck %s",
+        "; RUN: cd %t && llc -O 1 -mtriple spirv32 -spirv-ext +SPV_KHR_bfloat16 <%s",
+        "; RUN: %clang_cc1 -triple spirv32 -O1 -mllvm --spirv-ext=+SPV_KHR_bfloat16 -x ir -S %s",
+    ] {
+        assert_eq!(flags(&Folder::new(), head, &[]), wanted, "{head}");
+    }
+}
+
+#[test]
+fn a_run_line_without_a_level_means_that_of_llc() {
+    let line = "; RUN: llc -mtriple=spirv64 %s";
+    assert_eq!(flags(&Folder::new(), line, &[]), "-mtriple=spirv64 -O2");
+}
+
+#[test]
+fn opt_and_the_translator_give_their_targets() {
+    let opt = "; RUN: opt -S -O3 -mtriple=spirv32 %s";
+    assert_eq!(flags(&Folder::new(), opt, &[]), "-mtriple=spirv32 -O0");
+    let translator = "; RUN: llvm-spirv %t.bc --spirv-ext=+all";
+    assert_eq!(flags(&Folder::new(), translator, &[]), "-mtriple=spirv64 -O0 --spirv-ext=all");
+}
+
+#[test]
+fn each_dropped_flag_has_a_note() {
+    let text = format!(
+        "; RUN: llc -O0 -load=x.so @file %flags -o out %s | spirv-val --max-id-bound=9\n{EMPTY}"
+    );
+    let diagnostics = check(&text, &[]).diagnostics();
+    let said: Vec<String> =
+        diagnostics.iter().map(|it| format!("{}: {}\n", it["severity"], it["message"])).collect();
+    expect![[r#"
+        "note": "the file is checked without `-load=x.so`"
+        "note": "the file is checked without `@file`"
+        "note": "the file is checked without `%flags`"
+        "note": "the file is checked without `--max-id-bound=9`"
+    "#]]
+    .assert_eq(&said.concat());
+}
+
+#[test]
+fn the_translator_gets_all_extensions_in_its_own_spelling() {
+    let kernel = "target triple = \"spir64\"
+        define spir_kernel void @k(ptr addrspace(1) %p) {
+          %old = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic
+          ret void
+        }";
+    let ran = run(&["diff", "-", "--backend", "llvm-spirv", "--spirv-ext", "all"], kernel);
+    assert!(
+        ran.stdout.contains("--spirv-ext=+all") && ran.stdout.contains("OpAtomicFAddEXT"),
+        "{ran:?}"
+    );
+}
+
+#[test]
+fn a_vulkan_triple_without_a_version_is_validated_for_vulkan() {
+    // Only Vulkan demands that a variable in this storage class be a block with a binding.
+    let shader = "target triple = \"spirv-unknown-vulkan-compute\"
+        @data = external hidden addrspace(11) global i32
+        define void @main() #0 {
+          store i32 1, ptr addrspace(11) @data
+          ret void
+        }
+        attributes #0 = { \"hlsl.numthreads\"=\"1,1,1\" \"hlsl.shader\"=\"compute\" }";
+    assert_eq!(check(shader, &[]).error_lines(), [2]);
+    assert!(check(shader, &["--target-env", "spv1.6"]).errors().is_empty());
+}
+
+/// Its second member is aligned only as the scalar layout asks.
+const PACKED_BLOCK: &str = r#"OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %block Block
+OpMemberDecorate %block 0 Offset 0
+OpMemberDecorate %block 1 Offset 4
+OpDecorate %data DescriptorSet 0
+OpDecorate %data Binding 0
+%void = OpTypeVoid
+%action = OpTypeFunction %void
+%float = OpTypeFloat 32
+%float4 = OpTypeVector %float 4
+%block = OpTypeStruct %float %float4
+%pointer = OpTypePointer StorageBuffer %block
+%data = OpVariable %pointer StorageBuffer
+%main = OpFunction %void None %action
+%entry = OpLabel
+OpReturn
+OpFunctionEnd
+"#;
+
+#[test]
+fn a_validator_flag_comes_from_an_option_or_the_configuration() {
+    let folder = Folder::new();
+    let file = folder.file("a.spvasm", PACKED_BLOCK);
+    let check_with =
+        |flags: &[&str]| run(&[&["check", &file, "--target-env", "vulkan1.3"], flags].concat(), "");
+    assert_eq!(check_with(&[]).status, 1);
+    assert_eq!(check_with(&["--validator-flag", "--scalar-block-layout"]).status, 0);
+    check_with(&["--validator-flag=--no-such"]).assert_refused("refuses `--no-such`");
+
+    folder.file("spirv-lens.toml", "validator-flags = ['--scalar-block-layout']");
+    assert_eq!(check_with(&[]).status, 0);
+    folder.file("spirv-lens.toml", "validator-flags = ['/etc/passwd']");
+    check_with(&[]).assert_refused("`/etc/passwd`");
+}
+
+#[test]
+fn an_argument_for_llc_comes_only_from_the_user() {
+    let folder = Folder::new();
+    let given = flags(&folder, "", &["--llc-arg", "-disable-lsr", "--llc-arg=-time-passes"]);
+    assert_eq!(given, "-mtriple=spirv64 -O0 -disable-lsr -time-passes");
+    check(EMPTY, &["--llc-arg", "-no-such"]).assert_refused("-no-such");
+
+    folder.file("spirv-lens.toml", "llc-args = ['-load=x.so']");
+    run(&["check", folder.path()], "").assert_refused("unknown field `llc-args`");
 }
 
 #[test]
