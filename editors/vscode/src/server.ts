@@ -41,10 +41,13 @@ function program(): string {
   return vscode.workspace.getConfiguration(SECTION).get<string>("server") || "spirv-lens";
 }
 
-/** All settings of the section go to the server, under the same names. */
+/**
+ * All settings of the section go to the server, under the same names. They go inside the section's key: otherwise a
+ * workspace's `spirvLens.spirvLens` would pass for the section, and could set what only the user may.
+ */
 function settings(): object {
   const all = vscode.workspace.getConfiguration().get<{ noBackend: boolean }>(SECTION);
-  return { ...all, noBackend: all?.noBackend || !vscode.workspace.isTrusted };
+  return { [SECTION]: { ...all, noBackend: all?.noBackend || !vscode.workspace.isTrusted } };
 }
 
 export function placeOf(editor: vscode.TextEditor): TextDocumentPositionParams {
