@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use futures::FutureExt;
 use spirv_lens_base::{Cancel, printable};
+use tokio::sync::Semaphore;
 use tokio::task::JoinHandle;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -18,16 +19,20 @@ use tower_lsp::lsp_types::MessageType;
 
 use crate::errors;
 
+/// With fewer, slow requests stall the others. With no limit, a flood of them starts as many tools.
+const CONCURRENT_REQUESTS: usize = 64;
+
 #[derive(Clone)]
 pub struct Background {
     client: Client,
     /// The topics of the messages that are shown only once.
     told: Arc<Mutex<HashSet<String>>>,
+    turns: Arc<Semaphore>,
 }
 
 impl Background {
     pub fn new(client: Client) -> Self {
-        Self { client, told: Arc::default() }
+        Self { client, told: Arc::default(), turns: Arc::new(Semaphore::new(CONCURRENT_REQUESTS)) }
     }
 
     /// Starts a task that nobody waits for.
@@ -55,6 +60,7 @@ impl Background {
         parent: &Cancel,
         work: impl FnOnce(&Cancel) -> T + Send + 'static,
     ) -> Result<T> {
+        let _turn = self.turns.acquire().await;
         let cancel = parent.child();
         let _cancel_on_drop = CancelOnDrop(cancel.clone());
         match self.spawn_thread(doing, move || work(&cancel)).await {

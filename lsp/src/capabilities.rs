@@ -1,13 +1,17 @@
 //! What the server tells the editor that it can do.
 
+use spirv_lens_engine::Unit;
 use tower_lsp::lsp_types::*;
 
 use crate::abilities::Abilities;
 use crate::features::{commands, tokens};
 
-pub fn offered_to(editor: Abilities) -> ServerCapabilities {
-    let encoding =
-        if editor.counts_bytes { PositionEncodingKind::UTF8 } else { PositionEncodingKind::UTF16 };
+pub fn offered_to(editor: &Abilities) -> ServerCapabilities {
+    let encoding = if editor.unit == Unit::Byte {
+        PositionEncodingKind::UTF8
+    } else {
+        PositionEncodingKind::UTF16
+    };
     let semantic_tokens = SemanticTokensOptions {
         legend: tokens::legend(),
         range: Some(true),
@@ -22,10 +26,7 @@ pub fn offered_to(editor: Abilities) -> ServerCapabilities {
         type_definition_provider: Some(true.into()),
         references_provider: Some(OneOf::Left(true)),
         document_highlight_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(RenameOptions {
-            prepare_provider: Some(true),
-            work_done_progress_options: Default::default(),
-        })),
+        rename_provider: Some(rename(editor)),
         document_symbol_provider: Some(OneOf::Left(true)),
         workspace_symbol_provider: Some(OneOf::Left(true)),
         call_hierarchy_provider: Some(true.into()),
@@ -53,11 +54,24 @@ pub fn offered_to(editor: Abilities) -> ServerCapabilities {
     }
 }
 
-fn commands_for(editor: Abilities) -> Vec<String> {
+fn rename(editor: &Abilities) -> OneOf<bool, RenameOptions> {
+    if !editor.prepares_renames {
+        return OneOf::Left(true);
+    }
+    OneOf::Right(RenameOptions {
+        prepare_provider: Some(true),
+        work_done_progress_options: Default::default(),
+    })
+}
+
+fn commands_for(editor: &Abilities) -> Vec<String> {
     let mut names = vec![commands::REDUCE.to_owned()];
     // Our plugins have this command themselves.
     if !editor.is_plugin {
         names.push(commands::SHOW_SPIRV.to_owned());
+    }
+    if !editor.takes_action_literals && editor.applies_edits {
+        names.push(commands::APPLY_FIX.to_owned());
     }
     names
 }

@@ -7,9 +7,10 @@ use serde_json::Value;
 use spirv_lens_engine::{Engine, Options};
 use tower_lsp::lsp_types::{ConfigurationItem, MessageType, Url};
 
+use crate::publish;
 use crate::session::{Session, State};
+use crate::settings::{self, Settings};
 use crate::snapshot::Snapshot;
-use crate::{publish, settings};
 
 /// How often `spirv-lens.toml` and the compiler are looked at. Not every editor watches files, and
 /// none watches llc.
@@ -37,6 +38,14 @@ pub fn update(session: &Session, uri: &Url, next: impl FnOnce(&State) -> Option<
     }
 }
 
+/// Forgets a document, and takes its diagnostics back.
+pub fn close(session: &Session, uri: Url) {
+    update(session, &uri, |_| None);
+    let client = session.client.clone();
+    let clear = async move { client.publish_diagnostics(uri, Vec::new(), None).await };
+    session.background.spawn("clearing diagnostics", clear);
+}
+
 /// Analyses again each open document whose `spirv-lens.toml` has changed.
 pub fn refresh_outdated(session: &Session) {
     for doc in open_documents(session) {
@@ -47,18 +56,21 @@ pub fn refresh_outdated(session: &Session) {
 }
 
 /// Puts the editor's settings into effect.
-pub fn configure(session: &Session, settings: &Value) {
+pub fn configure(session: &Session, sent: &Value) {
+    let complain = |message: &str| session.background.tell(MessageType::ERROR, message);
+    let settings = match Settings::read(sent, &session.defaults) {
+        Ok(settings) => settings,
+        Err(cause) => return complain(&cause),
+    };
     // The log comes first, so that it shows what the other settings set off.
-    if let Err(cause) = (session.set_log)(&settings::log_level(settings)) {
-        session.background.tell(MessageType::ERROR, &cause);
+    if let Err(cause) = (session.set_log)(&settings.log) {
+        complain(&cause);
     }
-    match settings::apply(settings, &session.defaults) {
-        Ok(options) if options == *session.engine().options() => {}
-        Ok(options) => restart(session, options),
-        Err(cause) => {
-            let message = format!("the settings are ignored: {cause}");
-            session.background.tell(MessageType::ERROR, &message);
-        }
+    for complaint in &settings.complaints {
+        complain(complaint);
+    }
+    if settings.options != *session.engine().options() {
+        restart(session, settings.options);
     }
 }
 
@@ -66,10 +78,10 @@ pub fn configure(session: &Session, settings: &Value) {
 pub async fn fetch_settings(session: Session) {
     let item = ConfigurationItem { scope_uri: None, section: Some(settings::SECTION.to_owned()) };
     let answer = session.client.configuration(vec![item]).await;
-    if let Ok([settings]) = answer.as_deref()
-        && settings.is_object()
+    if let Ok([answer]) = answer.as_deref()
+        && answer.is_object()
     {
-        configure(&session, settings);
+        configure(&session, answer);
     }
 }
 

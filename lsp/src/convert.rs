@@ -24,25 +24,34 @@ pub fn diagnostic(doc: &Snapshot, diagnostic: &base::Diagnostic) -> Diagnostic {
         Severity::Note if is_unused => DiagnosticSeverity::HINT,
         Severity::Note => DiagnosticSeverity::INFORMATION,
     };
+    let editor = &doc.editor;
+    let page = if editor.links_codes { page_address(diagnostic.code) } else { None };
+    let is_faded = is_unused && editor.fades_unused_code;
     Diagnostic {
         range: doc.range(diagnostic.span),
         severity: Some(severity),
         code: Some(NumberOrString::String(diagnostic.code.to_owned())),
-        code_description: page_address(diagnostic.code).map(|href| CodeDescription { href }),
+        code_description: page.map(|href| CodeDescription { href }),
         source: Some(diagnostic.source.name().to_owned()),
-        message: message_with_notes(diagnostic),
+        message: message_with_notes(doc, diagnostic),
         related_information: related_information(doc, &diagnostic.related),
-        tags: if is_unused { Some(vec![DiagnosticTag::UNNECESSARY]) } else { None },
+        tags: if is_faded { Some(vec![DiagnosticTag::UNNECESSARY]) } else { None },
         data: None,
     }
 }
 
-/// The protocol has no field for notes.
-fn message_with_notes(diagnostic: &base::Diagnostic) -> String {
+/// The protocol has no field for notes. Related places become notes if the editor cannot show them.
+fn message_with_notes(doc: &Snapshot, diagnostic: &base::Diagnostic) -> String {
     let mut message = diagnostic.message.clone();
     for note in &diagnostic.notes {
         message.push_str("\nnote: ");
         message.push_str(note);
+    }
+    if !doc.editor.shows_related_places {
+        for related in &diagnostic.related {
+            let line = doc.text().line(related.span.start);
+            message.push_str(&format!("\nline {line}: {}", related.message));
+        }
     }
     message
 }
@@ -51,7 +60,7 @@ fn related_information(
     doc: &Snapshot,
     related: &[base::Related],
 ) -> Option<Vec<DiagnosticRelatedInformation>> {
-    if related.is_empty() {
+    if related.is_empty() || !doc.editor.shows_related_places {
         return None;
     }
     let convert = |each: &base::Related| DiagnosticRelatedInformation {
@@ -70,5 +79,5 @@ fn page_address(code: &'static str) -> Option<Url> {
 
 fn write_page(code: &str) -> Option<Url> {
     let page = Page::find(code)?;
-    files::write(&format!("rules/{code}.md"), page.text).ok()
+    files::write(&format!("rules/{code}"), "md", page.text).ok()
 }

@@ -11,10 +11,11 @@ mod background;
 mod capabilities;
 mod changes;
 mod convert;
+mod editor_process;
 mod errors;
 mod features;
 mod files;
-mod markdown;
+mod markup;
 mod progress;
 mod publish;
 mod server;
@@ -44,17 +45,32 @@ const TIME_TO_END_CHILDREN: Duration = Duration::from_millis(100);
 ///
 /// The editor's settings win over `defaults`.
 pub fn serve(defaults: Options) -> io::Result<bool> {
-    serve_with_log(defaults, |_| Ok(()))
+    serve_with(Launch::new(defaults))
 }
 
-/// As [`serve`], for a program that has a log: `set_log` gets each value of the setting `log`.
+/// What the program that starts the server knows.
 #[doc(hidden)]
-pub fn serve_with_log(defaults: Options, set_log: SetLog) -> io::Result<bool> {
+pub struct Launch {
+    pub defaults: Options,
+    pub set_log: SetLog,
+    /// The server ends when this process does.
+    pub editor_process: Option<u32>,
+}
+
+impl Launch {
+    fn new(defaults: Options) -> Self {
+        Self { defaults, set_log: |_| Ok(()), editor_process: None }
+    }
+}
+
+/// As [`serve`], with all that the command line can say.
+#[doc(hidden)]
+pub fn serve_with(launch: Launch) -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_time()
         .thread_stack_size(STACK_BYTES)
         .build()?;
-    let (service, socket) = server::service(defaults, set_log);
+    let (service, socket) = server::service(launch);
     let session = service.inner().session.clone();
     let was_shut_down = runtime.block_on(transport::run(service, socket));
     session.cancel_everything();

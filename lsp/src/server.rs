@@ -1,20 +1,20 @@
 //! Routes each message of the protocol to its feature.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::Value;
-use spirv_lens_engine::{Options, json};
+use spirv_lens_engine::json;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::request::{GotoTypeDefinitionParams, GotoTypeDefinitionResponse};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{ClientSocket, LanguageServer, LspService};
 
-use crate::abilities::Abilities;
+use crate::abilities::{Abilities, read};
 use crate::features::{actions, commands, editing, hover, navigation, requests, symbols, tokens};
 use crate::session::Session;
-use crate::settings::SetLog;
 use crate::snapshot::Snapshot;
-use crate::{capabilities, changes};
+use crate::{Launch, capabilities, changes, settings};
 
 pub struct Server {
     pub session: Session,
@@ -22,8 +22,8 @@ pub struct Server {
 
 /// A server with our own requests added to the protocol's, and the socket on which it writes to
 /// the editor.
-pub fn service(defaults: Options, set_log: SetLog) -> (LspService<Server>, ClientSocket) {
-    LspService::build(|client| Server { session: Session::new(client, defaults, set_log) })
+pub fn service(launch: Launch) -> (LspService<Server>, ClientSocket) {
+    LspService::build(|client| Server { session: Session::new(client, launch) })
         .custom_method("spirvLens/diff", Server::diff)
         .custom_method("spirvLens/passes", Server::passes)
         .custom_method("spirvLens/controlFlow", Server::control_flow)
@@ -56,13 +56,18 @@ impl Server {
 
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
-    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+    /// `transport::admit` has wrapped the editor's own parameters.
+    async fn initialize(&self, wrapper: InitializeParams) -> Result<InitializeResult> {
+        let params = wrapper.initialization_options.unwrap_or_default();
+        let abilities = Arc::new(Abilities::of(&params["capabilities"]));
+        self.session.state().abilities = abilities.clone();
         self.session.state().folders = workspace_folders(&params);
-        let abilities = Abilities::of(params.capabilities);
-        self.session.state().abilities = abilities;
-        changes::configure(&self.session, &params.initialization_options.unwrap_or_default());
+        changes::configure(&self.session, &params["initializationOptions"]);
+        if let Some(id) = read(&params["processId"]) {
+            self.session.editor_process.watch(id);
+        }
         Ok(InitializeResult {
-            capabilities: capabilities::offered_to(abilities),
+            capabilities: capabilities::offered_to(&abilities),
             server_info: Some(ServerInfo {
                 name: "spirv-lens".to_owned(),
                 version: Some(env!("CARGO_PKG_VERSION").to_owned()),
@@ -81,9 +86,8 @@ impl LanguageServer for Server {
     }
 
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        // Some editors send no settings with this, which does not mean that the user has none.
-        let has_settings = params.settings.as_object().is_some_and(|all| !all.is_empty());
-        if has_settings {
+        // Some editors send none of ours with this, which does not mean that the user has none.
+        if settings::has_ours(&params.settings) {
             changes::configure(&self.session, &params.settings);
         } else if self.session.abilities().gives_settings {
             let fetch = changes::fetch_settings(self.session.clone());
@@ -98,7 +102,7 @@ impl LanguageServer for Server {
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let uri = params.text_document.uri.clone();
         changes::update(&self.session, &uri, |state| {
-            Some(Snapshot::open(params.text_document, state.abilities.unit(), &state.engine))
+            Some(Snapshot::open(params.text_document, state.abilities.clone(), &state.engine))
         });
     }
 
@@ -114,9 +118,7 @@ impl LanguageServer for Server {
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        let uri = params.text_document.uri;
-        changes::update(&self.session, &uri, |_| None);
-        self.session.client.publish_diagnostics(uri, Vec::new(), None).await;
+        changes::close(&self.session, params.text_document.uri);
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -195,7 +197,7 @@ impl LanguageServer for Server {
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        let outline = |doc: &_| Some(symbols::of_document(doc).into());
+        let outline = |doc: &_| Some(symbols::of_document(doc));
         self.session.about("making the outline", &params.text_document.uri, outline).await
     }
 
@@ -272,10 +274,10 @@ impl LanguageServer for Server {
 }
 
 /// An older editor names one root, and has no list of folders.
-fn workspace_folders(params: &InitializeParams) -> Vec<PathBuf> {
-    let uris: Vec<&Url> = match &params.workspace_folders {
-        Some(folders) => folders.iter().map(|folder| &folder.uri).collect(),
-        None => params.root_uri.iter().collect(),
+fn workspace_folders(params: &Value) -> Vec<PathBuf> {
+    let uris = match params["workspaceFolders"].as_array() {
+        Some(folders) => folders.iter().map(|folder| &folder["uri"]).collect(),
+        None => vec![&params["rootUri"]],
     };
-    uris.into_iter().filter_map(|uri| uri.to_file_path().ok()).collect()
+    uris.into_iter().filter_map(read::<Url>).filter_map(|uri| uri.to_file_path().ok()).collect()
 }

@@ -13,8 +13,10 @@ use tower_lsp::Client;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
 
+use crate::Launch;
 use crate::abilities::Abilities;
 use crate::background::Background;
+use crate::editor_process::EditorProcess;
 use crate::settings::SetLog;
 use crate::snapshot::Snapshot;
 
@@ -26,12 +28,13 @@ pub struct Session {
     /// The options of the command line, for what the editor's settings leave open.
     pub defaults: Options,
     pub set_log: SetLog,
+    pub editor_process: EditorProcess,
     state: Arc<Mutex<State>>,
 }
 
 pub struct State {
     pub engine: Arc<Engine>,
-    pub abilities: Abilities,
+    pub abilities: Arc<Abilities>,
     /// The folders of the editor's workspace.
     pub folders: Vec<PathBuf>,
     /// The current version of each open document.
@@ -39,18 +42,23 @@ pub struct State {
 }
 
 impl Session {
-    pub fn new(client: Client, defaults: Options, set_log: SetLog) -> Self {
+    pub fn new(client: Client, launch: Launch) -> Self {
+        let editor_process = EditorProcess::default();
+        if let Some(id) = launch.editor_process {
+            editor_process.watch(id);
+        }
         let state = State {
-            engine: Engine::new(defaults.clone()),
-            abilities: Abilities::default(),
+            engine: Engine::new(launch.defaults.clone()),
+            abilities: Arc::default(),
             folders: Vec::new(),
             documents: HashMap::new(),
         };
         Self {
             background: Background::new(client.clone()),
             client,
-            defaults,
-            set_log,
+            defaults: launch.defaults,
+            set_log: launch.set_log,
+            editor_process,
             state: Arc::new(Mutex::new(state)),
         }
     }
@@ -59,8 +67,8 @@ impl Session {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn abilities(&self) -> Abilities {
-        self.state().abilities
+    pub fn abilities(&self) -> Arc<Abilities> {
+        self.state().abilities.clone()
     }
 
     pub fn engine(&self) -> Arc<Engine> {

@@ -1,117 +1,146 @@
 //! The editor's settings, from `initializationOptions` and `workspace/didChangeConfiguration`.
+//!
+//! Each is read on its own, so that a wrong one costs no other.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
-use spirv_lens_base::{Extensions, OptLevel, TargetChoice, TargetError};
+use spirv_lens_base::{Extensions, OptLevel, printable};
 use spirv_lens_engine::{Limits, Options};
 
 /// The key that the settings may be nested under.
 pub const SECTION: &str = "spirvLens";
+
+const NAMES: &[&str] = &[
+    "triple",
+    "optLevel",
+    "extensions",
+    "targetEnv",
+    "runLine",
+    "backend",
+    "llc",
+    "spirvAs",
+    "spirvVal",
+    "timeout",
+    "memory",
+    "noBackend",
+    "log",
+];
 
 /// Takes the value of the setting `log`, which is empty if it is not set. An error is shown to the
 /// user. The log belongs to the program, so the server only passes the setting on.
 #[doc(hidden)]
 pub type SetLog = fn(&str) -> Result<(), String>;
 
-/// An empty string or list is a setting that is not set, since that is what editors send for one.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Settings {
-    triple: Option<String>,
-    opt_level: Option<i64>,
-    extensions: Option<Vec<String>>,
-    target_env: Option<String>,
-    run_line: Option<usize>,
-    backend: Option<PathBuf>,
-    llc: Option<PathBuf>,
-    spirv_as: Option<PathBuf>,
-    spirv_val: Option<PathBuf>,
-    timeout: Option<f64>,
-    memory: Option<u32>,
-    no_backend: Option<bool>,
+pub struct Settings {
+    pub options: Options,
+    /// Empty if it is not set.
+    pub log: String,
+    /// A sentence for each setting that is wrong.
+    pub complaints: Vec<String>,
 }
 
-/// `defaults` with what `settings` says instead.
-pub fn apply(settings: &Value, defaults: &Options) -> Result<Options, String> {
-    let settings = Settings::read(settings).map_err(|error| error.to_string())?;
-    let target = settings.target().map_err(|error| error.to_string())?;
-    let run_line = match settings.run_line {
-        None | Some(0) => defaults.run_line,
-        number => number,
-    };
-    Ok(Options {
-        target: target.or(defaults.target.clone()),
-        run_line,
-        limits: defaults.limits.with(settings.timeout()?, settings.memory),
-        backend: path_or(settings.backend, &defaults.backend),
-        llc: path_or(settings.llc, &defaults.llc),
-        spirv_as: path_or(settings.spirv_as, &defaults.spirv_as),
-        spirv_val: path_or(settings.spirv_val, &defaults.spirv_val),
-        no_backend: settings.no_backend.unwrap_or(defaults.no_backend),
-    })
-}
-
-/// The setting `log`, or an empty string. It is read apart from the others, so that a wrong value
-/// costs none of them.
-pub fn log_level(settings: &Value) -> String {
-    match &our_section(settings)["log"] {
-        Value::Null => String::new(),
-        Value::String(level) => level.clone(),
-        other => other.to_string(),
-    }
-}
-
-fn our_section(settings: &Value) -> &Value {
-    settings.get(SECTION).unwrap_or(settings)
+/// An editor may send only the settings of other programs, or none.
+pub fn has_ours(all: &Value) -> bool {
+    all.get(SECTION).is_some() || NAMES.iter().any(|name| all.get(name).is_some())
 }
 
 impl Settings {
-    fn read(settings: &Value) -> serde_json::Result<Self> {
-        match our_section(settings) {
-            Value::Null => Ok(Self::default()),
-            // Lua has one spelling for an empty list and an empty object.
-            Value::Array(list) if list.is_empty() => Ok(Self::default()),
-            section => Self::deserialize(section),
+    /// `defaults` with what the editor says instead. Fails if our section is no object.
+    pub fn read(all: &Value, defaults: &Options) -> Result<Self, String> {
+        let section = all.get(SECTION).unwrap_or(all);
+        if !section.is_object() && !is_unset(section) {
+            return Err(format!("the settings are ignored: `{section}` is not an object"));
         }
+        let mut settings =
+            Self { options: defaults.clone(), log: String::new(), complaints: Vec::new() };
+        for (name, value) in section.as_object().into_iter().flatten() {
+            if is_unset(value) {
+                continue;
+            }
+            if let Err(cause) = settings.set(name, value) {
+                let complaint = format!("the setting `{name}` is ignored: {cause}");
+                settings.complaints.push(printable(&complaint).to_string());
+            }
+        }
+        Ok(settings)
     }
 
-    fn target(&self) -> Result<TargetChoice, TargetError> {
-        let extensions = match &self.extensions {
-            Some(list) if !list.is_empty() => Some(list.clone()),
-            _ => None,
-        };
-        Ok(TargetChoice {
-            triple: parse(self.triple.as_deref())?,
-            opt_level: self.opt_level.map(OptLevel::try_from).transpose()?,
-            extensions: extensions.map(Extensions::try_from).transpose()?,
-            environment: parse(self.target_env.as_deref())?,
-            llc_flags: Vec::new(),
-        })
+    fn set(&mut self, name: &str, value: &Value) -> Result<(), String> {
+        let options = &mut self.options;
+        match name {
+            "triple" => options.target.triple = Some(parse(value)?),
+            "optLevel" => options.target.opt_level = Some(opt_level(value)?),
+            "extensions" => options.target.extensions = Some(extensions(value)?),
+            "targetEnv" => options.target.environment = Some(parse(value)?),
+            "runLine" => match expect(value, "a whole number from 0")? {
+                0 => {}
+                number => options.run_line = Some(number),
+            },
+            "backend" => options.backend = Some(path(value)?),
+            "llc" => options.llc = Some(path(value)?),
+            "spirvAs" => options.spirv_as = Some(path(value)?),
+            "spirvVal" => options.spirv_val = Some(path(value)?),
+            "timeout" => options.limits = options.limits.with(Some(timeout(value)?), None),
+            "memory" => {
+                let mebibytes = expect(value, "a whole number of MiB")?;
+                options.limits = options.limits.with(None, Some(mebibytes));
+            }
+            "noBackend" => self.set_no_backend(value),
+            "log" => self.log = value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+            // The VS Code plugin's own setting, and other programs' sections.
+            "server" => {}
+            _ if value.is_object() => {}
+            _ => return Err("there is no such setting".to_owned()),
+        }
+        Ok(())
     }
 
-    fn timeout(&self) -> Result<Option<Duration>, &'static str> {
-        let Some(seconds) = self.timeout else { return Ok(None) };
-        match Limits::time_from_seconds(seconds) {
-            Some(time) => Ok(Some(time)),
-            None => Err("`timeout` must be above 0 and at most a week"),
+    /// This setting keeps the tools away from files that are not trusted, so in doubt it is on.
+    fn set_no_backend(&mut self, value: &Value) {
+        self.options.no_backend = *value != false;
+        if !value.is_boolean() {
+            self.complaints.push(format!(
+                "the setting `noBackend` is taken as true: expected true or false, found `{value}`"
+            ));
         }
     }
 }
 
-fn parse<T: FromStr>(text: Option<&str>) -> Result<Option<T>, T::Err> {
-    match text {
-        None | Some("") => Ok(None),
-        Some(text) => text.parse().map(Some),
-    }
+/// Editors send an empty string or list for a setting that is not set. Lua also writes an empty
+/// object as a list.
+fn is_unset(value: &Value) -> bool {
+    value.is_null() || *value == "" || value.as_array().is_some_and(Vec::is_empty)
 }
 
-fn path_or(setting: Option<PathBuf>, default: &Option<PathBuf>) -> Option<PathBuf> {
-    match setting {
-        Some(path) if !path.as_os_str().is_empty() => Some(path),
-        _ => default.clone(),
-    }
+fn expect<T: DeserializeOwned>(value: &Value, wanted: &str) -> Result<T, String> {
+    T::deserialize(value).map_err(|_| format!("expected {wanted}, found `{value}`"))
+}
+
+fn parse<T: FromStr<Err: Display>>(value: &Value) -> Result<T, String> {
+    let text: String = expect(value, "a string")?;
+    text.parse().map_err(|error: T::Err| error.to_string())
+}
+
+fn path(value: &Value) -> Result<PathBuf, String> {
+    expect(value, "a string")
+}
+
+fn opt_level(value: &Value) -> Result<OptLevel, String> {
+    let number: i64 = expect(value, "0, 1, 2 or 3")?;
+    OptLevel::try_from(number).map_err(|error| error.to_string())
+}
+
+fn extensions(value: &Value) -> Result<Extensions, String> {
+    let names: Vec<String> = expect(value, "a list of strings")?;
+    Extensions::try_from(names).map_err(|error| error.to_string())
+}
+
+fn timeout(value: &Value) -> Result<Duration, String> {
+    Limits::time_from_seconds(expect(value, "a number of seconds")?)
+        .ok_or_else(|| "it must be above 0 and at most a week".to_owned())
 }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use spirv_lens_base::{Cancel, Diagnostic, Span};
-use spirv_lens_engine::{Analysis, Document, Engine, Language, Text, Unit};
+use spirv_lens_engine::{Analysis, Document, Engine, Language, Text};
 use tower_lsp::lsp_types::{
     Location, Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Url,
 };
 
+use crate::abilities::Abilities;
 use crate::text::Positions;
 
 /// Cheap to clone: each piece of work on the document holds one.
@@ -15,8 +16,7 @@ use crate::text::Positions;
 pub struct Snapshot {
     pub uri: Url,
     pub version: i32,
-    /// What the editor counts columns in.
-    pub unit: Unit,
+    pub editor: Arc<Abilities>,
     pub analysis: Arc<Analysis>,
     /// What is wrong with `spirv-lens.toml`. The analysis then goes without it.
     pub setup_error: Option<String>,
@@ -27,7 +27,7 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn open(item: TextDocumentItem, unit: Unit, engine: &Arc<Engine>) -> Self {
+    pub fn open(item: TextDocumentItem, editor: Arc<Abilities>, engine: &Arc<Engine>) -> Self {
         let path = if item.uri.scheme() == "file" { item.uri.to_file_path().ok() } else { None };
         let language = match item.language_id.as_str() {
             "llvm" => Language::Ir,
@@ -39,7 +39,7 @@ impl Snapshot {
         Self {
             uri: item.uri,
             version: item.version,
-            unit,
+            editor,
             analysis,
             setup_error,
             focus: None,
@@ -100,7 +100,7 @@ impl Snapshot {
     }
 
     pub fn positions(&self) -> Positions<'_> {
-        Positions { text: self.text(), unit: self.unit }
+        Positions { text: self.text(), unit: self.editor.unit }
     }
 
     pub fn offset(&self, position: Position) -> u32 {

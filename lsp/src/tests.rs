@@ -7,7 +7,7 @@ use std::time::Duration;
 use futures::{SinkExt, StreamExt};
 use serde_json::{Value, json};
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Options, Unit};
+use spirv_lens_engine::Options;
 use tower::Service;
 use tower_lsp::ClientSocket;
 use tower_lsp::jsonrpc::{ErrorCode, Request, Response};
@@ -17,7 +17,7 @@ use crate::progress::with_progress;
 use crate::publish::Publisher;
 use crate::session::Session;
 use crate::snapshot::Snapshot;
-use crate::{changes, server};
+use crate::{Launch, changes, server, transport};
 
 /// Only keeps a broken server from hanging the tests.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -46,16 +46,18 @@ impl Editor {
 
 async fn start() -> (Session, Editor) {
     let options = Options { no_backend: true, ..Options::default() };
-    let (mut service, socket) = server::service(options, |_| Ok(()));
+    let (mut service, socket) = server::service(Launch::new(options));
     let params = json!({"capabilities": {"window": {"workDoneProgress": true}}});
-    service.call(Request::build("initialize").id(1).params(params).finish()).await.unwrap();
-    (service.inner().session.clone(), Editor(socket))
+    let session = service.inner().session.clone();
+    let initialize = Request::build("initialize").id(1).params(params).finish();
+    service.call(transport::admit(&session, initialize)).await.unwrap();
+    (session, Editor(socket))
 }
 
 fn empty_document(session: &Session) -> Snapshot {
     let uri = "untitled:1".parse().unwrap();
     let item = TextDocumentItem::new(uri, "llvm".to_owned(), 1, String::new());
-    Snapshot::open(item, Unit::Utf16, &session.engine())
+    Snapshot::open(item, session.abilities(), &session.engine())
 }
 
 #[tokio::test]

@@ -4,6 +4,16 @@ use spirv_lens_base::{self as base, Span};
 use spirv_lens_engine::{Text, Unit};
 use tower_lsp::lsp_types::{Position, Range};
 
+// Stand-ins for what is not Unicode in an editor's text. Each is as long as what it stands for, in
+// UTF-8 and in UTF-16, so the columns after it are still the editor's.
+pub const FOR_A_BYTE: char = '\x1A';
+pub const FOR_A_SURROGATE: char = char::REPLACEMENT_CHARACTER;
+
+/// Whether writing `text` back to the editor might lose something that it has there.
+pub fn has_stand_in(text: &str) -> bool {
+    text.contains([FOR_A_BYTE, FOR_A_SURROGATE])
+}
+
 /// A text, with what the editor counts its columns in.
 #[derive(Clone, Copy)]
 pub struct Positions<'a> {

@@ -3,14 +3,15 @@
 use spirv_lens_base::{Diagnostic, Fix};
 use spirv_lens_engine::{Entry, Language, Text};
 use tower_lsp::lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Range, TextEdit, Url, WorkspaceEdit,
+    CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Command, Range, TextEdit, Url,
+    WorkspaceEdit,
 };
 
 use super::commands::{self, command};
 use super::editing::workspace_edit;
 use crate::convert;
 use crate::snapshot::Snapshot;
-use crate::text::Positions;
+use crate::text::{Positions, has_stand_in};
 
 /// The actions for the diagnostics on the lines of `range`. The editor may want `only` some kinds.
 pub fn within(
@@ -27,7 +28,20 @@ pub fn within(
             actions.extend(actions_for(doc, &diagnostic));
         }
     }
-    actions.into_iter().map(CodeActionOrCommand::from).collect()
+    if doc.editor.takes_action_literals {
+        return actions.into_iter().map(CodeActionOrCommand::from).collect();
+    }
+    let commands = actions.into_iter().filter_map(|action| as_command(doc, action));
+    commands.map(CodeActionOrCommand::from).collect()
+}
+
+/// For an editor that takes only commands. `None` for a fix if it cannot be asked to apply one.
+fn as_command(doc: &Snapshot, action: CodeAction) -> Option<Command> {
+    match action.edit {
+        None => action.command,
+        Some(edit) if doc.editor.applies_edits => Some(commands::fix(doc, action.title, edit)),
+        Some(_) => None,
+    }
 }
 
 /// A kind includes all that start with it, so the empty kind includes every action.
@@ -47,10 +61,13 @@ fn actions_for(doc: &Snapshot, diagnostic: &Diagnostic) -> Vec<CodeAction> {
     };
     let mut actions = Vec::new();
     for fix in &diagnostic.fixes {
+        if fix.edits.iter().any(|edit| has_stand_in(&edit.text)) {
+            continue;
+        }
         actions.push(CodeAction {
             title: fix.title.clone(),
             edit: Some(edit(doc, fix)),
-            is_preferred: Some(fix.keeps_meaning),
+            is_preferred: if doc.editor.prefers_actions { Some(fix.keeps_meaning) } else { None },
             ..quick_fix.clone()
         });
     }
@@ -69,7 +86,7 @@ fn edit(doc: &Snapshot, fix: &Fix) -> WorkspaceEdit {
         && let Ok(uri) = Url::from_file_path(&rewrite.path)
     {
         let before = Text::new(&rewrite.before);
-        let whole = Positions { text: &before, unit: doc.unit }.range(before.whole());
+        let whole = Positions { text: &before, unit: doc.editor.unit }.range(before.whole());
         let replace_all = TextEdit::new(whole, rewrite.after.clone());
         edit.changes.get_or_insert_default().insert(uri, vec![replace_all]);
     }

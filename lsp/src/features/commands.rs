@@ -1,11 +1,17 @@
-//! The commands that any editor can run: each writes a file, and asks the editor to show it.
+//! The commands that any editor can run. Each writes a file and asks the editor to show it, or asks
+//! it to apply a fix.
 
+use std::io;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use spirv_lens_base::Cancel;
 use spirv_lens_engine::{DiffRequest, Place};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{
-    Command, ExecuteCommandParams, MessageType, ShowDocumentParams, TextDocumentPositionParams, Url,
+    Command, ExecuteCommandParams, MessageType, ShowDocumentParams, TextDocumentPositionParams,
+    Url, WorkspaceEdit,
 };
 
 use crate::errors::{failed, refusal};
@@ -16,6 +22,7 @@ use crate::snapshot::Snapshot;
 
 pub const SHOW_SPIRV: &str = "spirvLens.showSpirv";
 pub const REDUCE: &str = "spirvLens.reduce";
+pub const APPLY_FIX: &str = "spirvLens.applyFix";
 
 /// Where the comment with an instruction's line of IR starts.
 const COMMENT_COLUMN: usize = 80;
@@ -27,21 +34,65 @@ pub fn command(title: &str, name: &str, doc: &Snapshot, offset: u32) -> Command 
     Command::new(title.to_owned(), name.to_owned(), Some(vec![place]))
 }
 
+/// A command that applies `edit`, which is made for this version of `doc`.
+pub fn fix(doc: &Snapshot, title: String, edit: WorkspaceEdit) -> Command {
+    let fix = Fix { uri: doc.uri.clone(), version: doc.version, edit };
+    Command::new(title, APPLY_FIX.to_owned(), Some(vec![json!(fix)]))
+}
+
+/// The argument of [`APPLY_FIX`].
+#[derive(Deserialize, Serialize)]
+struct Fix {
+    uri: Url,
+    version: i32,
+    edit: WorkspaceEdit,
+}
+
 pub async fn run(session: &Session, params: ExecuteCommandParams) -> Result<Option<Value>> {
+    if params.command == APPLY_FIX {
+        apply(session, argument(params)?)?;
+        return Ok(None);
+    }
     let view = View::of_command(&params.command)?;
-    let argument = params.arguments.into_iter().next().unwrap_or_default();
-    let place: TextDocumentPositionParams = serde_json::from_value(argument)
-        .map_err(|error| Error::invalid_params(error.to_string()))?;
+    open(session, view, argument(params)?).await
+}
+
+fn argument<T: DeserializeOwned>(params: ExecuteCommandParams) -> Result<T> {
+    let first = params.arguments.into_iter().next().unwrap_or_default();
+    serde_json::from_value(first).map_err(|error| Error::invalid_params(error.to_string()))
+}
+
+fn apply(session: &Session, fix: Fix) -> Result<()> {
+    if session.snapshot(&fix.uri).is_none_or(|doc| doc.version != fix.version) {
+        return Err(refusal("the document has changed since this fix was offered"));
+    }
+    let client = session.client.clone();
+    // In a task of its own: tower-lsp panics if a handler is cancelled while it waits for the
+    // editor.
+    session.background.spawn("applying a fix", async move {
+        let is_applied = client.apply_edit(fix.edit).await.is_ok_and(|answer| answer.applied);
+        if !is_applied {
+            let message = "spirv-lens: the editor has not applied the fix";
+            client.show_message(MessageType::WARNING, message).await;
+        }
+    });
+    Ok(())
+}
+
+async fn open(
+    session: &Session,
+    view: View,
+    place: TextDocumentPositionParams,
+) -> Result<Option<Value>> {
     let work = session.answer(view.doing, &place.text_document.uri, move |doc, cancel| {
         let text = (view.make)(doc, doc.offset(place.position), cancel)?;
-        let uri = files::write(&file_name(doc, view.suffix), &text).map_err(refusal)?;
+        let uri = (view.write)(&file_stem(doc), view.suffix, &text).map_err(refusal)?;
         Ok(Some((uri, text)))
     });
     let Some((uri, text)) = with_progress(session, view.title, work).await? else {
         return Ok(None);
     };
-    // In a task of its own: tower-lsp panics if a handler is cancelled while it waits for the
-    // editor.
+    // In a task of its own, for the same reason as a fix.
     session.background.spawn("showing a file", show(session.clone(), uri.clone()));
     Ok(Some(json!({"uri": uri, "text": text})))
 }
@@ -56,6 +107,7 @@ struct View {
     suffix: &'static str,
     /// Makes the text, for an offset in a document.
     make: fn(&Snapshot, u32, &Cancel) -> Result<String>,
+    write: fn(&str, &str, &str) -> io::Result<Url>,
 }
 
 impl View {
@@ -66,23 +118,25 @@ impl View {
                 doing: "making the SPIR-V view",
                 suffix: "spirv.txt",
                 make: spirv,
+                write: files::write,
             }),
             REDUCE => Ok(Self {
                 title: "Reducing",
                 doing: "reducing a fault",
                 suffix: "reduced.ll",
                 make: reduced,
+                write: files::write_new,
             }),
             _ => Err(Error::invalid_params(format!("there is no command `{name}`"))),
         }
     }
 }
 
-/// `views/saxpy.reduced.ll`, for `saxpy.ll` and the suffix `reduced.ll`.
-fn file_name(doc: &Snapshot, suffix: &str) -> String {
+/// `views/saxpy`, for `saxpy.ll`.
+fn file_stem(doc: &Snapshot) -> String {
     match doc.document().path.as_ref().and_then(|path| path.file_stem()) {
-        Some(stem) => format!("views/{}.{suffix}", stem.display()),
-        None => format!("views/untitled.{suffix}"),
+        Some(stem) => format!("views/{}", stem.display()),
+        None => "views/untitled".to_owned(),
     }
 }
 

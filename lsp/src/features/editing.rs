@@ -8,8 +8,8 @@ use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 
 use crate::errors::refusal;
-use crate::markdown;
 use crate::snapshot::Snapshot;
+use crate::text::has_stand_in;
 
 pub fn completions(doc: &Snapshot, offset: u32) -> CompletionList {
     let Completions { span, items } = doc.analysis.completions(offset);
@@ -29,9 +29,9 @@ fn completion_item(
     replaced: Range,
 ) -> CompletionItem {
     CompletionItem {
-        kind: Some(completion_kind(item.kind)),
+        kind: completion_kind(item.kind, &doc.editor.completion_kinds),
         detail: if item.detail.is_empty() { None } else { Some(item.detail) },
-        documentation: item.sentence.map(markdown::documentation),
+        documentation: item.sentence.map(|text| doc.editor.completion_markup.documentation(text)),
         // Editors sort by this text, so the zeros keep 10 after 9.
         sort_text: Some(format!("{rank:04}")),
         text_edit: Some(TextEdit::new(replaced, item.text.clone()).into()),
@@ -41,16 +41,18 @@ fn completion_item(
     }
 }
 
-fn completion_kind(kind: Kind) -> CompletionItemKind {
-    match kind {
-        Kind::Function => CompletionItemKind::FUNCTION,
-        Kind::Block | Kind::Attributes | Kind::Metadata => CompletionItemKind::REFERENCE,
-        Kind::Variable | Kind::Value => CompletionItemKind::VARIABLE,
-        Kind::Constant => CompletionItemKind::CONSTANT,
-        Kind::Type => CompletionItemKind::STRUCT,
-        Kind::Enumerant => CompletionItemKind::ENUM_MEMBER,
-        Kind::Opcode | Kind::Keyword => CompletionItemKind::KEYWORD,
-    }
+/// The closest of the kinds that the editor knows.
+fn completion_kind(kind: Kind, known: &[CompletionItemKind]) -> Option<CompletionItemKind> {
+    let closest_first: &[CompletionItemKind] = match kind {
+        Kind::Function => &[CompletionItemKind::FUNCTION],
+        Kind::Block | Kind::Attributes | Kind::Metadata => &[CompletionItemKind::REFERENCE],
+        Kind::Variable | Kind::Value => &[CompletionItemKind::VARIABLE],
+        Kind::Constant => &[CompletionItemKind::CONSTANT, CompletionItemKind::VALUE],
+        Kind::Type => &[CompletionItemKind::STRUCT, CompletionItemKind::CLASS],
+        Kind::Enumerant => &[CompletionItemKind::ENUM_MEMBER, CompletionItemKind::ENUM],
+        Kind::Opcode | Kind::Keyword => &[CompletionItemKind::KEYWORD],
+    };
+    closest_first.iter().find(|each| known.contains(each)).copied()
 }
 
 pub fn signature(doc: &Snapshot, offset: u32) -> Option<SignatureHelp> {
@@ -59,11 +61,16 @@ pub fn signature(doc: &Snapshot, offset: u32) -> Option<SignatureHelp> {
     let parameters = parameters.map(|&span| parameter(doc, &signature.text, span)).collect();
     // A number past the last parameter is how the protocol says that none is active.
     let active_parameter = Some(signature.active.unwrap_or(signature.parameters.len()) as u32);
+    let markup = doc.editor.signature_markup;
     let information = SignatureInformation {
         label: signature.text,
-        documentation: signature.sentence.as_deref().map(markdown::documentation),
+        documentation: signature.sentence.as_deref().map(|text| markup.documentation(text)),
         parameters: Some(parameters),
-        active_parameter,
+        active_parameter: if doc.editor.has_active_parameter_per_signature {
+            active_parameter
+        } else {
+            None
+        },
     };
     Some(SignatureHelp {
         signatures: vec![information],
@@ -75,7 +82,11 @@ pub fn signature(doc: &Snapshot, offset: u32) -> Option<SignatureHelp> {
 /// The parameter at `span` of a signature's text.
 fn parameter(doc: &Snapshot, signature: &str, span: Span) -> ParameterInformation {
     let column = |offset: u32| doc.positions().length(&signature[..offset as usize]);
-    let label = ParameterLabel::LabelOffsets([column(span.start), column(span.end)]);
+    let label = if doc.editor.finds_parameters_by_offset {
+        ParameterLabel::LabelOffsets([column(span.start), column(span.end)])
+    } else {
+        ParameterLabel::Simple(signature[span.start as usize..span.end as usize].to_owned())
+    };
     ParameterInformation { label, documentation: None }
 }
 
@@ -104,8 +115,14 @@ pub fn format(doc: &Snapshot) -> Option<Vec<TextEdit>> {
     } else {
         vec![(text.whole(), formatted.as_str())]
     };
-    let changes = replacements.into_iter().filter(|&(span, new)| text.slice(span) != new);
-    Some(changes.map(|(span, new)| text_edit(doc, Edit::replace(span, new))).collect())
+    let mut edits = Vec::new();
+    for (span, new) in replacements {
+        let old = text.slice(span);
+        if old != new && !has_stand_in(&old) {
+            edits.push(text_edit(doc, Edit::replace(span, new)));
+        }
+    }
+    Some(edits)
 }
 
 pub fn workspace_edit(doc: &Snapshot, edits: Vec<Edit>) -> WorkspaceEdit {

@@ -9,7 +9,6 @@ use tower_lsp::lsp_types::{
     TextDocumentPositionParams,
 };
 
-use crate::markdown;
 use crate::session::Session;
 use crate::snapshot::Snapshot;
 
@@ -37,7 +36,9 @@ async fn wait_for_backend(session: &Session, doc: Snapshot, offset: u32) {
 fn hover_at(doc: &Snapshot, offset: u32) -> Option<Hover> {
     let hover = doc.analysis.hover(offset)?;
     Some(Hover {
-        contents: HoverContents::Markup(markdown::hover(&hover, doc.document().language())),
+        contents: HoverContents::Markup(
+            doc.editor.hover_markup.hover(&hover, doc.document().language()),
+        ),
         range: Some(doc.range(hover.span)),
     })
 }

@@ -1,5 +1,7 @@
 //! Definitions, references, calls, folds and selections.
 
+use std::cmp::Reverse;
+
 use spirv_lens_base::Span;
 use spirv_lens_engine::{Entry, Fold, Occurrence};
 use tower_lsp::lsp_types::*;
@@ -82,10 +84,23 @@ pub fn folds(doc: &Snapshot) -> Vec<FoldingRange> {
     let convert = |fold: Fold| FoldingRange {
         start_line: fold.first - 1,
         end_line: fold.last - 1,
-        kind: if fold.is_comment { Some(FoldingRangeKind::Comment) } else { None },
+        kind: if fold.is_comment && doc.editor.folds_comments {
+            Some(FoldingRangeKind::Comment)
+        } else {
+            None
+        },
         ..FoldingRange::default()
     };
-    doc.analysis.folds().into_iter().map(convert).collect()
+    let mut folds = doc.analysis.folds();
+    if let Some(most) = doc.editor.most_folds
+        && folds.len() > most
+    {
+        // The longest are kept, so a function stays when its blocks go.
+        folds.sort_by_key(|fold| Reverse(fold.last - fold.first));
+        folds.truncate(most);
+        folds.sort();
+    }
+    folds.into_iter().map(convert).collect()
 }
 
 /// The protocol wants an answer for each position, or none at all.

@@ -6,10 +6,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Analysis, Document, Engine, Entry, Kind, Language, Unit};
+use spirv_lens_engine::{Analysis, Document, Engine, Entry, Kind, Language};
 use tower_lsp::jsonrpc::Result;
-use tower_lsp::lsp_types::{DocumentSymbol, Location, SymbolInformation, SymbolKind, Url};
+use tower_lsp::lsp_types::{
+    DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind, Url,
+};
 
+use crate::abilities::Abilities;
 use crate::session::{Session, State};
 use crate::snapshot::Snapshot;
 use crate::text::Positions;
@@ -19,8 +22,34 @@ const MOST_SYMBOLS: usize = 500;
 const LONGEST_SEARCH: Duration = Duration::from_secs(2);
 const LARGEST_FILE_BYTES: u64 = 16 << 20;
 
-pub fn of_document(doc: &Snapshot) -> Vec<DocumentSymbol> {
-    doc.analysis.outline().into_iter().map(|entry| with_children(doc, entry)).collect()
+pub fn of_document(doc: &Snapshot) -> DocumentSymbolResponse {
+    let outline = doc.analysis.outline();
+    if doc.editor.nests_symbols {
+        let symbols = outline.into_iter().map(|entry| with_children(doc, entry)).collect();
+        return DocumentSymbolResponse::Nested(symbols);
+    }
+    let mut symbols = Vec::new();
+    flatten(doc, outline, None, &mut symbols);
+    DocumentSymbolResponse::Flat(symbols)
+}
+
+fn flatten(
+    doc: &Snapshot,
+    entries: Vec<Entry>,
+    container: Option<&str>,
+    symbols: &mut Vec<SymbolInformation>,
+) {
+    for entry in entries {
+        symbols.push(SymbolInformation {
+            name: entry.name.clone(),
+            kind: symbol_kind(entry.kind, &doc.editor.outline_kinds),
+            location: doc.location(entry.span),
+            container_name: container.map(str::to_owned),
+            tags: None,
+            deprecated: None,
+        });
+        flatten(doc, entry.children, Some(&entry.name), symbols);
+    }
 }
 
 fn with_children(doc: &Snapshot, entry: Entry) -> DocumentSymbol {
@@ -29,7 +58,7 @@ fn with_children(doc: &Snapshot, entry: Entry) -> DocumentSymbol {
     DocumentSymbol {
         name: entry.name,
         detail: Some(entry.detail),
-        kind: symbol_kind(entry.kind),
+        kind: symbol_kind(entry.kind, &doc.editor.outline_kinds),
         range: doc.range(entry.span),
         selection_range: doc.range(entry.name_span),
         children: if children.is_empty() { None } else { Some(children) },
@@ -50,7 +79,7 @@ struct Search {
     open: Vec<Snapshot>,
     folders: Vec<PathBuf>,
     engine: Arc<Engine>,
-    unit: Unit,
+    editor: Arc<Abilities>,
     found: Vec<SymbolInformation>,
 }
 
@@ -63,7 +92,7 @@ impl Search {
             open,
             folders: state.folders.clone(),
             engine: state.engine.clone(),
-            unit: state.abilities.unit(),
+            editor: state.abilities.clone(),
             found: Vec::new(),
         }
     }
@@ -100,11 +129,11 @@ impl Search {
         if self.room() == 0 {
             return;
         }
-        let positions = Positions { text: analysis.document().text(), unit: self.unit };
+        let positions = Positions { text: analysis.document().text(), unit: self.editor.unit };
         for entry in analysis.search(&self.query).into_iter().take(self.room()) {
             self.found.push(SymbolInformation {
                 name: entry.name,
-                kind: symbol_kind(entry.kind),
+                kind: symbol_kind(entry.kind, &self.editor.search_kinds),
                 location: Location::new(uri.clone(), positions.range(entry.name_span)),
                 container_name: None,
                 tags: None,
@@ -142,13 +171,16 @@ fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
     walk.flatten().map(ignore::DirEntry::into_path)
 }
 
-fn symbol_kind(kind: Kind) -> SymbolKind {
-    match kind {
-        Kind::Function => SymbolKind::FUNCTION,
-        Kind::Block => SymbolKind::KEY,
-        Kind::Constant => SymbolKind::CONSTANT,
-        Kind::Type => SymbolKind::STRUCT,
-        Kind::Attributes | Kind::Metadata => SymbolKind::PROPERTY,
-        _ => SymbolKind::VARIABLE,
-    }
+/// The closest of the kinds that the editor knows. A symbol must have one.
+fn symbol_kind(kind: Kind, known: &[SymbolKind]) -> SymbolKind {
+    let closest_first: &[SymbolKind] = match kind {
+        Kind::Function => &[SymbolKind::FUNCTION],
+        Kind::Block => &[SymbolKind::KEY, SymbolKind::FIELD],
+        Kind::Constant => &[SymbolKind::CONSTANT],
+        Kind::Type => &[SymbolKind::STRUCT, SymbolKind::CLASS],
+        Kind::Attributes | Kind::Metadata => &[SymbolKind::PROPERTY],
+        _ => &[],
+    };
+    let mut candidates = closest_first.iter().chain(&[SymbolKind::VARIABLE]).chain(known);
+    candidates.find(|each| known.contains(each)).copied().unwrap_or(SymbolKind::VARIABLE)
 }

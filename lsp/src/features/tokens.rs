@@ -6,6 +6,7 @@ use tower_lsp::lsp_types::{
     SemanticToken, SemanticTokenModifier, SemanticTokenType, SemanticTokens, SemanticTokensLegend,
 };
 
+use crate::abilities::Abilities;
 use crate::snapshot::Snapshot;
 use crate::text::Positions;
 
@@ -34,7 +35,8 @@ pub fn legend() -> SemanticTokensLegend {
     }
 }
 
-fn token_type(highlight: Highlight) -> u32 {
+/// `None` if the editor does not know that type.
+fn token_type(highlight: Highlight, editor: &Abilities) -> Option<u32> {
     let name = match highlight {
         Highlight::Opcode => "keyword",
         Highlight::Type => "type",
@@ -49,7 +51,23 @@ fn token_type(highlight: Highlight) -> u32 {
         Highlight::Metadata => "decorator",
         Highlight::Comment => "comment",
     };
-    TYPES.iter().position(|&known| known == name).expect("each name is in the legend") as u32
+    if !is_among(name, editor.token_types.as_deref()) {
+        return None;
+    }
+    Some(TYPES.iter().position(|&known| known == name).expect("each name is in the legend") as u32)
+}
+
+fn token_modifiers(highlight: Highlight, editor: &Abilities) -> u32 {
+    let is_static = highlight == Highlight::Global;
+    if is_static && is_among("static", editor.token_modifiers.as_deref()) { STATIC } else { 0 }
+}
+
+/// An editor that lists nothing takes what the legend has.
+fn is_among(name: &str, listed: Option<&[String]>) -> bool {
+    match listed {
+        None | Some([]) => true,
+        Some(listed) => listed.iter().any(|each| each == name),
+    }
 }
 
 /// Walks the text once: looking up the position of each token would take seconds in a large file.
@@ -59,7 +77,7 @@ pub fn within(doc: &Snapshot, span: Span) -> SemanticTokens {
         return SemanticTokens::default();
     };
     let text = doc.text().slice(Span::new(first.start, last.end));
-    let mut encoder = Encoder::starting_at(doc.positions(), first.start);
+    let mut encoder = Encoder::starting_at(doc, first.start);
     // How much of `text` the encoder has seen. A part that two highlights share goes to the first.
     let mut done = 0;
     for (span, highlight) in highlights {
@@ -75,6 +93,7 @@ pub fn within(doc: &Snapshot, span: Span) -> SemanticTokens {
 /// Writes tokens as the protocol wants them: each with its distance from the start of the last.
 struct Encoder<'a> {
     positions: Positions<'a>,
+    editor: &'a Abilities,
     tokens: Vec<SemanticToken>,
     /// Line breaks since the last token.
     delta_line: u32,
@@ -83,9 +102,16 @@ struct Encoder<'a> {
 }
 
 impl<'a> Encoder<'a> {
-    fn starting_at(positions: Positions<'a>, offset: u32) -> Self {
+    fn starting_at(doc: &'a Snapshot, offset: u32) -> Self {
+        let positions = doc.positions();
         let start = positions.position(offset);
-        Self { positions, tokens: Vec::new(), delta_line: start.line, delta_start: start.character }
+        Self {
+            positions,
+            editor: &doc.editor,
+            tokens: Vec::new(),
+            delta_line: start.line,
+            delta_start: start.character,
+        }
     }
 
     /// Moves over `text`. With a highlight, each of its lines becomes a token, since a token may
@@ -107,12 +133,13 @@ impl<'a> Encoder<'a> {
     }
 
     fn push(&mut self, highlight: Highlight, length: u32) {
+        let Some(token_type) = token_type(highlight, self.editor) else { return };
         self.tokens.push(SemanticToken {
             delta_line: self.delta_line,
             delta_start: self.delta_start,
             length,
-            token_type: token_type(highlight),
-            token_modifiers_bitset: if highlight == Highlight::Global { STATIC } else { 0 },
+            token_type,
+            token_modifiers_bitset: token_modifiers(highlight, self.editor),
         });
         self.delta_line = 0;
         self.delta_start = 0;

@@ -1,9 +1,12 @@
+mod abilities;
 mod assembly;
 mod editing;
 mod engine;
 mod log;
 mod navigation;
 mod requests;
+mod settings;
+mod transport;
 
 use serde_json::{Value, json};
 

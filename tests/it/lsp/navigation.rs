@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::support::editor::Editor;
+use crate::support::editor::{Editor, features};
 use crate::support::{Folder, check};
 
 pub const MODULE: &str = r#"; Lights, summed.
@@ -163,8 +163,9 @@ fn a_name_that_is_taken_or_unfit_is_refused() {
 fn symbols_of_the_document_and_of_the_workspace() {
     let folder = Folder::new();
     folder.file("deep/other.spvasm", "%power_of_two = OpTypeVoid");
+    let root = format!("file://{}", folder.path());
     let mut editor =
-        Editor::start(json!({"capabilities": {}, "rootUri": format!("file://{}", folder.path())}));
+        Editor::start(json!({"capabilities": {"textDocument": features()}, "rootUri": root}));
     editor.open("untitled:1", "llvm", MODULE);
     let names = |symbols: &[Value]| {
         symbols.iter().map(|each| each["name"].as_str().unwrap().to_owned()).collect::<Vec<_>>()

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::SAXPY;
 use crate::support::editor::Editor;
-use crate::support::{kernels, line_of};
+use crate::support::{Folder, kernels, lens, line_of};
 
 fn has_row(diff: &Value, text: &str, line: u32) -> bool {
     diff["spirv"]
@@ -99,4 +99,24 @@ fn a_backend_fault_can_be_reduced() {
         .unwrap()
         .to_owned();
     assert!(text.contains("atomicrmw nand") && !text.contains("fmul"), "{text}");
+}
+
+#[test]
+fn a_second_reduction_leaves_the_first_as_the_user_has_edited_it() {
+    let cache = Folder::new();
+    let mut editor = Editor::start_as(lens().env("XDG_CACHE_HOME", cache.path()), json!({}));
+    let nand = "  %old = atomicrmw nand ptr addrspace(1) %y, i32 1 monotonic\n  ret void";
+    editor.open("untitled:1", "llvm", &SAXPY.replace("  ret void", nand));
+    let reduce = json!({"command": "spirvLens.reduce", "arguments": [editor.at("n|and")]});
+    let mut reduced_file = || {
+        let answer = editor.request("workspace/executeCommand", reduce.clone());
+        answer["uri"].as_str().unwrap().strip_prefix("file://").unwrap().to_owned()
+    };
+    let first = reduced_file();
+    std::fs::write(&first, "; mine").unwrap();
+    let second = reduced_file();
+    assert!(first.ends_with("/views/untitled.reduced.ll"), "{first}");
+    assert!(second.ends_with("/views/untitled-2.reduced.ll"), "{second}");
+    assert_eq!(std::fs::read_to_string(first).unwrap(), "; mine");
+    assert!(std::fs::read_to_string(second).unwrap().contains("atomicrmw nand"));
 }

@@ -29,12 +29,14 @@ impl Editor {
 
     /// For a server with other variables than those of [`super::lens`].
     pub fn start_as(command: &mut Command, parameters: Value) -> Self {
-        let mut server = command
-            .args(["lsp", "--stdio"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let mut editor = Self::launch(command.args(["lsp", "--stdio"]));
+        editor.initialize(parameters);
+        editor
+    }
+
+    /// Runs a whole command line, and sends nothing yet.
+    pub fn launch(command: &mut Command) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(move || {
@@ -44,7 +46,7 @@ impl Editor {
                 }
             }
         });
-        let mut editor = Self {
+        Self {
             server,
             messages,
             unread: Vec::new(),
@@ -53,17 +55,18 @@ impl Editor {
             uri: String::new(),
             text: String::new(),
             version: 0,
-        };
-        editor.capabilities = editor.request("initialize", parameters)["capabilities"].clone();
-        editor.notify("initialized", json!({}));
-        editor
+        }
     }
 
+    pub fn initialize(&mut self, parameters: Value) {
+        self.capabilities = self.request("initialize", parameters)["capabilities"].clone();
+        self.notify("initialized", json!({}));
+    }
+
+    /// An editor with our plugin, which can show all that the server has.
     pub fn with_settings(settings: Value) -> Self {
-        Self::start(json!({
-            "capabilities": {"experimental": {"spirvLens": true}},
-            "initializationOptions": settings,
-        }))
+        let capabilities = json!({"experimental": {"spirvLens": true}, "textDocument": features()});
+        Self::start(json!({"capabilities": capabilities, "initializationOptions": settings}))
     }
 
     /// A server with `text` open as an untitled IR document.
@@ -272,10 +275,45 @@ impl Editor {
     }
 
     fn send(&mut self, message: Value) {
-        let text = message.to_string();
-        let framed = format!("Content-Length: {}\r\n\r\n{text}", text.len());
-        self.server.stdin.as_mut().unwrap().write_all(framed.as_bytes()).unwrap();
+        self.send_body(message.to_string().as_bytes());
     }
+
+    pub fn send_body(&mut self, body: &[u8]) {
+        let header = format!("Content-Length: {}\r\n\r\n", body.len());
+        self.send_bytes(&[header.as_bytes(), body].concat());
+    }
+
+    pub fn send_bytes(&mut self, bytes: &[u8]) {
+        self.server.stdin.as_mut().unwrap().write_all(bytes).unwrap();
+    }
+}
+
+/// The capabilities under `textDocument` of an editor that takes everything.
+pub fn features() -> Value {
+    let kinds = json!({"valueSet": (1..=26).collect::<Vec<_>>()});
+    json!({
+        "publishDiagnostics": {
+            "relatedInformation": true,
+            "codeDescriptionSupport": true,
+            "tagSupport": {"valueSet": [1, 2]},
+        },
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "completion": {
+            "completionItem": {"documentationFormat": ["markdown"]},
+            "completionItemKind": kinds,
+        },
+        "signatureHelp": {"signatureInformation": {
+            "documentationFormat": ["markdown"],
+            "parameterInformation": {"labelOffsetSupport": true},
+            "activeParameterSupport": true,
+        }},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
+        "codeAction": {
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}},
+            "isPreferredSupport": true,
+        },
+        "rename": {"prepareSupport": true},
+    })
 }
 
 impl Drop for Editor {

@@ -1,0 +1,69 @@
+//! A wrong setting costs no other.
+
+use serde_json::{Value, json};
+
+use super::SAXPY;
+use crate::support::editor::Editor;
+
+fn shown_message(editor: &mut Editor) -> String {
+    let shown = editor.wait(|message| message["method"] == "window/showMessage");
+    shown["params"]["message"].as_str().unwrap().strip_prefix("spirv-lens: ").unwrap().to_owned()
+}
+
+fn status(editor: &mut Editor) -> Value {
+    editor.open("untitled:1", "llvm", SAXPY);
+    editor.wait_for_backend()
+}
+
+#[test]
+fn a_wrong_setting_is_named_and_the_others_hold() {
+    for (name, value, cause) in [
+        ("triple", json!("x86"), "`x86` is not a SPIR-V triple"),
+        ("triple", json!(64), "expected a string, found `64`"),
+        ("optLevel", json!(7), "`7` is not an optimisation level"),
+        ("optLevel", json!("2"), "expected 0, 1, 2 or 3, found `\"2\"`"),
+        ("extensions", json!("all"), "expected a list of strings, found `\"all\"`"),
+        ("extensions", json!(["a b"]), "`a b` is not an extension"),
+        ("targetEnv", json!("metal"), "`metal` is not a target environment"),
+        ("runLine", json!(-1), "expected a whole number from 0, found `-1`"),
+        ("llc", json!({"path": 1}), "expected a string, found `{\"path\":1}`"),
+        ("timeout", json!(0), "it must be above 0 and at most a week"),
+        ("memory", json!(1.5), "expected a whole number of MiB, found `1.5`"),
+        ("optlevel", json!(2), "there is no such setting"),
+    ] {
+        let mut settings = json!({"noBackend": true, "triple": "spirv32", "optLevel": 1});
+        settings[name] = value;
+        let mut editor = Editor::with_settings(settings);
+        let message = shown_message(&mut editor);
+        let expected = format!("the setting `{name}` is ignored: {cause}");
+        assert!(message.starts_with(&expected), "{message}");
+
+        let status = status(&mut editor);
+        let target = match name {
+            "triple" => "spirv64-unknown-unknown -O1",
+            "optLevel" => "spirv32 -O0",
+            _ => "spirv32 -O1",
+        };
+        assert_eq!((&status["state"], &status["target"]), (&json!("off"), &json!(target)));
+    }
+}
+
+#[test]
+fn a_no_backend_that_cannot_be_read_keeps_the_tools_off() {
+    let mut editor = Editor::with_settings(json!({"noBackend": "yes"}));
+    assert_eq!(
+        shown_message(&mut editor),
+        "the setting `noBackend` is taken as true: expected true or false, found `\"yes\"`"
+    );
+    assert_eq!(status(&mut editor)["state"], "off");
+}
+
+#[test]
+fn a_change_that_has_no_settings_of_ours_changes_none() {
+    let mut editor = Editor::with_settings(json!({"noBackend": true}));
+    for settings in [json!({"python": {"lint": true}}), json!(null), json!({"spirvLens": 5})] {
+        editor.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+    }
+    assert_eq!(shown_message(&mut editor), "the settings are ignored: `5` is not an object");
+    assert_eq!(status(&mut editor)["state"], "off");
+}
