@@ -1,10 +1,11 @@
 //! Keeps the open documents up to date with edits, settings, `spirv-lens.toml` and the compiler.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
-use spirv_lens_engine::{Engine, Options};
+use spirv_lens_engine::Engine;
 use tower_lsp::lsp_types::{ConfigurationItem, MessageType, Url};
 
 use crate::publish;
@@ -69,8 +70,9 @@ pub fn configure(session: &Session, sent: &Value) {
     for complaint in &settings.complaints {
         complain(complaint);
     }
-    if settings.options != *session.engine().options() {
-        restart(session, settings.options);
+    let engine = session.engine();
+    if settings.options != *engine.options() || settings.extras != *engine.extras() {
+        restart(session, engine.with_options(settings.options).with_extras(settings.extras));
     }
 }
 
@@ -106,7 +108,7 @@ fn look_for_changes(session: &Session, last_seen: &mut Option<CompilerFile>) {
     };
     *last_seen = compiler;
     if is_rebuilt {
-        restart(session, engine.options().clone());
+        restart(session, engine.with_options(engine.options().clone()));
     } else {
         refresh_outdated(session);
     }
@@ -127,8 +129,7 @@ impl CompilerFile {
 }
 
 /// Takes a new engine, which looks for the tools again, and analyses each open document with it.
-fn restart(session: &Session, options: Options) {
-    let engine = session.engine().with_options(options);
+fn restart(session: &Session, engine: Arc<Engine>) {
     session.state().engine = engine;
     for doc in open_documents(session) {
         refresh(session, &doc);

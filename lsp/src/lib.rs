@@ -29,10 +29,11 @@ mod text;
 mod transport;
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use spirv_lens_base::STACK_BYTES;
-use spirv_lens_engine::Options;
+use spirv_lens_engine::{Engine, Options};
 
 #[doc(hidden)]
 pub use crate::settings::SetLog;
@@ -51,7 +52,8 @@ pub fn serve(defaults: Options) -> io::Result<bool> {
 /// What the program that starts the server knows.
 #[doc(hidden)]
 pub struct Launch {
-    pub defaults: Options,
+    /// It has the options for what the editor's settings leave open.
+    pub defaults: Arc<Engine>,
     pub set_log: SetLog,
     /// The server ends when this process does.
     pub editor_process: Option<u32>,
@@ -59,7 +61,7 @@ pub struct Launch {
 
 impl Launch {
     fn new(defaults: Options) -> Self {
-        Self { defaults, set_log: |_| Ok(()), editor_process: None }
+        Self { defaults: Engine::new(defaults), set_log: |_| Ok(()), editor_process: None }
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Engine, Options};
+use spirv_lens_engine::Engine;
 use tower_lsp::Client;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
@@ -25,8 +25,8 @@ use crate::snapshot::Snapshot;
 pub struct Session {
     pub client: Client,
     pub background: Background,
-    /// The options of the command line, for what the editor's settings leave open.
-    pub defaults: Options,
+    /// It has the options of the command line, for what the editor's settings leave open.
+    pub defaults: Arc<Engine>,
     pub set_log: SetLog,
     pub editor_process: EditorProcess,
     state: Arc<Mutex<State>>,
@@ -48,7 +48,7 @@ impl Session {
             editor_process.watch(id);
         }
         let state = State {
-            engine: Engine::new(launch.defaults.clone()),
+            engine: launch.defaults.clone(),
             abilities: Arc::default(),
             folders: Vec::new(),
             documents: HashMap::new(),

@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use spirv_lens_base::{Extensions, OptLevel, printable};
-use spirv_lens_engine::{Limits, Options};
+use spirv_lens_engine::{Engine, Extras, Limits, Options};
 
 /// The key that the settings may be nested under.
 pub const SECTION: &str = "spirvLens";
@@ -21,6 +21,8 @@ const NAMES: &[&str] = &[
     "extensions",
     "targetEnv",
     "runLine",
+    "llcArgs",
+    "validatorFlags",
     "backend",
     "llc",
     "spirvAs",
@@ -38,6 +40,7 @@ pub type SetLog = fn(&str) -> Result<(), String>;
 
 pub struct Settings {
     pub options: Options,
+    pub extras: Extras,
     /// Empty if it is not set.
     pub log: String,
     /// A sentence for each setting that is wrong.
@@ -51,13 +54,17 @@ pub fn has_ours(all: &Value) -> bool {
 
 impl Settings {
     /// `defaults` with what the editor says instead. Fails if our section is no object.
-    pub fn read(all: &Value, defaults: &Options) -> Result<Self, String> {
+    pub fn read(all: &Value, defaults: &Engine) -> Result<Self, String> {
         let section = all.get(SECTION).unwrap_or(all);
         if !section.is_object() && !is_unset(section) {
             return Err(format!("the settings are ignored: `{section}` is not an object"));
         }
-        let mut settings =
-            Self { options: defaults.clone(), log: String::new(), complaints: Vec::new() };
+        let mut settings = Self {
+            options: defaults.options().clone(),
+            extras: defaults.extras().clone(),
+            log: String::new(),
+            complaints: Vec::new(),
+        };
         for (name, value) in section.as_object().into_iter().flatten() {
             if is_unset(value) {
                 continue;
@@ -81,6 +88,8 @@ impl Settings {
                 0 => {}
                 number => options.run_line = Some(number),
             },
+            "llcArgs" => options.target.llc_flags = strings(value)?,
+            "validatorFlags" => self.extras.validator_flags = strings(value)?,
             "backend" => options.backend = Some(path(value)?),
             "llc" => options.llc = Some(path(value)?),
             "spirvAs" => options.spirv_as = Some(path(value)?),
@@ -130,14 +139,17 @@ fn path(value: &Value) -> Result<PathBuf, String> {
     expect(value, "a string")
 }
 
+fn strings(value: &Value) -> Result<Vec<String>, String> {
+    expect(value, "a list of strings")
+}
+
 fn opt_level(value: &Value) -> Result<OptLevel, String> {
     let number: i64 = expect(value, "0, 1, 2 or 3")?;
     OptLevel::try_from(number).map_err(|error| error.to_string())
 }
 
 fn extensions(value: &Value) -> Result<Extensions, String> {
-    let names: Vec<String> = expect(value, "a list of strings")?;
-    Extensions::try_from(names).map_err(|error| error.to_string())
+    Extensions::try_from(strings(value)?).map_err(|error| error.to_string())
 }
 
 fn timeout(value: &Value) -> Result<Duration, String> {

@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         "the server speaks only on standard input and output; have the editor use --stdio"
     );
     let was_shut_down = spirv_lens_lsp::serve_with(Launch {
-        defaults: arguments.options.options()?,
+        defaults: arguments.options.engine_with(arguments.options.options()?),
         set_log: |level| log::apply_setting(level).map_err(|error| format!("{error:#}")),
         editor_process: arguments.client_process_id,
     })?;

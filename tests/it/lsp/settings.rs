@@ -1,9 +1,12 @@
-//! A wrong setting costs no other.
+//! The editor's settings, right and wrong.
+
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::SAXPY;
 use crate::support::editor::Editor;
+use crate::support::{Folder, lens, llc, validator};
 
 fn shown_message(editor: &mut Editor) -> String {
     let shown = editor.wait(|message| message["method"] == "window/showMessage");
@@ -27,6 +30,8 @@ fn a_wrong_setting_is_named_and_the_others_hold() {
         ("targetEnv", json!("metal"), "`metal` is not a target environment"),
         ("runLine", json!(-1), "expected a whole number from 0, found `-1`"),
         ("llc", json!({"path": 1}), "expected a string, found `{\"path\":1}`"),
+        ("llcArgs", json!("-O2"), "expected a list of strings, found `\"-O2\"`"),
+        ("validatorFlags", json!([1]), "expected a list of strings, found `[1]`"),
         ("timeout", json!(0), "it must be above 0 and at most a week"),
         ("memory", json!(1.5), "expected a whole number of MiB, found `1.5`"),
         ("optlevel", json!(2), "there is no such setting"),
@@ -66,4 +71,48 @@ fn a_change_that_has_no_settings_of_ours_changes_none() {
     }
     assert_eq!(shown_message(&mut editor), "the settings are ignored: `5` is not an object");
     assert_eq!(status(&mut editor)["state"], "off");
+}
+
+#[test]
+fn further_arguments_reach_the_tools_and_win_over_the_command_line() {
+    let folder = Folder::new();
+    let log = folder.file("log", "");
+    let logged = |name: &str, real: &Path| {
+        folder.script(name, &format!("echo \"$@\" >> '{log}'\nexec '{}' \"$@\"", real.display()))
+    };
+    let mut command = lens();
+    command.args(["lsp", "--validator-flag=--relax-struct-store"]);
+    command.args(["--llc", &logged("llc", &llc(22).path)]);
+    command.args(["--spirv-val", &logged("spirv-val", &validator().path)]);
+    let mut editor = Editor::launch(&mut command);
+    editor.initialize(json!({"capabilities": {"experimental": {"spirvLens": true}}}));
+
+    let flags = ["--relax-struct-store", "--scalar-block-layout", "-disable-lsr"];
+    let take_flags_seen = || {
+        let seen = std::fs::read_to_string(&log).unwrap();
+        std::fs::write(&log, "").unwrap();
+        flags.into_iter().filter(|flag| seen.contains(flag)).collect::<Vec<_>>()
+    };
+    status(&mut editor);
+    assert_eq!(take_flags_seen(), ["--relax-struct-store"]);
+
+    let mut change = |settings: Value| {
+        editor.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+        editor.wait_for_backend();
+    };
+    change(json!({"validatorFlags": ["--scalar-block-layout"]}));
+    assert_eq!(take_flags_seen(), ["--scalar-block-layout"]);
+    change(json!({"llcArgs": ["-disable-lsr"]}));
+    assert!(take_flags_seen().contains(&"-disable-lsr"));
+}
+
+#[test]
+fn an_argument_that_a_tool_refuses_is_named_in_a_diagnostic() {
+    for name in ["llcArgs", "validatorFlags"] {
+        let mut editor = Editor::with_settings(json!({name: ["--no-such-flag"]}));
+        editor.open("untitled:1", "llvm", SAXPY);
+        let found = editor.diagnostics(|found| !found.is_empty()).remove(0);
+        assert_eq!(found["code"], "backend/setup", "{found}");
+        assert!(found["message"].as_str().unwrap().contains("--no-such-flag"), "{found}");
+    }
 }
