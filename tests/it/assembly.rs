@@ -308,3 +308,28 @@ fn the_validator_asks_for_the_capabilities_that_depend_on_types() {
           error[capability/missing]: this `OpPtrEqual` needs the capability VariablePointersStorageBuffer
     "#]].assert_eq(&problems);
 }
+
+#[test]
+fn the_validators_words_go_to_the_capability_that_meets_the_need() {
+    let text = "OpCapability Addresses
+OpCapability Kernel
+OpCapability Linkage
+OpMemoryModel Physical32 OpenCL
+%u64 = OpTypeInt 64 0
+%f64 = OpTypeFloat 64
+%u32 = OpTypeInt 32 0
+%zero = OpConstant %u32 0
+%pointer = OpTypePointer CrossWorkgroup %u64
+%fn = OpTypeFunction %u64 %pointer
+%f = OpFunction %u64 None %fn
+%p = OpFunctionParameter %pointer
+%entry = OpLabel
+%v = OpAtomicLoad %u64 %p %zero %zero
+OpReturnValue %v
+OpFunctionEnd
+";
+    let found = check(text, &[]).diagnostics();
+    let [float, atomic] = &found[..] else { panic!("{found:#?}") };
+    assert_eq!(float["related"], json!([]), "{found:#?}");
+    assert_eq!(atomic["related"][0]["line"], 5, "{found:#?}");
+}

@@ -439,3 +439,21 @@ fn an_atomic_minimum_of_floats_needs_the_extension_as_a_builtin_too() {
         }
     "#]]);
 }
+
+#[test]
+fn a_passed_part_is_described_by_its_own_address_space() {
+    check_shader(expect![[r#"
+        @private = addrspace(10) global i32 0
+        @shared = addrspace(3) global [4 x i32] poison
+        define void @callee(ptr addrspace(10) %whole, ptr addrspace(3) %part) {
+          ret void
+        }
+        define void @main() {
+          %part = getelementptr [4 x i32], ptr addrspace(3) @shared, i32 0, i32 1
+          call void @callee(ptr addrspace(10) @private, ptr addrspace(3) %part)
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[capability/variable-pointer]: passing `%part`, which is only a part of a variable, to `@callee` needs the capability VariablePointers, which the backend does not declare
+        ; = note: inline the callee, or copy the part into a variable of its own
+          ret void
+        }
+    "#]]);
+}

@@ -33,16 +33,19 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
         (choices.len(), Reverse(grammar::implied_capabilities([choices[0]]).len()))
     });
 
-    let mut findings: Vec<Finding> = Vec::new();
+    // Each finding, with the capabilities that its first fix brings.
+    let mut reported: Vec<(Finding, FxHashSet<&str>)> = Vec::new();
     for used in &unmet {
-        if is_unmet(used.needs, &enabled) {
-            // From here on, take the first fix as applied.
-            enabled.extend(grammar::implied_capabilities([used.needs.capabilities[0]]));
-            findings.push(report(context, used));
-        } else if let Some(earlier) = findings.last_mut() {
+        let meeting = reported.iter_mut().find(|(_, brought)| !is_unmet(used.needs, brought));
+        if let Some((earlier, _)) = meeting {
             earlier.covers.push(used.instruction.span());
+        } else {
+            let brought = grammar::implied_capabilities([used.needs.capabilities[0]]);
+            enabled.extend(&brought);
+            reported.push((report(context, used), brought));
         }
     }
+    let mut findings: Vec<Finding> = reported.into_iter().map(|(finding, _)| finding).collect();
     if !enabled.contains("Linkage") {
         findings.extend(missing_linkage(context));
     }

@@ -16,6 +16,7 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let first = pointers.next()?;
     let has_two_pointers = pointers.any(|other| other.value != first.value);
 
+    let mut guilty = first;
     let (what, advice) = match at.opcode {
         Opcode::Select | Opcode::Phi if has_two_pointers => {
             ("choosing between two pointers".to_owned(), "choose the index, or the loaded values")
@@ -28,11 +29,13 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         }
         Opcode::Call => {
             let advice = "inline the callee, or copy the part into a variable of its own";
-            (passing_a_part(check, at)?, advice)
+            let (part, what) = passing_a_part(check, at)?;
+            guilty = part;
+            (what, advice)
         }
         _ => return None,
     };
-    let message = match first.ty.address_space()? {
+    let message = match guilty.ty.address_space()? {
         AddressSpace::WORKGROUP | STORAGE_BUFFER => format!(
             "{what} needs the capability VariablePointers, which the backend does not declare"
         ),
@@ -41,8 +44,8 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     Some(RULE.finding(Claim::Invalid, at.span, message).note(advice))
 }
 
-/// Describes the call, if it passes a `getelementptr` to a function with a body.
-fn passing_a_part(check: &Check, call: &At) -> Option<String> {
+/// The `getelementptr` that the call passes to a function with a body, and words for that.
+fn passing_a_part<'a>(check: &Check, call: &'a At) -> Option<(&'a Operand, String)> {
     let (id, callee) = check.callee(call)?;
     let is_part = |argument: &&Operand| check.opcode_of(argument) == Some(Opcode::GetElementPtr);
     let part = call.arguments().iter().find(is_part)?;
@@ -50,9 +53,10 @@ fn passing_a_part(check: &Check, call: &At) -> Option<String> {
     if is_imported {
         return None;
     }
-    Some(format!(
+    let what = format!(
         "passing {}, which is only a part of a variable, to {}",
         check.quote(part),
         check.name_of(id)
-    ))
+    );
+    Some((part, what))
 }
