@@ -22,6 +22,7 @@ pub(super) struct Check<'a> {
     pub function: Option<&'a Function>,
     pub pointees: &'a Pointees,
     uses: OnceCell<Uses>,
+    has_indirect_uses: OnceCell<bool>,
 }
 
 /// An instruction, or a constant expression.
@@ -56,7 +57,15 @@ impl Deref for At<'_> {
 impl<'a> Check<'a> {
     pub fn new(context: Context<'a>, id: ItemId, pointees: &'a Pointees) -> Self {
         let item = &context.module[id];
-        Self { context, id, item, function: item.function(), pointees, uses: OnceCell::new() }
+        Self {
+            context,
+            id,
+            item,
+            function: item.function(),
+            pointees,
+            uses: OnceCell::new(),
+            has_indirect_uses: OnceCell::new(),
+        }
     }
 
     /// Turns a span of the item into a span of the file.
@@ -80,6 +89,23 @@ impl<'a> Check<'a> {
 
     pub fn uses(&self) -> &Uses {
         self.uses.get_or_init(|| self.function.map(Uses::new).unwrap_or_default())
+    }
+
+    /// Whether the function may name a value where [`Self::uses`] does not see it: in a debug
+    /// record, in a `metadata` argument or in a `uselistorder`.
+    pub fn has_indirect_uses(&self) -> bool {
+        let Some(body) = self.function.and_then(|function| function.body.as_ref()) else {
+            return false;
+        };
+        *self.has_indirect_uses.get_or_init(|| {
+            let mut found = !body.debug_records.is_empty() || !body.directives.is_empty();
+            for argument in body.instructions.iter().flat_map(|each| each.operation.arguments()) {
+                if let Value::Metadata(metadata) = &argument.value {
+                    metadata.walk(&mut |inner| found |= inner.local().is_some());
+                }
+            }
+            found
+        })
     }
 
     /// The value as the user wrote it. A constant expression is named after the global in it.

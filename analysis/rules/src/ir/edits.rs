@@ -12,7 +12,7 @@ pub(super) fn fresh_name(check: &Check, wanted: &str) -> String {
         let mut number = 0;
         while function.locals.iter().any(|local| local.name == name) {
             number += 1;
-            name = Name::text(&format!("{wanted}{number}"));
+            name = Name::text(&format!("{wanted}.{number}"));
         }
     }
     format!("%{name}")
@@ -29,12 +29,12 @@ pub(super) fn next_line(check: &Check, instruction: &Instruction) -> String {
 /// Makes a call go to `symbol`, which is declared beside the old callee with the call's types,
 /// unless it already is. `None` if the module has something else under that name.
 pub(super) fn redirect(check: &Check, call: &Operation, symbol: &str) -> Option<Vec<Edit>> {
-    let (old_callee, _) = check.callee(call)?;
+    let (old_callee, old_function) = check.callee(call)?;
     let name = Name::text(symbol);
     let rename = Edit::replace(check.span(call.operands[0].span), format!("@{name}"));
 
     if let Some(existing) = check.module.find_global(&name) {
-        if !has_types_of(check.module[existing].function()?, call) {
+        if !can_stand_in(check.module[existing].function()?, old_function, call) {
             return None;
         }
         return Some(vec![rename]);
@@ -44,10 +44,18 @@ pub(super) fn redirect(check: &Check, call: &Operation, symbol: &str) -> Option<
     Some(vec![rename, declare_beside(check, old_callee, &signature)?])
 }
 
-fn has_types_of(function: &Function, call: &Operation) -> bool {
-    let taken = function.parameters.iter().map(|parameter| &parameter.ty);
+/// Whether `new` is a declaration that `call` can call in the same way as `old`.
+fn can_stand_in(new: &Function, old: &Function, call: &Operation) -> bool {
+    let taken = new.parameters.iter().map(|parameter| &parameter.ty);
     let given = call.arguments().iter().map(|argument| &argument.ty);
-    function.result == call.ty && taken.eq(given)
+    let has_same_convention = new.has_keyword("spir_func") == old.has_keyword("spir_func");
+    new.body.is_none() && has_same_convention && new.result == call.ty && taken.eq(given)
+}
+
+/// Removes the attachments that have one of these `names`, such as `range`.
+pub(super) fn detach(check: &Check, instruction: &Instruction, names: &[&str]) -> Vec<Edit> {
+    let named = instruction.attachments.iter().filter(|each| names.contains(&each.name.as_str()));
+    named.map(|attachment| Edit::delete(check.span(attachment.removal_span()))).collect()
 }
 
 /// Declares a function with the calling convention of `other`, on the line after that one's
@@ -65,11 +73,10 @@ pub(super) fn declare_beside(check: &Check, other: ItemId, signature: &str) -> O
 }
 
 /// Deletes an instruction that nothing will use, with its line if it is alone there. `None` if
-/// that would shift the numbers of unnamed values, or a debug record may name its result.
+/// that would shift the numbers of unnamed values, or its result may be named outside an operand.
 pub(super) fn delete(check: &Check, instruction: &Instruction) -> Option<Edit> {
     let function = check.function?;
-    let has_debug_records = !function.body.as_ref()?.debug_records.is_empty();
-    if has_debug_records || deleting_renumbers(function, instruction) {
+    if check.has_indirect_uses() || deleting_renumbers(function, instruction) {
         return None;
     }
     let span = instruction.full_span();

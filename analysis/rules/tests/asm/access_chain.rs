@@ -527,3 +527,29 @@ fn an_aligned_access_and_another_storage_class_are_quiet() {
         OpFunctionEnd
     "#]]);
 }
+
+#[test]
+fn another_result_type_is_a_guess_if_a_use_expects_the_old_one() {
+    check(expect![[r#"
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %u32 = OpTypeInt 32 0
+        %f32 = OpTypeFloat 32
+        %one = OpConstant %u32 1
+        %Pair = OpTypeStruct %u32 %f32
+        %global_u32 = OpTypePointer CrossWorkgroup %u32
+        %global_f32 = OpTypePointer CrossWorkgroup %f32
+        %global_Pair = OpTypePointer CrossWorkgroup %Pair
+        %to_pair = OpUndef %global_Pair
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        %r = OpAccessChain %global_u32 %to_pair %one
+        ;                  ^^^^^^^^^^^ error[access-chain/result-type]: the indices lead to `%f32`, but the result type points to `%u32`
+        ;                  = guess: Make the result type %global_f32
+        ;                  =   - %r = OpAccessChain %global_u32 %to_pair %one
+        ;                  =   + %r = OpAccessChain %global_f32 %to_pair %one
+        OpStore %r %one
+        OpReturn
+        OpFunctionEnd
+    "#]]);
+}

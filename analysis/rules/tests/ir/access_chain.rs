@@ -302,3 +302,64 @@ fn a_first_index_over_a_vector_can_index_its_components() {
         }
     "#]]);
 }
+
+#[test]
+fn a_fix_keeps_each_constant_index_inside_its_array() {
+    check_shader(expect![[r#"
+        @g = addrspace(10) global [4 x [4 x float]] zeroinitializer
+        define void @f(i32 %i) {
+          %flat = getelementptr inbounds float, ptr addrspace(10) @g, i32 9
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `9` steps over whole `float`s from `@g` (`[4 x [4 x float]]`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = fix: Index from [4 x [4 x float]]
+        ; =   - %flat = getelementptr inbounds float, ptr addrspace(10) @g, i32 9
+        ; =   + %flat = getelementptr inbounds [4 x [4 x float]], ptr addrspace(10) @g, i32 0, i32 2, i32 1
+          store float 1.0, ptr addrspace(10) %flat
+          %past_row = getelementptr [4 x float], ptr addrspace(10) @g, i32 0, i32 6
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/source-type]: this indexes `@g` (`[4 x [4 x float]]`) as `[4 x float]`
+        ; = note: logical addressing has no pointer casts
+        ; = fix: Index from [4 x [4 x float]]
+        ; =   - %past_row = getelementptr [4 x float], ptr addrspace(10) @g, i32 0, i32 6
+        ; =   + %past_row = getelementptr [4 x [4 x float]], ptr addrspace(10) @g, i32 0, i32 1, i32 2
+          store float 1.0, ptr addrspace(10) %past_row
+          %in_row = getelementptr [4 x float], ptr addrspace(10) @g, i32 0, i32 %i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/source-type]: this indexes `@g` (`[4 x [4 x float]]`) as `[4 x float]`
+        ; = note: logical addressing has no pointer casts
+        ; = fix: Index from [4 x [4 x float]]
+        ; =   - %in_row = getelementptr [4 x float], ptr addrspace(10) @g, i32 0, i32 %i
+        ; =   + %in_row = getelementptr [4 x [4 x float]], ptr addrspace(10) @g, i32 0, i32 0, i32 %i
+          store float 1.0, ptr addrspace(10) %in_row
+          %outside = getelementptr float, ptr addrspace(10) @g, i32 16
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `16` steps over whole `float`s from `@g` (`[4 x [4 x float]]`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = note: index from the enclosing array
+          store float 1.0, ptr addrspace(10) %outside
+          ret void
+        }
+    "#]]);
+}
+
+#[test]
+fn a_dynamic_first_index_is_fixed_only_if_its_array_fills_the_variable() {
+    check_shader(expect![[r#"
+        @rows = addrspace(10) global [4 x [4 x float]] zeroinitializer
+        @wrapped = addrspace(10) global { [4 x float] } zeroinitializer
+        define void @f(i32 %i) {
+          %a = getelementptr float, ptr addrspace(10) @rows, i32 %i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%i` steps over whole `float`s from `@rows` (`[4 x [4 x float]]`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = guess: Index from [4 x [4 x float]]
+        ; =   - %a = getelementptr float, ptr addrspace(10) @rows, i32 %i
+        ; =   + %a = getelementptr [4 x [4 x float]], ptr addrspace(10) @rows, i32 0, i32 0, i32 %i
+          store float 1.0, ptr addrspace(10) %a
+          %b = getelementptr float, ptr addrspace(10) @wrapped, i32 %i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%i` steps over whole `float`s from `@wrapped` (`{ [4 x float] }`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = fix: Index from { [4 x float] }
+        ; =   - %b = getelementptr float, ptr addrspace(10) @wrapped, i32 %i
+        ; =   + %b = getelementptr { [4 x float] }, ptr addrspace(10) @wrapped, i32 0, i32 0, i32 %i
+          store float 1.0, ptr addrspace(10) %b
+          ret void
+        }
+    "#]]);
+}

@@ -292,7 +292,7 @@ fn a_vload_is_named_after_its_result() {
           %v = call <4 x float> @_Z6vload4mPU3AS1Kc(i64 0, ptr addrspace(1) %p)
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[builtin/mangled-name]: the name says `vload4(ulong, const __global char*)`, but the result is `<4 x float>`
         ; = note: the name for these types is `_Z6vload4mPU3AS1Kf`
-        ; = fix: Call @_Z6vload4mPU3AS1Kf
+        ; = guess: Call @_Z6vload4mPU3AS1Kf
         ; =   - %v = call <4 x float> @_Z6vload4mPU3AS1Kc(i64 0, ptr addrspace(1) %p)
         ; =   + declare <4 x float> @_Z6vload4mPU3AS1Kf(i64, ptr addrspace(1))
         ; =   + %v = call <4 x float> @_Z6vload4mPU3AS1Kf(i64 0, ptr addrspace(1) %p)
@@ -309,7 +309,7 @@ fn a_vstore_is_named_after_its_data() {
           call void @_Z7vstore4Dv4_fmPU3AS1f(<2 x float> %v, i64 0, ptr addrspace(1) %p)
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[builtin/mangled-name]: the name says `vstore4(float4, ulong, __global float*)`, but the data is `<2 x float>`
         ; = note: the name for these types is `_Z7vstore2Dv2_fmPU3AS1f`
-        ; = fix: Call @_Z7vstore2Dv2_fmPU3AS1f
+        ; = guess: Call @_Z7vstore2Dv2_fmPU3AS1f
         ; =   - call void @_Z7vstore4Dv4_fmPU3AS1f(<2 x float> %v, i64 0, ptr addrspace(1) %p)
         ; =   + declare void @_Z7vstore2Dv2_fmPU3AS1f(<2 x float>, i64, ptr addrspace(1))
         ; =   + call void @_Z7vstore2Dv2_fmPU3AS1f(<2 x float> %v, i64 0, ptr addrspace(1) %p)

@@ -400,9 +400,50 @@ fn the_value_of_a_fix_gets_a_name_that_is_free() {
         ; = note: logical addressing has no pointer casts, and nothing at offset 0 has that type
         ; = fix: Access it as i32, and bitcast the value
         ; =   - store float %bits.0, ptr addrspace(10) @g
-        ; =   + %bits.01 = bitcast float %bits.0 to i32
-        ; =   + store i32 %bits.01, ptr addrspace(10) @g
+        ; =   + %bits.0.1 = bitcast float %bits.0 to i32
+        ; =   + store i32 %bits.0.1, ptr addrspace(10) @g
           ret void
         }
+    "#]]);
+}
+
+#[test]
+fn a_bitcast_needs_equal_widths_and_takes_no_range_along() {
+    check_shader(expect![[r#"
+        @f = addrspace(10) global float 1.0
+        @byte = addrspace(10) global i8 0
+        define void @main() {
+          %v = load i32, ptr addrspace(10) @f, align 4, !range !0, !noundef !1
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[cast/punned-access]: this loads `i32` through `@f`, which points to `float`
+        ; = note: logical addressing has no pointer casts, and nothing at offset 0 has that type
+        ; = fix: Access it as float, and bitcast the value
+        ; =   - %v = load i32, ptr addrspace(10) @f, align 4, !range !0, !noundef !1
+        ; =   + %bits.0 = load float, ptr addrspace(10) @f, align 4, !noundef !1
+        ; =   + %v = bitcast float %bits.0 to i32
+          call void @use(i32 %v)
+          store i1 true, ptr addrspace(10) @byte
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[cast/punned-access]: this stores `i1` through `@byte`, which points to `i8`
+        ; = note: logical addressing has no pointer casts, and nothing at offset 0 has that type
+          ret void
+        }
+        declare void @use(i32)
+        !0 = !{i32 0, i32 100}
+        !1 = !{}
+    "#]]);
+}
+
+#[test]
+fn a_cast_that_debug_info_names_is_not_deleted() {
+    check(expect![[r#"
+        define spir_kernel void @k(ptr addrspace(2) %c, ptr addrspace(1) %out) {
+          %g = addrspacecast ptr addrspace(2) %c to ptr addrspace(4)
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[cast/constant-to-generic]: cannot cast `%c` from addrspace(2) (UniformConstant) to addrspace(4) (Generic)
+        ; = note: only addrspace(0), (1) and (3) convert to Generic: keep the pointer in addrspace(2), or put the data in addrspace(1)
+          call void @llvm.dbg.value(metadata ptr addrspace(4) %g, metadata !0, metadata !DIExpression())
+          %v = load i32, ptr addrspace(4) %g
+          store i32 %v, ptr addrspace(1) %out
+          ret void
+        }
+        !0 = !{}
     "#]]);
 }

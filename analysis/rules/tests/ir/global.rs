@@ -102,7 +102,7 @@ fn the_used_list_can_become_the_one_that_is_skipped() {
         @llvm.used = appending global [1 x ptr addrspace(1)] [ptr addrspace(1) @g]
         ;^^^^^^^^^ error[global/used-list]: SPIR-V has no way to keep the symbols in `@llvm.used` alive
         ;= note: LLVM 20 to 22 compile the list as an ordinary variable, which fails or is invalid
-        ;= fix: Use @llvm.compiler.used, which LLVM 22 skips
+        ;= guess: Use @llvm.compiler.used, which LLVM 22 skips
         ;=   - @llvm.used = appending global [1 x ptr addrspace(1)] [ptr addrspace(1) @g]
         ;=   + @llvm.compiler.used = appending global [1 x ptr addrspace(1)] [ptr addrspace(1) @g]
         define spir_kernel void @k() {
@@ -134,7 +134,7 @@ fn an_illegal_cast_in_the_used_list_takes_the_error() {
         @llvm.used = appending global [1 x ptr addrspace(4)] [ptr addrspace(4) addrspacecast (ptr addrspace(2) @c to ptr addrspace(4))]
         ;^^^^^^^^^ warning[global/used-list]: SPIR-V has no way to keep the symbols in `@llvm.used` alive
         ;= note: LLVM 20 to 22 compile the list as an ordinary variable, which fails or is invalid
-        ;= fix: Use @llvm.compiler.used, which LLVM 22 skips
+        ;= guess: Use @llvm.compiler.used, which LLVM 22 skips
         ;=   - @llvm.used = appending global [1 x ptr addrspace(4)] [ptr addrspace(4) addrspacecast (ptr addrspace(2) @c to ptr addrspace(4))]
         ;=   + @llvm.compiler.used = appending global [1 x ptr addrspace(4)] [ptr addrspace(4) addrspacecast (ptr addrspace(2) @c to ptr addrspace(4))]
         ;                                                                      ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[cast/constant-to-generic]: cannot cast `@c` from addrspace(2) (UniformConstant) to addrspace(4) (Generic)

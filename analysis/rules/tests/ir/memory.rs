@@ -99,3 +99,19 @@ fn a_widened_store_is_harmless_in_its_own_variable_or_within_its_bytes() {
         }
     "#]]);
 }
+
+#[test]
+fn an_atomicrmw_stays_volatile_and_has_no_range() {
+    check(expect![[r#"
+        define spir_kernel void @k(ptr addrspace(1) %p) {
+          %v = load atomic volatile i32, ptr addrspace(1) %p acquire, align 4, !range !0
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ silent error[memory/atomic-ordering]: the backend emits a plain OpLoad for this, which is not atomic and has no `acquire` ordering
+        ; = note: call `__spirv_AtomicLoad`, or use an `atomicrmw`
+        ; = guess: Use an atomicrmw, which also writes
+        ; =   - %v = load atomic volatile i32, ptr addrspace(1) %p acquire, align 4, !range !0
+        ; =   + %v = atomicrmw volatile or ptr addrspace(1) %p, i32 0 acquire, align 4
+          ret void
+        }
+        !0 = !{i32 0, i32 100}
+    "#]]);
+}

@@ -39,7 +39,12 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
         // With two definitions of one id, the right type can have the name of the wrong one.
         && name != result.name()
     {
-        return Some(finding.fix(format!("Make the result type {name}"), edits));
+        let title = format!("Make the result type {name}");
+        // Another pointee may as well mean that an index is wrong, unless the uses say otherwise.
+        if result.pointee() == Some(wanted.pointee) || is_only_accessed_as(instruction, wanted) {
+            return Some(finding.fix(title, edits));
+        }
+        return Some(finding.guess(title, edits));
     }
     Some(finding)
 }
@@ -75,6 +80,20 @@ fn mismatch(instruction: Inst, chain: Chain, result: Inst, wanted: Wanted) -> Op
         ));
     }
     None
+}
+
+/// Whether each use of the chain in its function loads or stores the wanted pointee.
+fn is_only_accessed_as(chain: Inst, wanted: Wanted) -> bool {
+    let Some(id) = chain.key() else { return false };
+    let uses_chain = |user: &Inst| user.operands().iter().any(|operand| operand.id() == Some(id));
+    chain.module.instructions_of(chain.chunk).filter(uses_chain).all(|user| {
+        let accessed = match user.op() {
+            Some(Op::Load) => user.ty(),
+            Some(Op::Store) => user.input(1).and_then(Inst::ty),
+            _ => None,
+        };
+        accessed == Some(wanted.pointee)
+    })
 }
 
 /// The name of the right pointer type, and the edits that write it at `span`. A type that the

@@ -1,6 +1,6 @@
 use spirv_lens_llvm::Type;
 
-use super::{Chain, wrong_offset};
+use super::{Chain, reindex, wrong_offset};
 use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
@@ -16,12 +16,8 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     if chain.byte_offset.is_some() || chain.indices[0].integer() == Some(0) {
         return None;
     }
-    let has_source_as_elements = |ty: &Type| match check.module.resolve(ty) {
-        Type::Array(sequence) | Type::Vector(sequence) => sequence.element == *chain.source,
-        _ => false,
-    };
     // The backend reads a step through the elements of an array as an index into it.
-    if matches!(chain.pointee, Type::Array(_)) && has_source_as_elements(&chain.pointee) {
+    if matches!(chain.pointee, Type::Array(_)) && chain.steps_through(check, &chain.pointee) {
         return None;
     }
 
@@ -44,10 +40,9 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
          what its base points to",
     );
 
-    let depth = check.module.leading_types(&chain.pointee).position(has_source_as_elements);
-    if let Some(depth) = depth {
-        let edits = chain.descending(check, at, depth, chain.indices);
-        return Some(finding.fix(format!("Index from {}", chain.pointee), edits));
+    let finding = reindex::offer(check, at, &chain, finding);
+    if !finding.diagnostic.fixes.is_empty() {
+        return Some(finding);
     }
     if is_buffer_element {
         return Some(finding.note("pass the index to `llvm.spv.resource.getpointer`"));

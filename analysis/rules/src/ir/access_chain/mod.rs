@@ -3,6 +3,7 @@ pub(super) mod dynamic_offset;
 pub(super) mod first_index;
 pub(super) mod partial_copy;
 mod reach;
+mod reindex;
 pub(super) mod source_type;
 pub(super) mod untyped;
 pub(super) mod wrong_offset;
@@ -55,18 +56,12 @@ impl<'a> Chain<'a> {
         format!("{} ({})", check.quote(self.base), code(&self.pointee))
     }
 
-    /// The edit that makes this a `getelementptr` on the pointee. It goes down `depth` first
-    /// members, and from there by `indices` as they are written.
-    fn descending(
-        &self,
-        check: &Check,
-        at: &At,
-        depth: usize,
-        indices: &[Operand],
-    ) -> Option<Vec<Edit>> {
-        let zeros = std::iter::repeat_n("i32 0", depth);
-        let written = indices.iter().map(|index| check.text(index.full_span()));
-        self.retyped(check, at, zeros.chain(written))
+    /// Whether `ty` is an array or a vector of the source type.
+    fn steps_through(&self, check: &Check, ty: &Type) -> bool {
+        match check.module.resolve(ty) {
+            Type::Array(sequence) | Type::Vector(sequence) => sequence.element == *self.source,
+            _ => false,
+        }
     }
 
     /// The edit that makes this a `getelementptr` on the pointee with these indices, after the
@@ -83,4 +78,10 @@ impl<'a> Chain<'a> {
         let new = format!("{}, {base}, i32 0{indices}", self.pointee);
         Some(vec![Edit::replace(check.span(old), new)])
     }
+}
+
+/// An index into a struct has to be an `i32`, and one into a huge array may not fit that.
+fn constant_index(index: u64) -> String {
+    let ty = if i32::try_from(index).is_ok() { "i32" } else { "i64" };
+    format!("{ty} {index}")
 }

@@ -1,7 +1,7 @@
 use spirv_lens_base::Symptom;
 use spirv_lens_llvm::{Operand, Type};
 
-use super::{Chain, wrong_offset};
+use super::{Chain, reindex, wrong_offset};
 use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
@@ -30,9 +30,7 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         .finding(Claim::Invalid, at.span, message)
         .note("logical addressing has no pointer casts")
         .with_symptom(Symptom::InitializerType);
-    let depth = check.module.leading_types(&chain.pointee).position(|ty| ty == chain.source);
-    let edits = depth.and_then(|depth| chain.descending(check, at, depth, rest));
-    Some(finding.fix(format!("Index from {}", chain.pointee), edits))
+    Some(reindex::offer(check, at, &chain, finding))
 }
 
 /// Whether `indices` lead to the same type in both, or lead nowhere in both.

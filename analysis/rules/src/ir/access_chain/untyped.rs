@@ -1,4 +1,4 @@
-use super::Chain;
+use super::{Chain, constant_index};
 use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
@@ -15,6 +15,6 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let message = format!("byte offset {offset} is {member} ({selected}) of {base}");
     let finding = RULE.finding(Claim::Advice, at.span, message).into_note();
 
-    let indices = path.iter().filter_map(|step| step.index).map(|index| format!("i32 {index}"));
+    let indices = path.iter().filter_map(|step| step.index).map(constant_index);
     Some(finding.fix("Rewrite as a typed getelementptr", chain.retyped(check, at, indices)))
 }

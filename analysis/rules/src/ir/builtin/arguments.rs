@@ -1,5 +1,5 @@
 use spirv_lens_base::{Edit, Span};
-use spirv_lens_llvm::{Builtin, CType, Name};
+use spirv_lens_llvm::{Builtin, CType, Detail, Name};
 use spirv_lens_spirv::grammar::{self, Kind};
 
 use crate::builtin_variables::takes_dimension;
@@ -74,6 +74,10 @@ fn fewest_arguments(name: &str) -> Option<usize> {
 
 /// Calls the overload that takes a `uint`, with 0.
 fn with_dimension(check: &Check, at: &At, builtin: &Builtin) -> Option<Vec<Edit>> {
+    // A function type that the call spells out would still have no parameter.
+    if matches!(&at.detail, Detail::Call(call) if call.function_type.is_some()) {
+        return None;
+    }
     let overload = Builtin { parameters: Some(vec![CType::scalar("uint")?]), ..builtin.clone() };
     let symbol = Name::text(&overload.encode()?);
     let callee_and_arguments = Span::new(at.operands[0].span.start, at.view.argument_list()?.end);

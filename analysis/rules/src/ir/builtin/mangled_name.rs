@@ -64,7 +64,8 @@ fn wrong_vector(check: &Check, at: &At, builtin: &Builtin, named: &[CType]) -> O
     };
     let Some(symbol) = symbol_of(&right) else { return Some(finding) };
     let edits = edits::redirect(check, at, &symbol);
-    Some(finding.note(right_name(&symbol)).fix(format!("Call @{symbol}"), edits))
+    // Either side may be the wrong one, and the other name accesses other bytes.
+    Some(finding.note(right_name(&symbol)).guess(format!("Call @{symbol}"), edits))
 }
 
 fn wrong_argument(check: &Check, at: &At, builtin: &Builtin, named: &[CType]) -> Option<Finding> {

@@ -7,6 +7,10 @@ use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/punned-access") };
 
+/// Promises about a loaded value that fit only integers or only floats. A load means the same
+/// without them.
+const ABOUT_THE_TYPE: [&str; 2] = ["range", "nofpclass"];
+
 fn check(check: &Check, at: &At) -> Option<Finding> {
     if !check.is_shader() {
         return None;
@@ -31,7 +35,7 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let finding = RULE.finding(Claim::Refused, at.span, message).note(note);
 
     let actual = check.module.leading_types(&pointee).last()?;
-    if !can_bitcast(check, actual, accessed) {
+    if !can_bitcast(actual, accessed) {
         return Some(finding);
     }
     let edits = match at.opcode {
@@ -54,9 +58,15 @@ fn backend_adapts(check: &Check, pointee: &Type, accessed: &Type) -> bool {
     matches!(pointee, Type::Vector(_)) || layout.store_size(accessed) <= layout.store_size(pointee)
 }
 
-fn can_bitcast(check: &Check, one: &Type, other: &Type) -> bool {
-    let layout = check.layout();
-    one.is_number() && other.is_number() && layout.store_size(one) == layout.store_size(other)
+/// An `i1` takes a byte as an `i8` does, but a `bitcast` needs the same number of bits.
+fn can_bitcast(one: &Type, other: &Type) -> bool {
+    match (one, other) {
+        (Type::Integer(bits), Type::Float(kind)) | (Type::Float(kind), Type::Integer(bits)) => {
+            *bits == kind.bits()
+        }
+        (Type::Float(one), Type::Float(other)) => one.bits() == other.bits(),
+        _ => false,
+    }
 }
 
 /// `%v = load float` becomes `%bits = load i32` and `%v = bitcast i32 %bits to float`.
@@ -76,10 +86,11 @@ fn bitcast_after_load(check: &Check, at: &At, actual: &Type) -> Option<Vec<Edit>
 
     let next_line = edits::next_line(check, instruction);
     let bitcast = format!("{next_line}{} = bitcast {actual} {bits} to {}", check.text(name), at.ty);
-    Some(vec![
-        Edit::replace(check.span(Span::new(name.start, pointer_start)), load),
-        Edit::insert(check.span(instruction.full_span()).end, bitcast),
-    ])
+
+    let mut all = vec![Edit::replace(check.span(Span::new(name.start, pointer_start)), load)];
+    all.extend(edits::detach(check, instruction, &ABOUT_THE_TYPE));
+    all.push(Edit::insert(check.span(instruction.full_span()).end, bitcast));
+    Some(all)
 }
 
 /// `store float %v` becomes `%bits = bitcast float %v to i32` and `store i32 %bits`.

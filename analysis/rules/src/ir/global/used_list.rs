@@ -44,7 +44,8 @@ fn finding(check: &Check) -> Option<Finding> {
         return Some(finding);
     }
     let rename = Edit::replace(head, "@llvm.compiler.used");
-    Some(finding.fix("Use @llvm.compiler.used, which LLVM 22 skips", vec![rename]))
+    // It promises less: only `@llvm.used` binds the linker too.
+    Some(finding.guess("Use @llvm.compiler.used, which LLVM 22 skips", vec![rename]))
 }
 
 fn has_illegal_cast(initializer: &Operand) -> bool {

@@ -1,5 +1,5 @@
 use spirv_lens_base::{Edit, Span};
-use spirv_lens_llvm::{Opcode, Ordering};
+use spirv_lens_llvm::{Flags, Opcode, Ordering, Type};
 use spirv_lens_spirv::Op;
 
 use crate::ir::{At, Check, Output, Rule, edits};
@@ -10,6 +10,9 @@ pub static RULE: Rule = Rule {
     holds_in: Some(holds_in),
     ..Rule::new("memory/atomic-ordering")
 };
+
+/// The attachments that LLVM allows on a load or a store, and not on an `atomicrmw`.
+const ONLY_ON_PLAIN_ACCESS: [&str; 4] = ["range", "noundef", "invariant.load", "invariant.group"];
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let (plain, builtin) = match at.opcode {
@@ -34,19 +37,26 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
 fn as_read_modify_write(check: &Check, at: &At) -> Option<Vec<Edit>> {
     let (index, instruction) = at.instruction?;
     let (pointer, ty) = at.access()?;
+    if let Type::Vector(_) = ty {
+        return None;
+    }
+    let opcode =
+        if at.flags.contains(Flags::VOLATILE) { "atomicrmw volatile" } else { "atomicrmw" };
     let address = check.text(pointer.full_span());
     let new = if let Some(result) = instruction.result {
         // Only integers have an `or`.
         ty.integer_bits()?;
         let name = &check.function?.local(result).name;
-        format!("%{name} = atomicrmw or {address}, {ty} 0")
+        format!("%{name} = {opcode} or {address}, {ty} 0")
     } else {
         let name = edits::fresh_name(check, &format!("old.{index}"));
         let value = check.text(at.operands[0].full_span());
-        format!("{name} = atomicrmw xchg {address}, {value}")
+        format!("{name} = {opcode} xchg {address}, {value}")
     };
     let old = Span::new(instruction.span.start, pointer.span.end);
-    Some(vec![Edit::replace(check.span(old), new)])
+    let mut all = vec![Edit::replace(check.span(old), new)];
+    all.extend(edits::detach(check, instruction, &ONLY_ON_PLAIN_ACCESS));
+    Some(all)
 }
 
 fn holds_in(output: &Output, finding: &mut Finding) -> bool {
