@@ -155,9 +155,17 @@ impl Config {
 }
 
 fn nearest_file(document: &Path) -> Option<PathBuf> {
-    let document = std::path::absolute(document).ok()?;
+    let document = without_parent_steps(&std::path::absolute(document).ok()?)?;
     let folders = document.ancestors().skip(1);
     folders.map(|folder| folder.join(CONFIG_FILE)).find(|path| path.is_file())
+}
+
+/// `/a/../b/x.ll` is not below `/a`. Only the file system knows where `..` leads after a link.
+fn without_parent_steps(path: &Path) -> Option<PathBuf> {
+    let Some(start) = path.ancestors().find(|start| start.ends_with("..")) else {
+        return Some(path.to_owned());
+    };
+    Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?))
 }
 
 fn deserialize<T: DeserializeOwned>(text: &str) -> Result<T, String> {
