@@ -39,7 +39,8 @@ pub fn rename(asm: Asm, offset: u32, name: &str) -> Result<Vec<Edit>, RenameErro
     }
     let name = format!("%{bare}");
     let new = Key::of(&name);
-    if new != old && asm.module.definition(new).is_some() {
+    // An id that is only used counts too: its uses would come to mean this one.
+    if new != old && asm.module.mentions(new).next().is_some() {
         return Err(RenameError::Taken(name));
     }
     Ok(occurrences(asm, offset).iter().map(|each| Edit::replace(each.span, &name)).collect())

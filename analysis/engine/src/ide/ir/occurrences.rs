@@ -3,7 +3,7 @@
 use spirv_lens_base::Span;
 use spirv_lens_llvm::{Definition, Item, ItemId, Local, Module, Name, Symbol, TokenKind, tokenize};
 
-use super::names::{Named, local_name, name_at, owner_of_local};
+use super::names::{Named, name_at, owner_of_local, symbol_at};
 use crate::check::Ir;
 use crate::ide::answers::Occurrence;
 
@@ -26,7 +26,10 @@ pub(super) fn symbol_occurrences(module: &Module, symbol: &Symbol) -> Vec<Occurr
             all.push(Occurrence { span: module.absolute(id, own.span), is_definition: true });
         }
         for used in item.references.iter().filter(|used| used.is_same_name(symbol)) {
-            all.push(Occurrence { span: module.absolute(id, used.span), is_definition: false });
+            // A bare `comdat` names one without spelling it.
+            let written = if used.span.is_empty() { item.implied_comdat() } else { None };
+            let span = module.absolute(id, written.unwrap_or(used.span));
+            all.push(Occurrence { span, is_definition: false });
         }
     }
     all.sort();
@@ -61,13 +64,20 @@ pub(super) fn written_locals(module: &Module, function: ItemId) -> Vec<(Name, Sp
         for token in tokenize(&item.text) {
             if token.kind == TokenKind::Local
                 && owner_of_local(module, id, token) == function
-                && let Some((name, span)) = local_name(item, token)
+                && !names_a_type(module, item, token.span)
             {
-                written.push((name, module.absolute(id, span)));
+                let name = Name::parse(&item.text[token.span][1..]);
+                written.push((name, module.absolute(id, token.span)));
             }
         }
     }
     written
+}
+
+/// In a statement that did not parse, the parser takes each `%name` for a type.
+fn names_a_type(module: &Module, item: &Item, span: Span) -> bool {
+    let Some(symbol) = symbol_at(item, span) else { return false };
+    item.errors.is_empty() || module.definition_of(symbol).is_some()
 }
 
 /// A quick test that spares most items from being read again.
