@@ -1,13 +1,14 @@
 //! `check --fix`: writes what the engine has fixed, and no byte besides.
 
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use spirv_lens_base::{Cancel, Rewrite};
 use spirv_lens_engine::Engine;
+use tempfile::NamedTempFile;
 
 use crate::report::progress::Progress;
 use crate::status::Status;
@@ -26,7 +27,7 @@ pub fn files(engine: &Arc<Engine>, files: &[PathBuf], cancel: &Cancel) -> anyhow
     for path in files {
         progress.working_on(&input::name(path));
         match file(engine, path, cancel) {
-            Ok(titles) => progress.suspend(|| report_fixes(path, &titles)),
+            Ok(outcome) => progress.suspend(|| report_fixes(path, &outcome)),
             Err(error) => {
                 progress.suspend(|| report::error(format_args!("{error:#}")));
                 status = Status::Incomplete;
@@ -37,12 +38,19 @@ pub fn files(engine: &Arc<Engine>, files: &[PathBuf], cancel: &Cancel) -> anyhow
     Ok(status)
 }
 
-/// Gives the titles of the fixes that were applied.
-fn file(engine: &Arc<Engine>, path: &Path, cancel: &Cancel) -> anyhow::Result<Vec<String>> {
+#[derive(Default)]
+struct Outcome {
+    /// The titles of the fixes.
+    applied: Vec<String>,
+    /// Why others were left out.
+    refusals: Vec<String>,
+}
+
+fn file(engine: &Arc<Engine>, path: &Path, cancel: &Cancel) -> anyhow::Result<Outcome> {
     // The check that follows reports a file that cannot be read.
-    let Ok(analysis) = input::analyze(engine, path) else { return Ok(Vec::new()) };
+    let Ok(analysis) = input::analyze(engine, path) else { return Ok(Outcome::default()) };
     let before = analysis.document().text().to_string();
-    let fixed = analysis.fixed(cancel)?;
+    let (fixed, refusals) = analysis.fixed_with_refusals(cancel)?;
     let after = fixed.analysis.document().text().to_string();
     let mut rewrites = vec![Rewrite { path: path.to_owned(), before, after }];
     rewrites.extend(fixed.configuration);
@@ -51,32 +59,57 @@ fn file(engine: &Arc<Engine>, path: &Path, cancel: &Cancel) -> anyhow::Result<Ve
             write(&rewrite).with_context(|| format!("cannot fix {}", rewrite.path.display()))?;
         }
     }
-    Ok(fixed.applied)
+    Ok(Outcome { applied: fixed.applied, refusals })
 }
 
-fn report_fixes(path: &Path, titles: &[String]) {
-    for title in titles {
+fn report_fixes(path: &Path, outcome: &Outcome) {
+    for title in &outcome.applied {
         report::fixed(format_args!("{}: {title}", path.display()));
+    }
+    for refusal in &outcome.refusals {
+        report::warning(format_args!("{}: {refusal}", path.display()));
     }
 }
 
-/// Replaces the file in one step, so that an interruption leaves the old one or the new one.
+/// Writes into the file itself, since a new one would not have its owner, attributes and hard
+/// links. Until that has succeeded, a copy has the old text.
 pub fn write(rewrite: &Rewrite) -> anyhow::Result<()> {
     let path = rewrite.path.canonicalize()?;
-    let on_disk = fs::read(&path)?;
-    let permissions = fs::metadata(&path)?.permissions();
+    let old = fs::read(&path)?;
     // The file has to be the text that was fixed, apart from a byte order mark, which it keeps.
-    let mark = match on_disk.strip_suffix(rewrite.before.as_bytes()) {
+    let mark = match old.strip_suffix(rewrite.before.as_bytes()) {
         Some(mark @ (b"" | BYTE_ORDER_MARK)) => mark,
         _ => bail!("it is not UTF-8, or it has changed meanwhile; save it as UTF-8 and try again"),
     };
-    ensure!(!permissions.readonly(), "it is read-only");
-    let folder = path.parent().context("it is in no folder")?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(mark)?;
-    file.write_all(rewrite.after.as_bytes())?;
-    file.as_file().set_permissions(permissions)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
+    ensure!(!fs::metadata(&path)?.permissions().readonly(), "it is read-only");
+
+    let mut file = File::options().write(true).open(&path)?;
+    let mut copy = back_up(&path, &old).context("cannot make a backup copy")?;
+    let Err(error) = overwrite(&mut file, &[mark, rewrite.after.as_bytes()].concat()) else {
+        return Ok(());
+    };
+    if overwrite(&mut file, &old).is_err() {
+        copy.disable_cleanup(true);
+        bail!("{error}; its old text is in {}", copy.path().display());
+    }
+    bail!("{error}; it is unchanged")
+}
+
+/// Beside the file, where the user finds it after a crash, unless that folder takes no new files.
+fn back_up(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix("spirv-lens-").suffix(".orig");
+    let folder = path.parent().unwrap_or(path);
+    let mut copy = builder.tempfile_in(folder).or_else(|_| builder.tempfile())?;
+    copy.write_all(contents)?;
+    copy.as_file().sync_all()?;
+    Ok(copy)
+}
+
+fn overwrite(file: &mut File, contents: &[u8]) -> io::Result<()> {
+    // This comes first, so that a limit on the size strikes before any byte has changed.
+    file.set_len(contents.len() as u64)?;
+    file.rewind()?;
+    file.write_all(contents)?;
+    file.sync_all()
 }

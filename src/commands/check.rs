@@ -66,12 +66,15 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let mut to_link = Vec::new();
     let mut files_read = 0;
     let work = |path: &Path, cancel: &Cancel| check(&engine, path, arguments.round_trip, cancel);
-    let print = |path: &Path, Checked { analysis, diagnostics }| {
+    let print = |path: &Path, Checked { analysis, mut diagnostics }| {
         let name = input::name(path);
         let language = analysis.document().language();
         if !languages_seen.contains(&language) {
             languages_seen.push(language);
             progress.suspend(|| report::missing_tools(&engine, language));
+        }
+        if arguments.fix && matches!(arguments.format, Format::Human) {
+            stop_recommending_fix(&mut diagnostics);
         }
         files_read += 1;
         progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
@@ -93,6 +96,13 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let has_failed = printer.errors > 0 || (arguments.deny_warnings && printer.warnings > 0);
     let found = if has_failed { Status::ErrorsFound } else { Status::Clean };
     Ok(fixing.max(checking).max(found))
+}
+
+/// What is left after `--fix` is what it does not do, so the help may not say that it does.
+fn stop_recommending_fix(diagnostics: &mut [Diagnostic]) {
+    for fix in diagnostics.iter_mut().flat_map(|diagnostic| &mut diagnostic.fixes) {
+        fix.keeps_meaning = false;
+    }
 }
 
 struct Checked {

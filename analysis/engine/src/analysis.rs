@@ -156,11 +156,18 @@ impl Analysis {
         self.file.curing_extension(diagnostic)
     }
 
-    /// Applies the fixes that keep the meaning.
+    /// Applies the fixes that keep the meaning, except those that would bring a new error.
     pub fn fixed(self, cancel: &Cancel) -> Result<Fixed, Error> {
-        let fixed = check::apply_fixes(self.file, cancel)?;
+        Ok(self.fixed_with_refusals(cancel)?.0)
+    }
+
+    /// The same, with a sentence for each fix that is left out.
+    #[doc(hidden)]
+    pub fn fixed_with_refusals(self, cancel: &Cancel) -> Result<(Fixed, Vec<String>), Error> {
+        let (fixed, refusals) = check::apply_fixes(self.file, cancel)?;
         let analysis = Self { file: fixed.file };
-        Ok(Fixed { analysis, applied: fixed.applied, configuration: fixed.configuration })
+        let fixed = Fixed { analysis, applied: fixed.applied, configuration: fixed.configuration };
+        Ok((fixed, refusals))
     }
 
     // What the backend makes of it.

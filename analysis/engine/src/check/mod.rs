@@ -14,6 +14,7 @@ mod incremental;
 mod ir;
 mod levels;
 mod merge;
+mod new_errors;
 mod part;
 mod report;
 mod revision;
