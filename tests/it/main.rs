@@ -3,6 +3,7 @@
 mod assembly;
 mod cli;
 mod deduced;
+mod edits;
 mod expected;
 mod explorer;
 mod fix;

@@ -63,7 +63,7 @@ const SCRAPS: &[&str] = &[
 ];
 
 /// The small files with this extension that random edits start from.
-fn texts(extension: &str) -> Vec<String> {
+pub fn texts(extension: &str) -> Vec<String> {
     let mut folders = vec![root().join("samples"), root().join("tests/cases")];
     folders.extend(std::env::var_os("SPIRV_LENS_FUZZ_FOLDER").map(PathBuf::from));
     let mut texts = Vec::new();
@@ -81,12 +81,12 @@ fn texts(extension: &str) -> Vec<String> {
     texts
 }
 
-fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
+pub fn pick<'a, T>(rng: &mut Rng, items: &'a [T]) -> &'a T {
     &items[rng.usize(..items.len())]
 }
 
 /// Runs the test for each seed, and then names the first seeds that failed.
-fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
+pub fn for_seeds(count: u64, test: impl Fn(&mut Rng)) {
     let fails = |seed: u64| {
         let outcome = catch_unwind(AssertUnwindSafe(|| test(&mut Rng::with_seed(seed))));
         outcome.is_err()
@@ -102,7 +102,7 @@ fn seeds(count: u64) -> Box<dyn Iterator<Item = u64>> {
 }
 
 /// A span of the text, and what replaces it.
-fn random_edit(rng: &mut Rng, text: &str) -> (Span, String) {
+pub fn random_edit(rng: &mut Rng, text: &str) -> (Span, String) {
     let mut place_after =
         |offset: usize, most: usize| text.floor_char_boundary(offset + rng.usize(..=most));
     let start = place_after(0, text.len());
@@ -141,7 +141,7 @@ fn word_around(text: &str, offset: usize) -> Range<usize> {
     start..end
 }
 
-fn fresh(language: Language, text: &str) -> Analysis {
+pub fn fresh(language: Language, text: &str) -> Analysis {
     let engine = Engine::new(Options { no_backend: true, ..Options::default() });
     engine.analyze(Arc::new(Document::new(None, language, text))).unwrap()
 }

@@ -2,7 +2,7 @@
 //! llc's output. What a rule says by itself is tested in `analysis/rules/tests`, with no tool.
 
 #[path = "../../analysis/rules/tests/support/examples.rs"]
-mod examples;
+pub mod examples;
 
 use serde_json::Value;
 use spirv_lens_engine::Page;
