@@ -7,6 +7,9 @@ use spirv_lens_engine::{Comparison, Document, Outcome, Side, Tool};
 
 use super::style::{self, DIM, ERROR, GOOD, HEADING, WARNING, padded};
 
+const SAME: &str = "The SPIR-V is the same, apart from ids, names, the order of declarations, \
+                    and unused types and constants.";
+
 pub fn print(file: &str, document: &Document, comparison: &Comparison) -> io::Result<()> {
     let mut out = super::stdout();
     let sides = &comparison.sides;
@@ -30,7 +33,7 @@ pub fn print(file: &str, document: &Document, comparison: &Comparison) -> io::Re
     }
     let outputs = sides.iter().filter(|side| side.has_output).count();
     if outputs > 1 && !comparison.code_differs() {
-        writeln!(out, "\nThe SPIR-V is the same, apart from ids and order.")?;
+        writeln!(out, "\n{SAME}")?;
     }
     out.flush()
 }
@@ -60,8 +63,8 @@ pub fn print_row(file: &str, comparison: &Comparison) -> io::Result<()> {
 
 pub fn print_summary(differing: usize, files: usize, backends: &[Tool]) -> io::Result<()> {
     let files = counted(files, "file");
-    let names: Vec<String> = backends.iter().map(ToString::to_string).collect();
-    writeln!(anstream::stdout(), "{differing} of {files} changed: {}.", names.join(" → "))
+    let names = Comparison::names_of(backends).join(" → ");
+    writeln!(anstream::stdout(), "{differing} of {files} changed: {}.", printable(&names))
 }
 
 /// In colour, and padded to `width`.

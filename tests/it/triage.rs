@@ -110,6 +110,82 @@ fn compare_shows_the_line_or_the_capability_that_changed() {
     assert!(wider[0]["capabilities"].as_array().unwrap().contains(&float64), "{wider}");
 }
 
+/// Each pair of its variables, parameters, blocks and callees is declared alike.
+const TWINS: &str = "\
+@left = internal addrspace(3) global i32 undef
+@right = internal addrspace(3) global i32 undef
+define internal spir_func i32 @up(i32 %x) { %y = add i32 %x, 1 ret i32 %y }
+define internal spir_func i32 @down(i32 %x) { %y = sub i32 %x, 1 ret i32 %y }
+define spir_kernel void @gap(i32 %hi, i32 %lo, i1 %c, ptr addrspace(1) %o) {
+  %d = sub i32 %hi, %lo
+  store i32 %d, ptr addrspace(3) @left
+  store i32 %lo, ptr addrspace(3) @right
+  br i1 %c, label %yes, label %no
+yes:
+  %u = call spir_func i32 @up(i32 %hi)
+  store i32 %u, ptr addrspace(1) %o
+  ret void
+no:
+  %v = load i32, ptr addrspace(3) @left
+  %w = call spir_func i32 @down(i32 %v)
+  store i32 %w, ptr addrspace(1) %o, align 4
+  ret void
+}
+";
+
+/// The lines of [`TWINS`] on which llc differs from one that first applies the sed script `edit`.
+fn lines_changed_by(edit: &str) -> Vec<u64> {
+    let folder = Folder::new();
+    let ran =
+        run(&["compare", "-", "--format", "json", "--backend", &folder.llc_after(edit)], TWINS);
+    let comparison = &ran.json()[0];
+    assert_eq!(comparison["backends"][1]["verdict"], "valid", "{edit}: {comparison}");
+    let lines = comparison["lines"].as_array().unwrap();
+    assert_eq!(ran.status, i32::from(!lines.is_empty()), "{edit}: {ran:?}");
+    lines.iter().map(|each| each["line"].as_u64().unwrap_or(0)).collect()
+}
+
+#[test]
+fn compare_tells_apart_ids_that_are_declared_alike() {
+    assert_eq!(lines_changed_by("s/sub i32 %hi, %lo/sub i32 %lo, %hi/"), [6]);
+    assert_eq!(lines_changed_by("/= load/s/@left/@right/"), [15]);
+    assert_eq!(lines_changed_by("/= call/s/@down/@up/"), [16]);
+    assert_eq!(lines_changed_by("s/%o, align 4/%o, align 2/"), [17]);
+    assert!(lines_changed_by("s/label %yes, label %no/label %no, label %yes/").contains(&9));
+}
+
+#[test]
+fn compare_notices_the_order_of_instructions() {
+    let lines = lines_changed_by("/store i32 %d/{h;d};/store i32 %lo/G");
+    assert!(lines == [7] || lines == [8], "{lines:?}");
+}
+
+#[test]
+fn compare_allows_any_renaming_and_any_order_of_declarations() {
+    for edit in [
+        "s/@left/@other/;s/%hi/%high/g;s/@up/@next/",
+        "s/@left/@was/;s/@right/@left/;s/@was/@right/",
+        "/^@left/{h;d};/^@right/G",
+        "/^define.*@up/{h;d};/^define.*@down/G",
+    ] {
+        assert!(lines_changed_by(edit).is_empty(), "{edit}");
+    }
+}
+
+#[test]
+fn compare_shows_the_paths_of_backends_with_one_version() {
+    let folder = Folder::new();
+    let patched = folder.llc_after("s/sub i32 %hi, %lo/sub i32 %lo, %hi/");
+    let printed = run(&["compare", "-", "--backend", &patched], TWINS).stdout;
+    let stock = llc(22).path.display().to_string();
+    assert!(printed.contains(&format!("({stock})")), "{printed}");
+    let swapped = printed.lines().find(|line| line.ends_with("%d = OpISub %i32 %lo %hi"));
+    assert!(swapped.is_some_and(|line| line.contains(&patched)), "{printed}");
+
+    let printed = run(&["compare", "-", "--backend", "llc-21"], TWINS).stdout;
+    assert!(!printed.contains(&stock), "{printed}");
+}
+
 #[test]
 fn compare_lists_the_files_of_a_folder_that_a_patch_changes() {
     let folder = Folder::new();

@@ -1,7 +1,9 @@
 //! What several backends make of one file.
 
+mod differences;
 mod model;
-mod outputs;
+mod output;
+mod renaming;
 
 use spirv_lens_backend::{self as backend, Tool, Verdict};
 use spirv_lens_base::{Cancel, Diagnostic, Severity};
@@ -18,20 +20,20 @@ pub(crate) fn compare(
 ) -> Result<Comparison, Error> {
     let mut sides = Vec::new();
     let mut diffs = Vec::new();
-    for tool in backends {
+    for (tool, name) in backends.iter().zip(Comparison::names_of(backends)) {
         let under_it = file.under(file.subject().engine.with_backend(tool.clone()));
-        let (side, diff) = side(&under_it, tool, cancel)?;
+        let (side, diff) = side(&under_it, name, cancel)?;
         sides.push(side);
         diffs.push(diff.filter(|diff| !diff.rows.is_empty()));
     }
     Ok(Comparison {
         sides,
-        features: outputs::differing_features(&diffs),
-        lines: outputs::differing_lines(&diffs),
+        features: differences::differing_features(&diffs),
+        lines: differences::differing_lines(&diffs),
     })
 }
 
-fn side(file: &File, tool: &Tool, cancel: &Cancel) -> Result<(Side, Option<Diff>), Error> {
+fn side(file: &File, name: String, cancel: &Cancel) -> Result<(Side, Option<Diff>), Error> {
     let part = file.first_part();
     let ir = part.ir()?;
     let verdict = match ir.verdict(cancel) {
@@ -39,7 +41,7 @@ fn side(file: &File, tool: &Tool, cancel: &Cancel) -> Result<(Side, Option<Diff>
         Err(
             Error::Backend(backend::Error::Options(refusal))
             | Error::PastLimit { cause: refusal, .. },
-        ) => return Ok((unsupported(tool, refusal), None)),
+        ) => return Ok((unsupported(name, refusal), None)),
         Err(error) => return Err(error),
     };
     let mut errors = diagnostics_of(check::reports(part, cancel, &mut |_| {})?);
@@ -49,7 +51,7 @@ fn side(file: &File, tool: &Tool, cancel: &Cancel) -> Result<(Side, Option<Diff>
     }
     let is_validated = ir.backend(cancel)?.validator.is_some();
     let side = Side {
-        backend: tool.to_string(),
+        backend: name,
         outcome: outcome(&verdict, &errors, is_validated),
         errors,
         refusal: None,
@@ -58,9 +60,9 @@ fn side(file: &File, tool: &Tool, cancel: &Cancel) -> Result<(Side, Option<Diff>
     Ok((side, Some(diff::of_module(ir, None, false, cancel)?)))
 }
 
-fn unsupported(tool: &Tool, refusal: String) -> Side {
+fn unsupported(name: String, refusal: String) -> Side {
     Side {
-        backend: tool.to_string(),
+        backend: name,
         outcome: Outcome::Unsupported,
         errors: Vec::new(),
         refusal: Some(refusal),

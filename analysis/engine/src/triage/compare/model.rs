@@ -1,8 +1,9 @@
 //! How the verdicts and the outputs of several backends differ.
 
+use spirv_lens_backend::Tool;
 use spirv_lens_base::{Diagnostic, Source, abbreviate};
 
-use crate::document::{Document, without_numbers};
+use crate::document::Document;
 
 const LONGEST_LINE: usize = 200;
 
@@ -60,6 +61,21 @@ impl Outcome {
 }
 
 impl Comparison {
+    /// What to call each backend: its version, and its path too if another has that version.
+    #[doc(hidden)]
+    pub fn names_of(backends: &[Tool]) -> Vec<String> {
+        let versions: Vec<String> = backends.iter().map(ToString::to_string).collect();
+        let mut names = Vec::new();
+        for (tool, version) in backends.iter().zip(&versions) {
+            if versions.iter().filter(|other| *other == version).count() > 1 {
+                names.push(format!("{version} ({})", tool.path.display()));
+            } else {
+                names.push(version.clone());
+            }
+        }
+        names
+    }
+
     pub fn verdicts_differ(&self) -> bool {
         self.sides.iter().any(|side| side.outcome != self.sides[0].outcome)
     }
@@ -87,18 +103,15 @@ impl Comparison {
 
     /// Only the first row of a backend has its name.
     fn rows(&self, difference: &LineDifference) -> Vec<(String, String)> {
-        let mut keys: Vec<Vec<String>> = Vec::new();
-        for texts in &difference.instructions {
-            keys.push(texts.iter().map(|text| without_numbers(text)).collect());
-        }
+        let instructions = &difference.instructions;
         let mut rows = Vec::new();
         let mut shown = Vec::new();
-        for (side, texts) in difference.instructions.iter().enumerate() {
-            if !self.sides[side].has_output || shown.contains(&&keys[side]) {
+        for (side, texts) in instructions.iter().enumerate() {
+            if !self.sides[side].has_output || shown.contains(&texts) {
                 continue;
             }
-            shown.push(&keys[side]);
-            let mut label = self.names(|other| keys[other] == keys[side]);
+            shown.push(texts);
+            let mut label = self.names(|other| instructions[other] == *texts);
             if texts.is_empty() {
                 rows.push((label, "(nothing more)".to_owned()));
                 continue;
@@ -106,6 +119,10 @@ impl Comparison {
             for text in texts {
                 rows.push((std::mem::take(&mut label), text.clone()));
             }
+        }
+        if shown.len() == 1 {
+            let note = "(at different places, or with different ids of the same name)";
+            rows.push((String::new(), note.to_owned()));
         }
         rows
     }
