@@ -43,7 +43,7 @@ fn print_step(out: &mut impl Write, step: &Step, lines: &[&StepLine]) -> io::Res
     }
     if let Some(failure) = &step.failure {
         writeln!(out, "  {ERROR}fails here:{ERROR:#} {}", printable(failure))?;
-    } else if lines.is_empty() {
+    } else if lines.is_empty() && !step.lines.is_empty() {
         writeln!(out, "  Nothing here is known to be for the line.")?;
     } else if step.is_diff() {
         print_changes(out, lines)?;

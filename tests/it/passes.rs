@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{LLVM_VERSIONS, clang, llc, run};
+use crate::support::{Folder, LLVM_VERSIONS, clang, llc, run};
 
 fn steps(arguments: &[&str]) -> Vec<Value> {
     let ran = run(&[&["passes", "--format", "json"], arguments].concat(), "");
@@ -62,6 +62,68 @@ fn the_pass_that_fails_is_marked_after_those_before_it() {
     assert_eq!(ran.status, 1, "{ran:?}");
     assert!(ran.stdout.contains("llvm.spv.ptrcast"), "{ran:?}");
     assert!(ran.stdout.contains("fails here"), "{ran:?}");
+}
+
+/// The name, the title and the failure of the last step.
+fn ending(arguments: &[&str]) -> [String; 3] {
+    let last = steps(arguments).pop().unwrap();
+    ["name", "title", "failure"].map(|field| last[field].as_str().unwrap_or_default().to_owned())
+}
+
+#[test]
+fn a_pass_that_prints_no_dump_is_named_when_it_fails() {
+    for tool in LLVM_VERSIONS.map(llc).into_iter().chain([clang(23)]) {
+        let backend = tool.path.to_str().unwrap();
+        let [name, _, failure] =
+            ending(&["tests/cases/capability-atomic-fadd.ll", "--backend", backend]);
+        assert_eq!(name, "spirv-module-analysis", "{tool}");
+        assert!(failure.ends_with("SPV_EXT_shader_atomic_float_add"), "{tool}: {failure}");
+    }
+}
+
+#[test]
+fn the_failure_is_the_verifiers_complaint_and_no_dump() {
+    let [name, _, failure] = ending(&["tests/cases/type-aggregate-phi.ll"]);
+    assert_eq!(name, "verify");
+    assert!(failure.ends_with(": PHI node operands are not the same type as the result!"));
+}
+
+#[test]
+fn each_function_is_shown_with_its_own_failure() {
+    let folder = Folder::new();
+    let module = "\
+define spir_kernel void @outer(ptr addrspace(1) %p) {
+  %old = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic
+  call spir_func void @inner(ptr addrspace(2) null, ptr null)
+  ret void
+}
+define spir_func void @inner(ptr addrspace(2) %c, ptr %out) {
+  %g = addrspacecast ptr addrspace(2) %c to ptr addrspace(4)
+  store ptr addrspace(4) %g, ptr %out
+  ret void
+}
+";
+    let file = folder.file("two.ll", module);
+    for (function, pass) in [("outer", "spirv-module-analysis"), ("inner", "instruction-select")] {
+        let [name, ..] = ending(&[&file, "--function", function]);
+        assert_eq!(name, pass, "{function}");
+    }
+}
+
+#[test]
+fn no_pass_is_blamed_for_a_failure_outside_the_passes() {
+    let folder = Folder::new();
+    let real = llc(22).path.display().to_string();
+    let after_all_passes = format!(
+        r#"[ "$1" = --version ] && exec '{real}' --version
+           '{real}' "$@"
+           echo 'LLVM ERROR: cannot write the module' >&2
+           exit 1"#
+    );
+    let backend = folder.script("llc", &after_all_passes);
+    let [name, title, failure] = ending(&["samples/saxpy.ll", "--backend", &backend]);
+    assert_eq!([name, title], ["", "Unknown pass"]);
+    assert!(failure.ends_with(": cannot write the module"), "{failure}");
 }
 
 #[test]

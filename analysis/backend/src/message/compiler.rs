@@ -81,7 +81,7 @@ pub(crate) fn may_name_a_place(program: Program, run: &Finished) -> bool {
 }
 
 /// `None` if the tool has not reported an error on purpose.
-fn read_error(program: Program, stderr: &str) -> Option<ToolMessage> {
+pub(super) fn read_error(program: Program, stderr: &str) -> Option<ToolMessage> {
     if let Some(found) = SYNTAX.captures(stderr) {
         let line = found[1].parse().unwrap_or(1);
         let column = found[2].parse().unwrap_or(1);

@@ -5,6 +5,7 @@
 
 mod compiler;
 mod crash;
+mod executions;
 mod ids;
 mod outline;
 mod restated;
@@ -14,8 +15,9 @@ mod tool_message;
 mod topic;
 
 pub(crate) use self::compiler::{may_name_a_place, read_compiler, refused_option};
+pub(crate) use self::executions::{TRACE_PASSES, failing_pass, is_pass_manager};
 pub(crate) use self::ids::Spelling;
 pub(crate) use self::outline::Outline;
 pub(crate) use self::spirv_tools::{read_assembler, read_linker, read_validator};
-pub(crate) use self::tool_message::{Kind, Refusal, ToolMessage, ValidatorClues, clause};
+pub(crate) use self::tool_message::{Kind, Refusal, Stage, ToolMessage, ValidatorClues, clause};
 pub(crate) use self::topic::Topic;

@@ -33,6 +33,12 @@ pub struct Stop {
     pub message: String,
 }
 
+impl Stop {
+    /// The title if the backend does not say which pass fails.
+    #[doc(hidden)]
+    pub const UNKNOWN_PASS: &str = "Unknown pass";
+}
+
 impl Dump {
     /// The value or the register that a line of a dump defines, without its `%`: `sum` for
     /// `%sum = add …`, and `9` for the machine IR `%9:iid(s32) = G_ADD …`. An unnamed value of IR

@@ -2,15 +2,16 @@
 
 mod dump;
 mod read;
+mod stop;
 
 use spirv_lens_llvm::{ItemId, Module};
 
 pub use self::dump::{Dump, Dumps, Stop};
-use self::read::{Reader, Section, sections};
+use self::read::Reader;
+use self::stop::Failure;
 use crate::backend::Backend;
 use crate::compiler::BINARY;
 use crate::error::Error;
-use crate::message::{self, ToolMessage};
 use crate::rewrite::Tagged;
 use crate::surroundings::surroundings;
 
@@ -26,22 +27,31 @@ impl Backend {
             )));
         }
         let slice = surroundings(module, function);
-        let in_slice = self.dumps_in(module, function, &slice)?;
-        if in_slice.stop.is_none() || slice.len() == 1 {
-            return Ok(in_slice);
+        let failure = self.failure_of(module, &slice)?;
+        let is_own = failure.as_ref().is_none_or(|failure| failure.is_in(module, function));
+        if is_own || slice.len() == 1 {
+            return self.dumps_in(module, function, &slice, failure);
         }
+
         // It may be another function of the slice that fails.
-        let alone = self.dumps_in(module, function, &[function])?;
-        let gets_further = alone.stop.is_none() || alone.dumps.len() > in_slice.dumps.len();
-        Ok(if gets_further { alone } else { in_slice })
+        let failure_alone = self.failure_of(module, &[function])?;
+        self.dumps_in(module, function, &[function], failure_alone)
     }
 
+    /// `failure` is how the slice fails when it is compiled as it is.
     fn dumps_in(
         &self,
         module: &Module,
         function: ItemId,
         slice: &[ItemId],
+        failure: Option<Failure>,
     ) -> Result<Dumps, Error> {
+        if let Some(failure) = &failure
+            && failure.limit().is_some()
+        {
+            // A tool that we have stopped leaves no dumps.
+            return Ok(Dumps { dumps: Vec::new(), stop: Some(failure.stop(&self.compiler, "")) });
+        }
         let tagged = Tagged::for_dumps(module, slice);
         let filter = filter_flag(module, function);
         let reader = Reader { tagged: &tagged, function, is_filtered: filter.is_some() };
@@ -55,19 +65,27 @@ impl Backend {
         };
 
         let run = run_printing(&[BEFORE_FIRST_PASS, "-print-after-all"])?;
+        let printed = match &failure {
+            Some(failure) => failure.cut_off(&run.stderr),
+            None => &run.stderr,
+        };
         let mut dumps: Vec<Dump> = Vec::new();
-        for dump in reader.dumps(&run.stderr) {
+        for dump in reader.dumps(printed) {
             match dumps.last_mut() {
                 Some(last) if has_same_text(last, &dump) => add_sources(last, &dump),
                 _ => dumps.push(dump),
             }
         }
-        if run.has_succeeded() {
-            return Ok(Dumps { dumps, stop: None });
-        }
+        let Some(failure) = failure else {
+            if run.has_succeeded() {
+                return Ok(Dumps { dumps, stop: None });
+            }
+            return Err(Error::Options(format!(
+                "{} compiles the function, but not while it prints the passes ({})",
+                self.compiler, run.ending
+            )));
+        };
 
-        // Only a crash names its pass. For other failures it is the last one that was about to run.
-        let failure = message::read_compiler(self.compiler.program, &run);
         let before_each = run_printing(&["-print-before-all"])?;
         if let Some(last) = dumps.last_mut() {
             for dump in reader.dumps(&before_each.stderr) {
@@ -76,22 +94,7 @@ impl Backend {
                 }
             }
         }
-        let stop = self.stop(failure, sections(&before_each.stderr).last());
-        Ok(Dumps { dumps, stop: Some(stop) })
-    }
-
-    fn stop(&self, failure: ToolMessage, last_begun: Option<Section>) -> Stop {
-        let message = self.compiler.quote(&failure.text);
-        if let Some(last) = last_begun
-            && (failure.pass.is_none() || failure.pass.as_deref() == Some(last.title))
-        {
-            return Stop {
-                pass: last.pass.to_owned(),
-                title: Some(last.title.to_owned()),
-                message,
-            };
-        }
-        Stop { pass: String::new(), title: failure.pass, message }
+        Ok(Dumps { dumps, stop: Some(failure.stop(&self.compiler, &before_each.stderr)) })
     }
 }
 

@@ -90,6 +90,10 @@ fn output_step(
         lines.push(Line { text: diff.rows[row].readable.clone(), line: diff.rows[row].line });
     }
     let mut step = Step::after(previous, "output", "SPIR-V", Form::Spirv, lines);
-    step.explanation = pass_sentence("spirv-module-analysis");
+    step.explanation = if diff.rows.is_empty() {
+        Some("There is none. The function compiles alone, but not with its callers and callees.")
+    } else {
+        pass_sentence("spirv-module-analysis")
+    };
     Ok(step)
 }

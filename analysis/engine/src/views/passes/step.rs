@@ -86,11 +86,15 @@ impl Step {
         for line in previous.into_iter().flat_map(Self::result) {
             lines.push(StepLine { change: LineChange::Kept, ..line.clone() });
         }
-        let unnamed = if previous.is_some() { "The next pass" } else { "Reading the module" };
+        let explanation = if stop.title.as_deref() == Some(Stop::UNKNOWN_PASS) {
+            Some("The backend does not say which pass fails, or fails outside its passes.")
+        } else {
+            pass_sentence(&stop.pass)
+        };
         Self {
-            explanation: pass_sentence(&stop.pass),
+            explanation,
             name: stop.pass,
-            title: stop.title.unwrap_or_else(|| unnamed.to_owned()),
+            title: stop.title.unwrap_or_else(|| "Reading the module".to_owned()),
             form: previous.map_or(Form::Ir, |previous| previous.form),
             lines,
             intrinsics: Vec::new(),
