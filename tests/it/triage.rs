@@ -173,6 +173,13 @@ fn compare_allows_any_renaming_and_any_order_of_declarations() {
 }
 
 #[test]
+fn compare_does_not_take_the_translators_wrapper_for_the_kernel() {
+    let printed = run(&["compare", "-", "--backend", "llvm-spirv"], SAXPY).stdout;
+    assert!(printed.contains("OpFunctionCall %void %saxpy"), "{printed}");
+    assert!(!printed.contains("OpFMul"), "{printed}");
+}
+
+#[test]
 fn compare_shows_the_paths_of_backends_with_one_version() {
     let folder = Folder::new();
     let patched = folder.llc_after("s/sub i32 %hi, %lo/sub i32 %lo, %hi/");

@@ -51,7 +51,8 @@ struct Traits<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Function<'a> {
-    OnLine(u32),
+    /// The translator writes a kernel as two functions, the second of which calls the first.
+    OnLine { line: u32, nth: usize },
     /// The backend has written it, and this is its name.
     Generated(Option<&'a str>),
 }
@@ -66,15 +67,7 @@ enum Role {
 }
 
 fn traits<'a>(output: &Output<'a>) -> Vec<Traits<'a>> {
-    let function_at = |index: usize| {
-        let start = output.functions[index][0];
-        match start.row.line {
-            Some(line) => Function::OnLine(line),
-            None => {
-                Function::Generated(start.instruction.result.and_then(|id| output.binary.name(id)))
-            }
-        }
-    };
+    let functions = functions(output);
     let mut traits = Vec::new();
     for &id in &output.ids {
         let definition = &output.definitions[&id];
@@ -92,11 +85,28 @@ fn traits<'a>(output: &Output<'a>) -> Vec<Traits<'a>> {
             decorations: definition.decorations,
             name: output.binary.name(id),
             line: definition.entry.row.line,
-            function: definition.function.map(function_at),
+            function: definition.function.map(|index| functions[index]),
             role,
         });
     }
     traits
+}
+
+fn functions<'a>(output: &Output<'a>) -> Vec<Function<'a>> {
+    let mut functions = Vec::new();
+    let mut counts: FxHashMap<u32, usize> = FxHashMap::default();
+    for body in &output.functions {
+        let start = body[0];
+        if let Some(line) = start.row.line {
+            let count = counts.entry(line).or_default();
+            *count += 1;
+            functions.push(Function::OnLine { line, nth: *count });
+        } else {
+            let name = start.instruction.result.and_then(|id| output.binary.name(id));
+            functions.push(Function::Generated(name));
+        }
+    }
+    functions
 }
 
 /// The ids of each output that have no partner yet, and the pairs so far.
