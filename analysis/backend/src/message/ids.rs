@@ -1,5 +1,6 @@
 //! The ids that a message of spirv-val mentions.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use regex::Captures;
@@ -15,6 +16,8 @@ patterns! {
         r"|<id> '?([0-9]+)\b'?",
         r"|function \((?<function>[0-9]+)\)",
     );
+    /// What the user has chosen: `'16[%sum]'`, `%sum` in an instruction, and a string.
+    NAME = r#"'[0-9]+\[[^\]]*\]'|%[-a-zA-Z0-9_.]+|"[^"]*"|(?<lead>[Ee]ntry [Pp]oint )'[^']*'"#;
 }
 
 /// An id in the text of a message.
@@ -41,6 +44,11 @@ pub(crate) enum Spelling {
 
 pub(super) fn read(text: &str) -> Vec<IdMention> {
     ID.captures_iter(text).filter_map(|found| read_mention(&found)).collect()
+}
+
+/// Only the tool's own words. An id that is called `%extension` says nothing about the fault.
+pub(super) fn without_names(text: &str) -> Cow<'_, str> {
+    NAME.replace_all(text, "${lead}_")
 }
 
 fn read_mention(found: &Captures) -> Option<IdMention> {

@@ -1,6 +1,6 @@
 //! A message of spirv-val about assembly, in the names that the user has written.
 
-use super::ids::IdMention;
+use super::ids::{IdMention, without_names};
 use super::tool_message::{ToolMessage, clause};
 use super::topic::Topic;
 use crate::patterns::patterns;
@@ -27,7 +27,7 @@ impl ToolMessage {
             Some(found) => format!("{} [{}]", &clause[found[0].len()..], &found[1]),
             None => clause.clone(),
         };
-        let topic = Topic::of_words(&headline);
+        let topic = Topic::of_words(&without_names(&self.text));
         Restated { clause, headline, topic }
     }
 }
