@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::Context;
 use clap::Args;
 use spirv_lens_base::{Environment, Extensions, OptLevel, TargetChoice, Triple};
-use spirv_lens_engine::{Engine, Extras, Limits, Options, Program};
+use spirv_lens_engine::{Engine, Extras, Limits, Options, Program, check_temporary_folder};
 
 #[derive(Args)]
 #[command(
@@ -118,14 +119,21 @@ impl EngineOptions {
             .with_extras(Extras { validator_flags: self.target.validator_flag.clone() })
     }
 
-    /// Fails if the user named a tool that will not do.
+    /// Fails if no tool can be run, or if the user named one that will not do.
     pub fn engine(&self) -> anyhow::Result<Arc<Engine>> {
+        if !self.no_backend {
+            ensure_tools_can_run()?;
+        }
         let engine = self.engine_with(self.options()?);
         match engine.unusable() {
             Some(error) => Err(error.into()),
             None => Ok(engine),
         }
     }
+}
+
+pub fn ensure_tools_can_run() -> anyhow::Result<()> {
+    check_temporary_folder().context("cannot run any tool")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

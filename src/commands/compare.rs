@@ -9,7 +9,7 @@ use spirv_lens_base::Cancel;
 use spirv_lens_engine::{Comparison, Document, Engine, Error, Language, Program, Tool, json};
 
 use super::Format;
-use crate::options::EngineOptions;
+use crate::options::{EngineOptions, ensure_tools_can_run};
 use crate::report::progress::Progress;
 use crate::status::Status;
 use crate::{batch, input, report};
@@ -63,6 +63,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
 /// The backends that `names` ask for: with one name the usual backend too, and with none all.
 fn backends(engine: &Arc<Engine>, names: &[PathBuf]) -> anyhow::Result<Vec<Tool>> {
     ensure!(!engine.options().no_backend, Error::BackendOff);
+    ensure_tools_can_run()?;
     let mut tools = Vec::new();
     for name in names {
         tools.push(Program::find_backend(name)?);

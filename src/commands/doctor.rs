@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use spirv_lens_base::printable;
 use spirv_lens_engine::{Program, Tool};
 
-use crate::options::ToolPaths;
+use crate::options::{ToolPaths, ensure_tools_can_run};
 use crate::report;
 use crate::report::style::{DIM, ERROR, GOOD, HEADING};
 use crate::status::Status;
@@ -17,6 +17,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    ensure_tools_can_run()?;
     let mut out = report::stdout();
     let mut status = Status::Clean;
     writeln!(out, "{HEADING}spirv-lens{HEADING:#} {}", env!("CARGO_PKG_VERSION"))?;

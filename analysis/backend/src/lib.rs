@@ -8,7 +8,8 @@
 //!
 //! - `process`, `tools`, `cache` and `runner` find a tool and run it within limits.
 //! - `message` and `mir` read what a tool prints.
-//! - `compiler` and `compile` put a text through the compiler and spirv-val.
+//! - `compiler` and `compile` put a text through the compiler and spirv-val. `library` says when
+//!   the target's environment does not apply.
 //! - `rewrite` makes other modules out of the user's, such as one without a certain instruction.
 //! - The rest are the features: `locate`, `validate`, `map`, `deduced`, `passes`, `preview`,
 //!   `reduce` and `downstream`.
@@ -50,6 +51,8 @@ pub use fault::Fault;
 pub use map::{Link, Origin, Site, SourceMap};
 pub use passes::{Dump, Dumps, Stop};
 pub use process::Limits;
+#[doc(hidden)]
+pub use process::check_temporary_folder;
 pub use reduce::{Candidate, reduce};
 pub use rewrite::Derived;
 pub use runner::Runner;

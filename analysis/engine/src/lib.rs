@@ -42,6 +42,8 @@ pub use ide::{
 #[doc(hidden)]
 pub use project::Extras;
 pub use project::{CONFIG_FILE, Engine, Options};
+#[doc(hidden)]
+pub use spirv_lens_backend::check_temporary_folder;
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
 pub use spirv_lens_rules::{PAGES, Page};
 pub use triage::{Comparison, LineDifference, Outcome, Reduction, Side};

@@ -70,10 +70,8 @@ fn run_command(
     limits: Limits,
     cancel: &Cancel,
 ) -> io::Result<Finished> {
-    let mut stdin = tempfile::tempfile()?;
-    stdin.write_all(input)?;
-    stdin.rewind()?;
-    let output = Output { stdout: tempfile::tempfile()?, stderr: tempfile::tempfile()? };
+    let stdin = temporary_file(input)?;
+    let output = Output { stdout: temporary_file(b"")?, stderr: temporary_file(b"")? };
     command.stdin(stdin).stdout(output.stdout.try_clone()?).stderr(output.stderr.try_clone()?);
 
     let mut running = platform::spawn(&mut command, limits)?;
@@ -87,6 +85,36 @@ fn run_command(
     let stdout = read(output.stdout, limits.output)?;
     let stderr = String::from_utf8_lossy(&read(output.stderr, limits.output)?).into_owned();
     Ok(Finished { ending, stdout, stderr })
+}
+
+/// Fails if no tool can be run, because there is no place for its streams.
+#[doc(hidden)]
+pub fn check_temporary_folder() -> io::Result<()> {
+    // With a byte in it, to notice a full disk too.
+    temporary_file(b" ").map(drop)
+}
+
+/// An error names the folder. A bare "No such file or directory" would seem to be about the tool.
+fn temporary_file(contents: &[u8]) -> io::Result<File> {
+    let create = || {
+        let mut file = tempfile::tempfile()?;
+        file.write_all(contents)?;
+        file.rewind()?;
+        Ok(file)
+    };
+    create().map_err(|error: io::Error| {
+        let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
+        // The error's own text has the random name of the file in it.
+        let reason = match error.kind() {
+            io::ErrorKind::NotFound => "it does not exist".to_owned(),
+            kind => kind.to_string(),
+        };
+        io::Error::other(format!(
+            "no temporary file can be written in `{}` ({reason}); set {variable} to a writable \
+             folder",
+            std::env::temp_dir().display()
+        ))
+    })
 }
 
 /// The files that a child writes to.

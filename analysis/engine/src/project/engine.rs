@@ -6,7 +6,9 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use spirv_lens_backend::{Cache, Program, Runner, Tool, ToolError};
+use spirv_lens_backend::{
+    self as backend, Cache, Program, Runner, Tool, ToolError, check_temporary_folder,
+};
 use spirv_lens_base::{Cancel, MAX_FILE_BYTES};
 
 use super::options::{Extras, Options};
@@ -75,12 +77,13 @@ impl Engine {
 
     /// Looks for the tool the first time it is asked.
     pub fn tool(&self, program: Program) -> Result<&Tool, Error> {
-        self.find_once(&self.tools[program as usize], || program.find(self.options.chosen(program)))
+        let find = || program.find(self.options.chosen(program));
+        self.find_once(&self.tools[program as usize], program, find)
     }
 
     /// The backend that is asked for, else llc, else clang.
     pub fn compiler(&self) -> Result<&Tool, Error> {
-        self.find_once(&self.compiler, || self.find_compiler())
+        self.find_once(&self.compiler, Program::Llc, || self.find_compiler())
     }
 
     fn find_compiler(&self) -> Result<Tool, ToolError> {
@@ -101,10 +104,17 @@ impl Engine {
     fn find_once<'a>(
         &self,
         slot: &'a ToolSlot,
+        program: Program,
         find: impl FnOnce() -> Result<Tool, ToolError>,
     ) -> Result<&'a Tool, Error> {
         if self.options.no_backend {
             return Err(Error::BackendOff);
+        }
+        // Without a temporary folder each candidate fails, and the tool would seem to be missing.
+        if slot.get().is_none()
+            && let Err(error) = check_temporary_folder()
+        {
+            return Err(backend::Error::Start { program: program.name().into(), error }.into());
         }
         match slot.get_or_init(find) {
             Ok(tool) => Ok(tool),
