@@ -1,6 +1,7 @@
 //! Tests against the built binary and the real tools. One test program, so that it is linked once.
 
 mod assembly;
+mod blame;
 mod cli;
 mod deduced;
 mod edits;

@@ -24,8 +24,8 @@ const ENTRY_OVERHEAD: usize = 200;
 #[derive(Clone, Default)]
 pub struct Cache {
     store: Arc<Mutex<Store>>,
-    /// It is part of each key. See [`Cache::for_probes`].
-    is_for_probes: bool,
+    /// It is part of each key. See [`Cache::for_repeat`].
+    repeat: u32,
 }
 
 /// The two keys that a run may be stored under.
@@ -38,10 +38,10 @@ struct Keys {
 }
 
 impl Cache {
-    /// The same store, with entries of its own. A probe asks whether a failure happens again, so
-    /// it must not be answered by the very run that failed first.
-    pub(crate) fn for_probes(&self) -> Self {
-        Self { is_for_probes: true, ..self.clone() }
+    /// The same store, with entries of its own for each `repeat`, counted from 1. A probe asks
+    /// whether a failure happens again, so it must not be answered by an earlier run of that input.
+    pub(crate) fn for_repeat(&self, repeat: u32) -> Self {
+        Self { repeat, ..self.clone() }
     }
 
     /// The remembered result, or else that of `run`.
@@ -75,7 +75,7 @@ impl Cache {
 
     fn keys(&self, tool: &Tool, arguments: &[&str], input: &[u8], limits: Limits) -> Keys {
         let mut exact = DefaultHasher::new();
-        (&tool.path, tool.stamp(), arguments, limits.memory, self.is_for_probes).hash(&mut exact);
+        (&tool.path, tool.stamp(), arguments, limits.memory, self.repeat).hash(&mut exact);
         let mut code = exact.clone();
         exact.write(input);
         match without_comments(tool.program, input) {

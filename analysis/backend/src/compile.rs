@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
+use spirv_lens_base::Target;
 use spirv_lens_llvm::Module;
 use spirv_lens_spirv::Binary;
 
 use crate::backend::Backend;
 use crate::compiler::BINARY;
 use crate::error::Error;
+use crate::library::library_environment;
 use crate::message::{self, Kind, ToolMessage};
 use crate::parallel;
 use crate::process::Finished;
@@ -32,8 +34,8 @@ impl Backend {
             return Ok(Outcome { output: None, failure: Some(failure) });
         }
         let bytes = &built.stdout;
-        let (decoded, validated) =
-            parallel::both(|| Binary::decode(bytes), || self.validate(bytes));
+        let (decoded, mut validated) =
+            parallel::both(|| Binary::decode(bytes), || self.validate(bytes, &self.target));
         let output = match decoded {
             Ok(output) => output,
             Err(error) => {
@@ -42,6 +44,9 @@ impl Backend {
                 return Ok(Outcome { output: None, failure: Some(failure) });
             }
         };
+        if let Some(environment) = library_environment(&self.target, &output) {
+            validated = self.validate(bytes, &Target { environment, ..self.target.clone() });
+        }
         let failure = match validated? {
             Some(run) if !run.has_succeeded() => Some(message::read_validator(&run, Some(&output))),
             _ => None,
@@ -61,8 +66,8 @@ impl Backend {
     }
 
     /// `None` if there is no validator.
-    fn validate(&self, binary: &[u8]) -> Result<Option<Arc<Finished>>, Error> {
+    fn validate(&self, binary: &[u8], target: &Target) -> Result<Option<Arc<Finished>>, Error> {
         let Some(validator) = &self.validator else { return Ok(None) };
-        Ok(Some(self.runner.validate(validator, binary, &self.target)?))
+        Ok(Some(self.runner.validate(validator, binary, target)?))
     }
 }

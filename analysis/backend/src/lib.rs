@@ -22,6 +22,7 @@ mod deduced;
 mod downstream;
 mod error;
 mod fault;
+mod library;
 mod locate;
 mod map;
 mod message;

@@ -34,7 +34,7 @@ impl Backend {
     pub fn preview_faults(&self, module: &Module, function: ItemId) -> Result<Vec<Fault>, Error> {
         let kept = surroundings(module, function);
         let sliced = Derived::original(module).then(slice(module, &kept));
-        let mut faults = self.check_derived(&sliced, |_| {})?.faults;
+        let mut faults = self.check_derived(module, &sliced, |_| {})?.faults;
         let function_span = module.absolute(function, module[function].span);
         faults.retain(|fault| function_span.covers(fault.diagnostic.span) && !fault.is_tolerated());
         Ok(faults)

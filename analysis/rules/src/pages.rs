@@ -41,6 +41,7 @@ pub static PAGES: &[Page] = pages![
     "backend/crash",
     "backend/error",
     "backend/invalid-output",
+    "backend/library",
     "backend/link",
     "backend/missing-extension",
     "backend/old-validator",

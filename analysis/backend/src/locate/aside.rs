@@ -1,12 +1,13 @@
 //! Takes a located fault, and all that depends on it, out of the module.
 
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{ItemId, ItemKind};
+use spirv_lens_llvm::{ItemId, ItemKind, Module};
 
 use super::contents::types_in;
 use super::culprit::Culprit;
 use crate::rewrite::{
-    Derived, Part, Rewritten, Step, Without, list_elements, whole_initializer, with_dependents,
+    Derived, Part, Rewritten, Step, Without, debug_records, list_elements, whole_initializer,
+    with_dependents,
 };
 
 /// `current` without the culprit, or `None` if that is nothing that can be left out. With
@@ -18,6 +19,10 @@ pub(super) fn set_aside(
 ) -> Option<Rewritten> {
     let module = &current.module;
     let Step { item, part } = same_step(&culprit.within, culprit.step?, current)?;
+    if let Part::DebugRecord(_) = part {
+        // What is wrong is in the debug info that it names, which the others share.
+        return Some(Without::new(module, all_debug_records(module)).write());
+    }
     let parts = match (&module[item].kind, part) {
         (_, Part::Instruction(_)) if whole_body => vec![Part::Body],
         // Every use of the type would fail in the same way.
@@ -40,6 +45,15 @@ pub(super) fn set_aside(
     };
     let steps = parts.into_iter().map(|part| Step { item, part }).collect();
     Some(Without::new(module, with_dependents(module, steps)).write())
+}
+
+fn all_debug_records(module: &Module) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for (item, function) in module.definitions() {
+        let parts = (0..debug_records(function).len()).map(Part::DebugRecord);
+        steps.extend(parts.map(|part| Step { item, part }));
+    }
+    steps
 }
 
 /// Finds a `step` of `scope` again in `current`. `scope` is a part of `current` in which each item

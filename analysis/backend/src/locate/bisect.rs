@@ -4,18 +4,23 @@ use rustc_hash::FxHashSet;
 use spirv_lens_llvm::{ItemId, Module};
 
 use super::culprit::Culprit;
+use super::limit::is_costly_by_itself;
 use super::refine::refine;
 use super::steps::{Steps, callees_first};
 use crate::backend::Backend;
 use crate::error::Error;
 use crate::message::{Kind, ToolMessage};
 use crate::parallel;
-use crate::probe::Probe;
+use crate::probe::{Probe, Recurrence};
 use crate::rewrite::{Derived, Part, Rewritten, Step, Without};
+use crate::runner::without_byte_order_mark;
 use crate::surroundings::instruction_count;
 
 /// In a module with more instructions, it pays to look for the function first.
 const SMALL_MODULE: usize = 1000;
+/// A crash that reads stray memory depends on where the system has put things, which differs from
+/// run to run. One that strikes in every second run goes unnoticed in 1 of 256 searches.
+const RUNS_OF_A_CRASH: u32 = 9;
 
 /// Looks for the first step from which on the module fails in this way.
 pub(super) fn bisect(
@@ -30,9 +35,56 @@ pub(super) fn bisect(
         probe = probe.ignoring_stacks();
         failing = narrow(&probe, &current.module)?;
     }
+    let recurrence = recurrence(&probe, &current.module, failing.as_ref())?;
+    if recurrence == Recurrence::Always {
+        return search(probe, current, failing);
+    }
+
+    let probe = probe.persistent();
+    let failing = narrow(&probe, &current.module)?;
+    let mut culprit = search(probe, current, failing)?;
+    culprit.is_intermittent = recurrence == Recurrence::Sometimes;
+    culprit.doubt = Some("the outcome differs from run to run on the same input");
+    Ok(culprit)
+}
+
+/// Whether a run of the tools can be trusted to repeat. It is tried on the `failing` part of the
+/// module, which is cheaper, and on the whole only if that part is erratic or missing.
+fn recurrence(
+    probe: &Probe,
+    whole: &Module,
+    failing: Option<&Rewritten>,
+) -> Result<Recurrence, Error> {
+    let runs = match probe.failure.kind {
+        Kind::Crash => RUNS_OF_A_CRASH,
+        // The same stray memory can end up in the output.
+        Kind::Invalid => 2,
+        _ => return Ok(Recurrence::Always),
+    };
+    let of_whole =
+        || probe.recurrence(&without_byte_order_mark(whole.text()), 1..=2 * RUNS_OF_A_CRASH);
+    match failing {
+        None => of_whole(),
+        Some(part) if probe.recurrence(&part.text, 1..=runs)? == Recurrence::Always => {
+            Ok(Recurrence::Always)
+        }
+        Some(_) => Ok(of_whole()?.max(Recurrence::Varying)),
+    }
+}
+
+/// Finds the step in the `failing` part of `current`.
+fn search(
+    mut probe: Probe,
+    current: &Derived,
+    failing: Option<Rewritten>,
+) -> Result<Culprit, Error> {
+    let is_past_limit = matches!(probe.failure.kind, Kind::Timeout | Kind::OutOfMemory);
     let Some(failing) = failing else {
+        if is_past_limit {
+            return Ok(Culprit::whole_module(current));
+        }
         return Ok(Culprit {
-            step: failure.function_in(&current.module).map(Step::of_item),
+            step: probe.failure.function_in(&current.module).map(Step::of_item),
             doubt: Some("the failure did not repeat on a copy of the module"),
             ..Culprit::whole_module(current)
         });
@@ -52,18 +104,13 @@ pub(super) fn bisect(
         }
     }
     let Some(last) = count.checked_sub(1) else { return Ok(Culprit::whole_module(current)) };
-    if failure.kind != Kind::Timeout {
-        return refine(&probe, &scope, &steps, last);
+    if is_past_limit && !is_costly_by_itself(&probe, &scope.module, &steps, last)? {
+        return Ok(Culprit::whole_module(current));
     }
-
-    // A module that is merely large crosses the time limit at some instruction too, but comes close
-    // to the limit without it.
-    let mut culprit = Culprit::at(&scope, steps.in_order[last]);
-    probe.backend.runner.limits.time /= 2;
-    if probe.fails(&prefix(last))? {
-        culprit.doubt = Some("the code before it is slow to compile as well");
+    if probe.failure.kind == Kind::Timeout {
+        return Ok(Culprit::at(&scope, steps.in_order[last]));
     }
-    Ok(culprit)
+    refine(&probe, &scope, &steps, last)
 }
 
 /// A part of the module that still fails, with few functions. `None` if not even a copy of the

@@ -10,31 +10,40 @@ use spirv_lens_spirv::Binary;
 use super::aside::set_aside;
 use super::bisect::bisect;
 use super::culprit::Culprit;
+use super::genuine::is_genuine;
 use super::{clues, wording};
 use crate::backend::Backend;
 use crate::compile::Outcome;
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::message::{Kind, ToolMessage};
-use crate::rewrite::Derived;
+use crate::rewrite::{Derived, Part};
 use crate::runner::without_byte_order_mark;
 use crate::verdict::Verdict;
 
 const MOST_FAULTS: usize = 30;
 /// After this many faults in one function, the search goes on with the others.
-const MOST_FAULTS_PER_FUNCTION: usize = 4;
+const MOST_FAULTS_PER_FUNCTION: usize = 8;
+/// Setting aside a failure that the cutting has caused tends to cause the next.
+const MOST_DOUBTFUL_FAILURES: usize = 4;
 /// The search for further faults may take this many times the time limit of one process.
 const SEARCH_TIME_FACTOR: u32 = 2;
+
+const REST_OF_FUNCTION: &str = "the search in this function stopped here; it may have more faults";
+const DOUBTFUL_FAILURE: &str = "there may be more faults: without this one the tools still fail, \
+                                but perhaps only because it is missing";
 
 impl Backend {
     /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far
     /// after each one.
     pub fn check(&self, module: &Module, progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
-        self.check_derived(&Derived::original(module), progress)
+        self.check_derived(module, &Derived::original(module), progress)
     }
 
+    /// The same for `whole`, which is the `original` or a slice of it.
     pub(crate) fn check_derived(
         &self,
+        original: &Module,
         whole: &Derived,
         mut progress: impl FnMut(&[Fault]),
     ) -> Result<Verdict, Error> {
@@ -47,24 +56,39 @@ impl Backend {
         let mut current = whole.clone();
         let mut culprit = locate(self, &current, &failure, verdict.output.as_deref())?;
         let mut faults_by_function: FxHashMap<Option<Name>, usize> = FxHashMap::default();
+        let mut doubtful_failures = 0;
         loop {
-            verdict.faults.push(wording::fault(self, &failure, &culprit));
-            progress(&verdict.faults);
+            let is_fault = is_genuine(original, &current, &failure, &culprit);
+            if is_fault {
+                verdict.faults.push(wording::fault(self, &failure, &culprit));
+                progress(&verdict.faults);
+            } else {
+                doubtful_failures += 1;
+                note_unfinished(&mut verdict, DOUBTFUL_FAILURE);
+            }
 
             let Some(step) = culprit.certain_step() else { break };
-            if verdict.is_too_old() {
+            if verdict.is_too_old() || doubtful_failures >= MOST_DOUBTFUL_FAILURES {
                 break;
             }
+            let found = verdict.faults.len();
             let is_late = started.elapsed() > self.runner.limits.time * SEARCH_TIME_FACTOR;
-            if is_late || verdict.faults.len() >= MOST_FAULTS {
-                verdict.unfinished = Some(unfinished(verdict.faults.len(), &culprit));
+            if is_late || found >= MOST_FAULTS {
+                let message = format!("the search stopped at fault {found}; there may be more");
+                // This reason covers any that was noted before.
+                verdict.unfinished = None;
+                note_unfinished(&mut verdict, &message);
                 break;
             }
 
             let function = culprit.within.module[step.item].name().cloned();
             let faults_in_function = faults_by_function.entry(function).or_default();
             *faults_in_function += 1;
-            let whole_body = *faults_in_function >= MOST_FAULTS_PER_FUNCTION;
+            let whole_body = *faults_in_function >= MOST_FAULTS_PER_FUNCTION
+                && matches!(step.part, Part::Instruction(_));
+            if whole_body && is_fault {
+                note_unfinished(&mut verdict, REST_OF_FUNCTION);
+            }
             let Some(rest) = set_aside(&current, &culprit, whole_body) else { break };
             let outcome = self.compile(&rest.text)?;
             current = current.then(rest);
@@ -82,7 +106,8 @@ impl Backend {
             }
             failure = next;
             culprit = locate(self, &current, &failure, outcome.output.as_deref())?;
-            if !is_further_fault(&culprit, &whole.module, &verdict.faults) {
+            let span = culprit.source_span();
+            if verdict.faults.iter().any(|fault| fault.diagnostic.span == span) {
                 break;
             }
         }
@@ -119,24 +144,9 @@ fn locate(
     Ok(culprit)
 }
 
-/// Whether the culprit is a fault of the user's, and not an effect of setting the `known` ones
-/// aside. For that it needs a certain place of its own.
-fn is_further_fault(culprit: &Culprit, whole: &Module, known: &[Fault]) -> bool {
-    let Some(step) = culprit.certain_step() else { return false };
-    let span = culprit.source_span();
-    if known.iter().any(|fault| fault.diagnostic.span == span) {
-        return false;
-    }
-    // A declaration is only blamed when nothing uses it. If something did, we took that away.
-    let item = &culprit.within.module[step.item];
-    let is_declaration = item.function().is_some() && !item.is_definition();
-    let mut references = whole.items().flat_map(|(_, user)| &user.references);
-    let has_lost_its_uses =
-        is_declaration && references.any(|reference| Some(&reference.name) == item.name());
-    !has_lost_its_uses
-}
-
-fn unfinished(faults: usize, last: &Culprit) -> Diagnostic {
-    let message = format!("the search stopped at fault {faults}; there may be more");
-    Diagnostic::new(Severity::Note, "backend/unfinished", last.source_span(), message)
+/// Notes at the last fault that there may be more. Of several reasons, the first is shown.
+fn note_unfinished(verdict: &mut Verdict, message: &str) {
+    let Some(last) = verdict.faults.last() else { return };
+    let note = Diagnostic::new(Severity::Note, "backend/unfinished", last.diagnostic.span, message);
+    verdict.unfinished.get_or_insert(note);
 }

@@ -23,6 +23,8 @@ pub(super) struct Culprit {
     pub related: Vec<(Span, String)>,
     /// Why the place is only a guess.
     pub doubt: Option<&'static str>,
+    /// The same module has failed in this way in one run, and not in another.
+    pub is_intermittent: bool,
 }
 
 impl Culprit {
@@ -36,6 +38,7 @@ impl Culprit {
             extension: None,
             related: Vec::new(),
             doubt: None,
+            is_intermittent: false,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use spirv_lens_base::{Extensions, Span};
-use spirv_lens_llvm::{Module, Namespace, Type};
+use spirv_lens_llvm::{Instruction, Module, Namespace, Opcode, Operand, Type};
 use spirv_lens_spirv::{Binary, Op};
 
 use super::contents::{constant_expressions, suspect_types};
@@ -34,17 +34,26 @@ pub(super) fn refine(
     inputs.retain(|&step| needed.contains(&step) && can_be_argument(&probe.backend, module, step));
     let guilty_input =
         first_to_fail(probe, &inputs, |inputs| passing.clone().keeping_alive(inputs).write())?;
-    let guilty = guilty_input.copied().unwrap_or(last_step);
+    let later = &steps.in_order[last + 1..];
+    let guilty = match guilty_input {
+        Some(&input) => input,
+        None => guilty_attachment(probe, module, last_step, later)?.unwrap_or(last_step),
+    };
+    if is_only_the_end(module, guilty) {
+        return Ok(Culprit::at(scope, Step { item: guilty.item, part: Part::Body }));
+    }
     let mut culprit = Culprit::at(scope, guilty);
+    culprit.related = metadata_of(module, guilty);
+    culprit.related.extend(returned_value(module, guilty));
 
     let types = suspect_types(module, guilty);
     let guilty_type =
         first_to_fail(probe, &types, |types| passing.clone().declaring(types).write())?;
     if let Some(ty) = guilty_type {
-        culprit.related = types.iter().filter_map(|named| definition(module, named, ty)).collect();
+        culprit.related.extend(types.iter().filter_map(|named| definition(module, named, ty)));
         culprit.ty = Some(ty.clone());
     } else {
-        culprit.span = guilty_constant(probe, module, guilty, &steps.in_order[last + 1..])?;
+        culprit.span = guilty_constant(probe, module, guilty, later)?;
     }
 
     if probe.failure.kind == Kind::Fatal && probe.failure.wanted_extension().is_none() {
@@ -53,22 +62,96 @@ pub(super) fn refine(
     Ok(culprit)
 }
 
+/// If `step` is a variable that does not fail without its attachments, the first with which it
+/// does. The `later` steps are left out.
+fn guilty_attachment(
+    probe: &Probe,
+    module: &Module,
+    step: Step,
+    later: &[Step],
+) -> Result<Option<Step>, Error> {
+    let (Part::Item, Some(global)) = (step.part, module[step.item].global()) else {
+        return Ok(None);
+    };
+    let count = global.attachments.len();
+    let attachment = |index: usize| Step { item: step.item, part: Part::Attachment(index) };
+    let with_first = |kept: usize| {
+        let omitted = later.iter().copied().chain((kept..count).map(attachment));
+        Without::new(module, omitted).write()
+    };
+    let needed = probe.least_failing(count, with_first)?;
+    Ok(needed.checked_sub(1).map(attachment))
+}
+
+/// Whether the step is the only `ret void` of its function. There is nothing in that to be wrong:
+/// the failure needs the function to be complete.
+fn is_only_the_end(module: &Module, step: Step) -> bool {
+    let Some((function, instruction)) = step.instruction(module) else { return false };
+    let is_return = |each: &&Instruction| each.operation.opcode == Opcode::Ret;
+    is_return(&instruction)
+        && function.result == Type::Void
+        && instruction.attachments.iter().all(|attachment| attachment.name == "dbg")
+        && function.instructions().iter().filter(is_return).count() == 1
+}
+
+/// A `ret` fails together with its value, such as the struct that an intrinsic gives.
+fn returned_value(module: &Module, step: Step) -> Option<(Span, String)> {
+    let (_, instruction) = step.instruction(module)?;
+    if instruction.operation.opcode != Opcode::Ret {
+        return None;
+    }
+    let value = inputs(module, step).pop()?;
+    Some((value.span(module), "the value that it returns comes from here".to_owned()))
+}
+
+/// A step that only names metadata has its fault in that metadata. These are the nodes.
+fn metadata_of(module: &Module, step: Step) -> Vec<(Span, String)> {
+    if !matches!(step.part, Part::Attachment(_) | Part::Operand(_) | Part::DebugRecord(_)) {
+        return Vec::new();
+    }
+    let mut nodes = Vec::new();
+    for reference in step.references(module) {
+        if let Some(id) = module.definition_of(reference) {
+            let label = format!("`{reference}` is defined here");
+            nodes.push((module.absolute(id, module[id].span), label));
+        }
+    }
+    nodes
+}
+
+/// Those of the `earlier` steps whose results `user` has as operands, and that can be kept alive.
+pub(super) fn live_inputs(
+    backend: &Backend,
+    module: &Module,
+    user: Step,
+    earlier: &[Step],
+) -> Vec<Step> {
+    let mut inputs = inputs(module, user);
+    inputs.retain(|&input| earlier.contains(&input) && can_be_argument(backend, module, input));
+    inputs
+}
+
 /// The instructions that `user` is computed from, directly or not.
 fn needed_by(module: &Module, user: Step) -> FxHashSet<Step> {
     let mut needed = FxHashSet::default();
     let mut pending = vec![user];
     while let Some(step) = pending.pop() {
-        let Some((function, instruction)) = step.instruction(module) else { continue };
-        for operand in &instruction.operation.operands {
-            let Some(local) = operand.local() else { continue };
-            let Some(index) = function.defining_instruction(local) else { continue };
-            let input = Step::of_instruction(user.item, index);
+        for input in inputs(module, step) {
             if needed.insert(input) {
                 pending.push(input);
             }
         }
     }
     needed
+}
+
+fn inputs(module: &Module, user: Step) -> Vec<Step> {
+    let Some((function, instruction)) = user.instruction(module) else { return Vec::new() };
+    let locals = instruction.operation.operands.iter().filter_map(Operand::local);
+    locals
+        .filter_map(|local| function.defining_instruction(local))
+        .map(|index| Step::of_instruction(user.item, index))
+        .collect()
 }
 
 /// Whether the instruction's result can be kept alive by passing it to a function.

@@ -2,14 +2,14 @@
 //!
 //! Nothing comes before what it depends on: signatures, then globals, then initializers and
 //! metadata, then the instructions of each function, callees first and each block after those that
-//! dominate it. So the first 40 steps, say, are a valid module by themselves. A search over such
-//! prefixes never has to replace an operand by `null` or `poison`, which would often cause another
-//! crash than the one that is looked for.
+//! dominate it, and after them its debug records. So the first 40 steps, say, are a valid module by
+//! themselves. A search over such prefixes never has to replace an operand by `null` or `poison`,
+//! which would often cause another crash than the one that is looked for.
 
 use rustc_hash::FxHashSet;
 use spirv_lens_llvm::{Function, ItemId, ItemKind, Module};
 
-use crate::rewrite::{Part, Step, Without, initializer_parts};
+use crate::rewrite::{Part, Step, Without, debug_records, initializer_parts};
 
 /// All the steps of a module.
 pub(super) struct Steps<'a> {
@@ -49,13 +49,13 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// An initializer may name any variable, so all of those come first.
+    /// An initializer may name any variable, so all of those come first. A variable comes with its
+    /// attachments: an input of a shader is invalid without its `Location`.
     fn add_globals(&mut self) {
         let module = self.module;
         for (id, item) in module.items() {
-            if let Some(global) = item.global() {
+            if item.global().is_some() {
                 self.add(id, [Part::Item]);
-                self.add(id, (0..global.attachments.len()).map(Part::Attachment));
             }
         }
         for (id, item) in module.items() {
@@ -84,6 +84,7 @@ impl<'a> Steps<'a> {
         for id in callees_first(module, module.definitions().map(|(id, _)| id)) {
             if let Some(function) = module[id].function() {
                 self.add(id, instruction_order(function).into_iter().map(Part::Instruction));
+                self.add(id, (0..debug_records(function).len()).map(Part::DebugRecord));
             }
         }
     }

@@ -45,6 +45,7 @@ fn step_subject(module: &Module, step: Step, blamed: Option<Span>) -> String {
             let parameter = function.local(function.parameters[index].local);
             format!("the parameter `%{}` of {name}", parameter.name)
         }
+        (Part::DebugRecord(_), _) => format!("this debug record of {name}"),
         (Part::Operand(index), _) => format!("`{}` in {name}", item.references[index]),
         (Part::Constant(span), ItemKind::Global(global)) => match initializer_operand(global, span)
         {

@@ -11,11 +11,17 @@ use crate::tools::Program;
 /// Puts the failure and its culprit into words.
 pub(super) fn fault(backend: &Backend, failure: &ToolMessage, culprit: &Culprit) -> Fault {
     let extension = failure.wanted_extension().or(culprit.extension.as_deref());
-    let (code, message) = explain(backend, failure, culprit, extension);
+    let (code, mut message) = explain(backend, failure, culprit, extension);
 
-    let words = tools_words(backend, failure);
+    let mut words = tools_words(backend, failure);
+    if culprit.is_intermittent {
+        // A rule that explains the fault keeps only the tool's words, so they say it too.
+        message += ", in some runs only";
+        words += ", in some runs only";
+    }
     let mut notes = Vec::new();
-    if failure.kind == Kind::Crash || !failure.is_repeated_in(&message) {
+    let names_a_pass = matches!(failure.kind, Kind::Crash | Kind::BadMachineCode);
+    if names_a_pass || !failure.is_repeated_in(&message) {
         notes.push(words.clone());
     }
     notes.extend(advice(backend, failure, code));
@@ -56,10 +62,18 @@ fn explain(
         Kind::BrokenByBackend => {
             (Code::BrokenIr, format!("the backend's own passes turn {subject} into invalid IR"))
         }
+        Kind::BadMachineCode => {
+            let message = format!(
+                "the backend's own passes turn {subject} into bad machine code: {}",
+                failure.clause()
+            );
+            (Code::BrokenIr, message)
+        }
         Kind::Crash => (Code::Crash, format!("{program} crashes on {subject}")),
         Kind::Timeout => {
             let seconds = limits.time.as_secs_f32();
-            (Code::Timeout, format!("{program} does not get past {subject} within {seconds} s"))
+            let verb = if culprit.step.is_some() { "get past" } else { "finish" };
+            (Code::Timeout, format!("{program} does not {verb} {subject} within {seconds} s"))
         }
         Kind::OutOfMemory => {
             (Code::OutOfMemory, format!("{program} runs out of memory on {subject}"))
@@ -116,6 +130,10 @@ fn advice(backend: &Backend, failure: &ToolMessage, code: Code) -> Option<String
         Code::CannotSelect | Code::CannotLegalize => {
             "the IR is valid, but this backend has no SPIR-V for it".to_owned()
         }
+        Code::BrokenIr if failure.kind == Kind::BadMachineCode => {
+            "the IR is valid, so this is a bug in the backend; -verify-machineinstrs looks for it"
+                .to_owned()
+        }
         Code::BrokenIr | Code::Crash | Code::OutputLimit if failure.program.is_compiler() => {
             "the IR is valid, so this is a bug in the backend".to_owned()
         }
@@ -123,6 +141,11 @@ fn advice(backend: &Backend, failure: &ToolMessage, code: Code) -> Option<String
         Code::OutOfMemory => {
             let most = backend.runner.limits.memory_in_mebibytes()?;
             format!("the limit is {most} MiB; --memory raises it")
+        }
+        Code::InvalidOutput if failure.is_about_linkage() && backend.target.triple.is_vulkan() => {
+            "a Vulkan shader needs an entry point, and can neither import nor export; a module \
+             that is linked later has `library` as the stage in its triple"
+                .to_owned()
         }
         Code::InvalidOutput => format!(
             "the IR is valid and {} reports nothing: the backend should have compiled or \
@@ -134,12 +157,19 @@ fn advice(backend: &Backend, failure: &ToolMessage, code: Code) -> Option<String
     })
 }
 
-/// What the tool said, as a note. For a crash it has the pass too.
+/// What the tool said, as a note. For a crash or bad machine code it has the pass too.
 fn tools_words(backend: &Backend, failure: &ToolMessage) -> String {
     let tool = match &backend.validator {
         Some(validator) if failure.program == Program::SpirvVal => validator,
         _ => &backend.compiler,
     };
+    if failure.kind == Kind::BadMachineCode {
+        let words = tool.quote(&format!("Bad machine code: {}", failure.text));
+        return match &failure.checked_pass {
+            Some(pass) => format!("{words}, after pass '{pass}'"),
+            None => words,
+        };
+    }
     let words = tool.quote(&failure.text);
     match &failure.pass {
         Some(pass) if failure.kind == Kind::Crash => format!("{words} in pass '{pass}'"),

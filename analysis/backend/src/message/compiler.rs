@@ -26,6 +26,10 @@ patterns! {
     SYNTAX = r"<stdin>:([0-9]+):([0-9]+): error: (.*)";
     /// What clang and llvm-as print before the verifier's complaint.
     UNVERIFIED = r"invalid LLVM IR input: |does not verify as correct!\n";
+    /// The first complaint of the machine verifier, and the function that it is about.
+    BAD_MACHINE_CODE = r"(?m)^\*\*\* Bad machine code: (.*) \*\*\*\r?\n- function: +([^\r\n]*)";
+    /// The head of the dump that comes before that complaint.
+    AFTER_PASS = r"(?m)^# After ([^\r\n]*)";
     /// `LLVM ERROR: cannot select: …`, or the same in clang's words.
     FATAL = r"(?:LLVM ERROR|error in backend): (.*)";
     /// The end of such an error.
@@ -89,6 +93,13 @@ pub(super) fn read_error(program: Program, stderr: &str) -> Option<ToolMessage> 
     }
     if let Some((kind, complaints)) = find_verifier_output(stderr) {
         return Some(read_verifier(program, kind, complaints));
+    }
+    // Its `LLVM ERROR` only counts the complaints.
+    if let Some(found) = BAD_MACHINE_CODE.captures(stderr) {
+        let mut message = ToolMessage::new(program, Kind::BadMachineCode, &found[1]);
+        message.function = Some(found[2].to_owned());
+        message.checked_pass = AFTER_PASS.captures(stderr).map(|pass| pass[1].to_owned());
+        return Some(message);
     }
     if let Some(found) = FATAL.captures(stderr) {
         let text = found[1].trim_end();
@@ -183,6 +194,7 @@ mod tests {
     fn a_failure_recurs_with_other_registers() {
         let first = read("LLVM ERROR: cannot select: %9:iid(s32) = G_ADD %1");
         assert!(first.recurs_as(&read("LLVM ERROR: cannot select: %4:iid(s32) = G_ADD %2")));
+        assert!(first.recurs_as(&read("LLVM ERROR: cannot select: %9:id(s32) = G_ADD %1")));
         assert!(!first.recurs_as(&read("LLVM ERROR: cannot select: %9:iid(s32) = G_MUL %1")));
     }
 }

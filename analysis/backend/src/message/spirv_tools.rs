@@ -132,6 +132,20 @@ mod tests {
     }
 
     #[test]
+    fn a_name_tells_neither_the_topic_nor_a_symptom() {
+        let read = |name: &str| {
+            let stderr = format!(
+                "error: line 3: OpStore Pointer <id> '1[%{name}]'s type does not match \"{name}\"\n"
+            );
+            let message = read_validator(&failed(&stderr), None);
+            (message.restated(|_| Some(format!("%{name}"))).topic, message.symptoms)
+        };
+        for name in ["p", "extension", "BuiltIn", "constructor", "function", "Int64"] {
+            assert_eq!(read(name), (None, Vec::new()), "{name}");
+        }
+    }
+
+    #[test]
     fn reads_the_symbols_of_the_linker() {
         let run = failed("error: 0: Unresolved external reference to \"scale\".\n");
         assert_eq!(read_linker(Program::SpirvLink, &run).symbols, ["scale"]);

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use spirv_lens_base::{Symptom, abbreviate};
 use spirv_lens_llvm::{ItemId, Module, Name};
 
-use super::ids::IdMention;
+use super::ids::{IdMention, without_names};
 use super::outline::Outline;
 use super::symptoms;
 use crate::patterns::patterns;
@@ -15,8 +15,9 @@ const LONGEST_TEXT: usize = 1000;
 
 patterns! {
     /// What differs between two modules that fail in the same way: ids, registers, metadata nodes,
-    /// addresses and other numbers.
-    INCIDENTAL = r"'[0-9]+\[[^\]]*\]'|[%!][-a-zA-Z0-9_.]+|0x[0-9a-f]+| [0-9]+";
+    /// addresses and other numbers. The class of a register, the `:vfid` of `%6:vfid`, depends on
+    /// what uses it.
+    INCIDENTAL = r"'[0-9]+\[[^\]]*\]'|%[0-9]+:[a-zA-Z_]+|[%!][-a-zA-Z0-9_.]+|0x[0-9a-f]+| [0-9]+";
 }
 
 /// How a tool has failed. The fields after `symptoms` are empty where the tool does not say.
@@ -31,6 +32,8 @@ pub(crate) struct ToolMessage {
     pub function: Option<String>,
     /// The title of the pass that was running.
     pub pass: Option<String>,
+    /// The title of the pass after which the machine code was found to be bad.
+    pub checked_pass: Option<String>,
     /// What the backend cannot do, for those errors that we know.
     pub refusal: Option<Refusal>,
     /// The result of the machine instruction that cannot be selected or legalized, such as `%9`.
@@ -53,6 +56,8 @@ pub(crate) enum Kind {
     Verifier,
     /// The input was valid, and the backend's own passes made it invalid.
     BrokenByBackend,
+    /// The same for machine IR, which `-verify-machineinstrs` checks after each pass.
+    BadMachineCode,
     /// An error that the backend reports on purpose.
     Fatal,
     /// An assertion, a signal, or an exit with no message that we can read.
@@ -126,13 +131,18 @@ impl Kind {
 impl ToolMessage {
     pub fn new(program: Program, kind: Kind, text: &str) -> Self {
         let text = abbreviate(text.trim(), LONGEST_TEXT).replace('\n', " ");
+        let symptoms = match program {
+            Program::SpirvVal => symptoms::read(&without_names(&text)),
+            _ => symptoms::read(&text),
+        };
         Self {
             program,
             kind,
-            symptoms: symptoms::read(&text),
+            symptoms,
             text,
             function: None,
             pass: None,
+            checked_pass: None,
             refusal: None,
             register: None,
             printed: PrintedValues::default(),
@@ -161,6 +171,13 @@ impl ToolMessage {
             Symptom::Extension(name) => Some(name.as_str()),
             _ => None,
         })
+    }
+
+    /// Whether spirv-val complains that the module imports or exports, or has no entry point.
+    pub fn is_about_linkage(&self) -> bool {
+        let is_linkage =
+            |symptom: &Symptom| matches!(symptom, Symptom::Capability(name) if name == "Linkage");
+        self.kind == Kind::Invalid && self.symptoms.iter().any(is_linkage)
     }
 
     /// The function that the compiler was working on, if `module` defines it.

@@ -21,6 +21,10 @@ impl Derived {
         Self { module: module.clone(), rewrites: Vec::new() }
     }
 
+    pub(crate) fn is_original(&self) -> bool {
+        self.rewrites.is_empty()
+    }
+
     /// The module that a rewrite of this one gave.
     pub(crate) fn then(&self, rewritten: Rewritten) -> Self {
         let mut rewrites = self.rewrites.clone();

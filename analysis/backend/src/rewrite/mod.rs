@@ -21,6 +21,6 @@ pub(crate) use self::initializer::{initializer_parts, list_elements, whole_initi
 pub(crate) use self::names::rename_locals;
 pub(crate) use self::rewritten::{Rewritten, rewrite};
 pub(crate) use self::slice::slice;
-pub(crate) use self::step::{Part, Step};
+pub(crate) use self::step::{Part, Step, debug_records};
 pub(crate) use self::tag::Tagged;
 pub(crate) use self::without::Without;

@@ -1,7 +1,9 @@
 //! The units in which a module is taken apart.
 
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{Attachment, Function, Instruction, Item, ItemId, ItemKind, Module};
+use spirv_lens_llvm::{
+    Attachment, DebugRecord, Function, Instruction, Item, ItemId, ItemKind, Module, Symbol,
+};
 
 /// Something that can be left out of a module, and so be blamed for a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +23,8 @@ pub(crate) enum Part {
     Attachment(usize),
     Body,
     Instruction(usize),
+    /// A `#dbg_declare` or the like. All of a function's go with any of its instructions.
+    DebugRecord(usize),
     /// A constant in an initializer or an instruction, by its span. It is replaced by zero.
     Constant(Span),
     /// An operand of named metadata.
@@ -42,12 +46,20 @@ impl Step {
         let span = match (self.part, item.function()) {
             (Part::Parameter(index), Some(function)) => function.parameters[index].span,
             (Part::Instruction(index), Some(function)) => function.instructions()[index].span,
+            (Part::DebugRecord(index), Some(function)) => debug_records(function)[index].span,
             (Part::Attachment(index), _) => attachments(item)[index].span,
             (Part::Constant(span), _) => span,
             (Part::Operand(index), _) => item.references[index].span,
             _ => item.head(),
         };
         module.absolute(self.item, span)
+    }
+
+    /// The module-level names in the text that is blamed.
+    pub fn references(self, module: &Module) -> impl Iterator<Item = &Symbol> {
+        let span = self.span(module);
+        let references = module[self.item].references.iter();
+        references.filter(move |reference| span.covers(module.absolute(self.item, reference.span)))
     }
 
     /// `None` if the step is no instruction.
@@ -70,5 +82,13 @@ pub(super) fn attachments(item: &Item) -> &[Attachment] {
         ItemKind::Function(function) => &function.attachments,
         ItemKind::Global(global) => &global.attachments,
         _ => &[],
+    }
+}
+
+/// What [`Part::DebugRecord`] counts in.
+pub(crate) fn debug_records(function: &Function) -> &[DebugRecord] {
+    match &function.body {
+        Some(body) => &body.debug_records,
+        None => &[],
     }
 }

@@ -174,6 +174,12 @@ fn cut_function(function: &Function, omitted: &FxHashSet<Part>) -> Vec<Edit> {
         edits.extend(spell_out_numbers(function, &is_gone));
         edits.extend(delete_records_and_directives(body));
         edits.extend(cut_instructions(function, body, &is_gone));
+    } else {
+        for (index, record) in body.debug_records.iter().enumerate() {
+            if omitted.contains(&Part::DebugRecord(index)) {
+                edits.push(Edit::delete(record.span));
+            }
+        }
     }
     edits
 }

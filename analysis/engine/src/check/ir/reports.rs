@@ -47,6 +47,9 @@ pub(crate) fn merged_reports(
             }
         }
     }
+    if let Some(binary) = &verdict.output {
+        reports.extend(backend.library_note(ir.module, binary).map(Report::from));
+    }
     reports.extend(verdict.unfinished.clone().map(Report::from));
     reports.extend(unknown_extensions(ir, &backend));
     reports.extend(syntax_errors(ir, Some(&verdict.faults)));
