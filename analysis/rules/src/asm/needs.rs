@@ -13,7 +13,6 @@ use super::context::Context;
 /// Calls `visit` with each thing that the instruction needs, and the word that needs it.
 pub fn needs_of(context: &Context, instruction: Inst, visit: &mut dyn FnMut(&'static Needs, Span)) {
     let Some(opcode) = instruction.opcode() else { return };
-    let Some(op) = opcode.op else { return };
     let mut visit = |needs: &'static Needs, span: Span| {
         if !needs.is_nothing() {
             visit(needs, span);
@@ -29,7 +28,7 @@ pub fn needs_of(context: &Context, instruction: Inst, visit: &mut dyn FnMut(&'st
                 }
             }
             Value::Opcode(inner) => visit(&inner.needs, instruction.span_of(operand)),
-            Value::Word if op == Op::ExtInst => {
+            Value::Word if instruction.is(Op::ExtInst) => {
                 if let Some((_, inner)) = instruction.extended() {
                     visit(&inner.needs, instruction.span_of(operand));
                 }
@@ -37,6 +36,7 @@ pub fn needs_of(context: &Context, instruction: Inst, visit: &mut dyn FnMut(&'st
             _ => {}
         }
     }
+    let Some(op) = opcode.op else { return };
     if let Some((needs, span)) = needs_of_width(instruction, op) {
         visit(needs, span);
     }

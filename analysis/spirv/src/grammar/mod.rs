@@ -1,5 +1,4 @@
-//! The operands of each opcode, from rspirv, and what it lacks, from tables generated from the
-//! Khronos grammar.
+//! The opcodes and enumerations of the Khronos grammar, and the extended instruction sets.
 
 mod tables;
 mod types;

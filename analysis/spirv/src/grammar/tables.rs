@@ -1,4 +1,4 @@
-//! Reads rspirv's tables and the generated ones.
+//! Reads the generated tables of the core grammar, and rspirv's of the extended instruction sets.
 
 use std::sync::LazyLock;
 
@@ -6,6 +6,7 @@ use rspirv::grammar::{
     self as rspirv_tables, BaseInstruction, ExtInstOp, InstructionTable, OperandKind,
     OperandQuantifier,
 };
+use rspirv::spirv::Op;
 use rustc_hash::FxHashMap;
 use spirv_lens_base::SpirvVersion;
 
@@ -13,12 +14,12 @@ use super::types::{Enumerant, Enumeration, Kind, Needs, Opcode, Slot};
 
 /// A row for each enumeration, and under it an indented row for each of its enumerants.
 const ENUMERANT_TABLE: &str = include_str!("enumerants.tsv");
-/// What rspirv does not say about each opcode.
+/// A row for each core opcode. rspirv's own table is some revisions behind.
 const OPCODE_TABLE: &str = include_str!("opcodes.tsv");
 
 pub(super) static ENUMERATIONS: LazyLock<FxHashMap<&str, Enumeration>> =
     LazyLock::new(read_enumerations);
-/// By number. rspirv itself looks opcodes up by a linear search.
+/// By number.
 pub(super) static OPCODES: LazyLock<FxHashMap<u32, Opcode>> = LazyLock::new(read_opcodes);
 
 macro_rules! extended_sets {
@@ -109,29 +110,32 @@ fn resolve_capability_aliases(enumerations: &mut [Enumeration]) {
 }
 
 fn read_opcodes() -> FxHashMap<u32, Opcode> {
-    let details: FxHashMap<&str, Vec<&str>> =
-        rows(OPCODE_TABLE).map(|row| (without_op(row[0]), row)).collect();
-    let mut kinds = FxHashMap::default();
-    let mut opcodes = FxHashMap::default();
-    for entry in rspirv_tables::INSTRUCTION_TABLE.iter() {
-        let mut opcode = convert(entry, &mut kinds);
-        opcode.op = Some(entry.opcode);
-        if let Some(row) = details.get(entry.opname) {
-            add_details(&mut opcode, row);
-        }
-        opcodes.insert(opcode.number, opcode);
-    }
-    opcodes
+    rows(OPCODE_TABLE).map(|row| read_opcode(&row)).map(|opcode| (opcode.number, opcode)).collect()
 }
 
-fn add_details(opcode: &mut Opcode, row: &[&'static str]) {
-    let &[_, class, since, until, aliases, slot_names] = row else { return };
-    opcode.class = class;
-    opcode.needs.since = SpirvVersion::parse(since);
-    opcode.needs.until = SpirvVersion::parse(until);
-    opcode.aliases = list(aliases).map(without_op).collect();
-    for (slot, name) in opcode.operands.iter_mut().zip(slot_names.split('|')) {
-        slot.name = name;
+fn read_opcode(row: &[&'static str]) -> Opcode {
+    let &[name, number, class, kinds, names, capabilities, extensions, since, until, aliases] = row
+    else {
+        unreachable!("the generated table has no other rows");
+    };
+    let number = number.parse().expect("the generated table has a number for each opcode");
+    let slots = list(kinds).zip(names.split('|'));
+    // The grammar may name a needed capability by an alias.
+    let known = &ENUMERATIONS["Capability"];
+    let capabilities = list(capabilities).filter_map(|spelling| known.named(spelling));
+    Opcode {
+        name: without_op(name),
+        number,
+        op: Op::from_u32(number),
+        class,
+        operands: slots.map(|(kind, name)| Slot { name, ..parameter(kind) }).collect(),
+        needs: Needs {
+            capabilities: capabilities.map(|capability| capability.name).collect(),
+            extensions: list(extensions).collect(),
+            since: SpirvVersion::parse(since),
+            until: SpirvVersion::parse(until),
+        },
+        aliases: list(aliases).map(without_op).collect(),
     }
 }
 

@@ -10,7 +10,7 @@ pub struct Opcode {
     /// Without the `Op` of a core opcode.
     pub name: &'static str,
     pub number: u32,
-    /// `None` for an instruction of an extended set.
+    /// `None` for an instruction of an extended set, and for a core opcode newer than [`Op`].
     pub op: Option<Op>,
     /// The specification's section, such as `Memory` or `Type-Declaration`.
     pub class: &'static str,

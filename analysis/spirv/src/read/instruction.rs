@@ -118,6 +118,10 @@ pub trait ReadInst<'a>: Copy + PartialEq + Debug {
 
     /// Whether it is a terminator.
     fn ends_block(self) -> bool {
+        // This one is newer than `Op`.
+        if self.opcode().is_some_and(|opcode| opcode.name == "AbortKHR") {
+            return true;
+        }
         matches!(
             self.op(),
             Some(
