@@ -52,6 +52,17 @@ impl Declared {
                 Some(Op::Extension) => {
                     declared.extensions.extend(instruction.string(0).map(str::to_owned));
                 }
+                // Each variant of the module is checked as if all conditions held.
+                Some(Op::ConditionalCapabilityINTEL) => {
+                    declared.is_uncertain |= !instruction.is_sound();
+                    capabilities.extend(instruction.enumerant(1));
+                }
+                Some(Op::ConditionalExtensionINTEL) => {
+                    declared.extensions.extend(instruction.string(1).map(str::to_owned));
+                }
+                Some(Op::ConditionalEntryPointINTEL) => {
+                    declared.entry_points.extend(instruction.operand_id(2));
+                }
                 Some(Op::MemoryModel) => declared.addressing = instruction.enumerant(0),
                 Some(Op::EntryPoint) => declared.entry_points.extend(instruction.operand_id(1)),
                 Some(Op::TypeForwardPointer) => {

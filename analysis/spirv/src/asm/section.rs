@@ -26,11 +26,11 @@ impl Inst<'_> {
     pub fn section(self) -> Option<Section> {
         let opcode = self.opcode()?;
         let section = match opcode.op? {
-            Op::Capability => Section::Capabilities,
-            Op::Extension => Section::Extensions,
+            Op::Capability | Op::ConditionalCapabilityINTEL => Section::Capabilities,
+            Op::Extension | Op::ConditionalExtensionINTEL => Section::Extensions,
             Op::ExtInstImport => Section::Imports,
             Op::MemoryModel => Section::MemoryModel,
-            Op::EntryPoint => Section::EntryPoints,
+            Op::EntryPoint | Op::ConditionalEntryPointINTEL => Section::EntryPoints,
             Op::ExecutionMode | Op::ExecutionModeId => Section::ExecutionModes,
             Op::String | Op::Source | Op::SourceContinued | Op::SourceExtension => Section::Sources,
             Op::Name | Op::MemberName => Section::Names,

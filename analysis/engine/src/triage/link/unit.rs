@@ -51,7 +51,9 @@ impl<'a> Unit<'a> {
     }
 
     fn of(name: &'a str, file: &'a File, bytes: Vec<u8>, module: &impl ReadModule) -> Self {
-        let has_entry_point = module.header().any(|each| each.is(Op::EntryPoint));
+        let has_entry_point = module
+            .header()
+            .any(|each| each.is(Op::EntryPoint) || each.is(Op::ConditionalEntryPointINTEL));
         Self { file, name, bytes, symbols: symbols(module), has_entry_point }
     }
 

@@ -46,7 +46,8 @@ fn check(context: &Context, summaries: &[&Summary]) -> Vec<Finding> {
         }
     }
     let mut findings: Vec<Finding> = reported.into_iter().map(|(finding, _)| finding).collect();
-    if !enabled.contains("Linkage") {
+    // A graph has an entry point of another kind.
+    if !enabled.contains("Linkage") && !enabled.contains("GraphARM") {
         findings.extend(missing_linkage(context));
     }
     findings
