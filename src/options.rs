@@ -8,7 +8,11 @@ use std::time::Duration;
 use anyhow::Context;
 use clap::Args;
 use spirv_lens_base::{Environment, Extensions, OptLevel, TargetChoice, Triple};
-use spirv_lens_engine::{Engine, Extras, Limits, Options, Program, check_temporary_folder};
+use spirv_lens_engine::{
+    Analysis, Engine, Extras, Language, Limits, Options, Program, check_temporary_folder,
+};
+
+use crate::input;
 
 #[derive(Args)]
 #[command(
@@ -121,14 +125,41 @@ impl EngineOptions {
 
     /// Fails if no tool can be run, or if the user named one that will not do.
     pub fn engine(&self) -> anyhow::Result<Arc<Engine>> {
-        if !self.no_backend {
-            ensure_tools_can_run()?;
-        }
-        let engine = self.engine_with(self.options()?);
+        let engine = self.unchecked_engine()?;
         match engine.unusable() {
             Some(error) => Err(error.into()),
             None => Ok(engine),
         }
+    }
+
+    /// As [`Self::engine`], but llc does not matter if all the files are named as SPIR-V is.
+    pub fn engine_for(&self, files: &[PathBuf]) -> anyhow::Result<Arc<Engine>> {
+        if files.iter().any(|file| Language::of_path(file) != Some(Language::Assembly)) {
+            return self.engine();
+        }
+        let engine = self.unchecked_engine()?;
+        match engine.unusable_for(Language::Assembly) {
+            Some(error) => Err(error.into()),
+            None => Ok(engine),
+        }
+    }
+
+    /// Reads one file. Only the tools that its language needs have to do.
+    pub fn analyze(&self, path: &Path) -> anyhow::Result<(Arc<Engine>, Analysis)> {
+        let engine = self.unchecked_engine()?;
+        let analysis = input::analyze(&engine, path)?;
+        match engine.unusable_for(analysis.document().language()) {
+            Some(error) => Err(error.into()),
+            None => Ok((engine, analysis)),
+        }
+    }
+
+    /// One whose tools have not been looked at yet.
+    fn unchecked_engine(&self) -> anyhow::Result<Arc<Engine>> {
+        if !self.no_backend {
+            ensure_tools_can_run()?;
+        }
+        Ok(self.engine_with(self.options()?))
     }
 }
 

@@ -50,7 +50,7 @@ enum Format {
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let files = input::expand(&arguments.paths)?;
-    let engine = arguments.options.engine()?;
+    let engine = arguments.options.engine_for(&files)?;
     // A missing tool should stop the command before any file is changed or checked.
     if arguments.round_trip {
         engine.tool(Program::Translator)?;

@@ -37,8 +37,7 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let engine = arguments.options.engine()?;
-    let analysis = input::analyze(&engine, &arguments.file)?;
+    let (engine, analysis) = arguments.options.analyze(&arguments.file)?;
     let name = input::name(&arguments.file);
     let document = analysis.document();
     let request = DiffRequest {

@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let engine = arguments.options.engine()?;
+    let engine = arguments.options.engine_for(std::slice::from_ref(&arguments.path))?;
     let app = if arguments.path.is_dir() {
         App::choosing(engine, input::files_in(&arguments.path)?)
     } else {

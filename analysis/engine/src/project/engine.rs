@@ -155,7 +155,17 @@ impl Engine {
 
     /// The error for a tool that the user has named and that will not do.
     pub fn unusable(&self) -> Option<Error> {
-        for program in [Program::Llc, Program::SpirvAs, Program::SpirvVal] {
+        self.unusable_for(Language::Ir).or_else(|| self.unusable_for(Language::Assembly))
+    }
+
+    /// The same, among the tools that a file in this language needs.
+    #[doc(hidden)]
+    pub fn unusable_for(&self, language: Language) -> Option<Error> {
+        let producer = match language {
+            Language::Ir => Program::Llc,
+            Language::Assembly => Program::SpirvAs,
+        };
+        for program in [producer, Program::SpirvVal] {
             if !self.is_named(program) {
                 continue;
             }
