@@ -130,3 +130,36 @@ define spir_kernel void @k() {
     let rows = run(&["types", "-", "--format", "json", "--no-backend"], text).diagnostics();
     assert_eq!(rows[2]["selects"], "offset 16 of WorkgroupSize is `get_local_size(2)`");
 }
+
+#[test]
+fn an_image_has_no_pointee() {
+    let text = "
+define spir_kernel void @wide(ptr addrspace(1) %image, ptr addrspace(1) %out) {
+  %width = call spir_func i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1) %image)
+  store i32 %width, ptr addrspace(1) %out
+  ret void
+}
+declare spir_func i32 @_Z15get_image_width14ocl_image2d_ro(ptr addrspace(1))";
+    for flags in [&[][..], &["--no-backend"]] {
+        assert_eq!(types(text, flags), ["wide %image - -", "wide %out i32 CrossWorkgroup"]);
+    }
+    let rows = run(&["types", "-", "--format", "json"], text).diagnostics();
+    assert_eq!(rows[0]["type"], r#"target("spirv.Image", void, 1, 0, 0, 0, 0, 0, 0)"#);
+}
+
+#[test]
+fn an_op_bitcast_is_promised_only_where_the_output_has_one() {
+    let text = "
+define float @first() {
+  %row = alloca [3 x float]
+  %x = load float, ptr %row
+  ret float %x
+}";
+    for (triple, is_cast) in [("spirv64", true), ("spirv1.6-unknown-vulkan1.3-compute", false)] {
+        let printed = |command: &str| run(&[command, "-", "--triple", triple], text).stdout;
+        assert_eq!(printed("diff").contains("OpBitcast"), is_cast, "{triple}");
+        let types = printed("types");
+        assert_eq!(types.contains("OpBitcast"), is_cast, "{types}");
+        assert_eq!(types.contains("by an access chain"), !is_cast, "{types}");
+    }
+}

@@ -28,7 +28,8 @@ pub struct Pointer {
     pub local: Option<LocalId>,
 }
 
-/// The pointee of each pointer that the backend saw.
+/// The pointee of each pointer that the backend saw. For one that it takes for an image or another
+/// opaque object, that object's type.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Deduced {
     pub pointees: FxHashMap<Pointer, Type>,
@@ -190,16 +191,23 @@ fn assigned_types(lowered: &Function) -> FxHashMap<&Name, Type> {
         lowered.locals.iter().map(|local| (&local.name, Type::I8)).collect();
     for call in lowered.instructions().iter().map(|instruction| &instruction.operation) {
         // The type is given by a value of it: `(ptr %p, metadata float poison, i32 1)`.
-        if call.calls("llvm.spv.assign.ptr.type")
+        let gives_pointee = call.calls("llvm.spv.assign.ptr.type");
+        if (gives_pointee || call.calls("llvm.spv.assign.type"))
             && let [pointer, pointee, ..] = call.arguments()
             && let Some(local) = pointer.local()
             && let Value::Metadata(metadata) = &pointee.value
             && let Metadata::Value(example) = &**metadata
+            && (gives_pointee || is_object(&example.ty))
         {
             assigned.insert(&lowered.local(local).name, example.ty.untyped());
         }
     }
     assigned
+}
+
+/// Whether it is the type of an image or another opaque object.
+fn is_object(ty: &Type) -> bool {
+    matches!(ty.untyped(), Type::Target(_))
 }
 
 /// The backend replaces a `bitcast` between pointers by its operand.

@@ -100,6 +100,27 @@ pub(super) fn in_mangled_name(callee: &Name, index: usize) -> Option<Type> {
     }
 }
 
+/// The arguments that the callee's mangled name declares as opaque objects of OpenCL, each with the
+/// name of its type, such as `image2d_ro`.
+pub(super) fn objects(call: &Operation) -> Vec<(&Operand, String)> {
+    const PREFIX: &str = "ocl_";
+    let mut objects = Vec::new();
+    // Hardly any call has one, and a search is far cheaper than decoding.
+    if let Some(symbol) = call.callee().and_then(Name::as_text)
+        && symbol.contains(PREFIX)
+        && let Some(Builtin { parameters: Some(parameters), .. }) = Builtin::decode_any(symbol)
+    {
+        for (argument, parameter) in call.arguments().iter().zip(&parameters) {
+            if let CType::Named(name) = parameter
+                && let Some(name) = name.strip_prefix(PREFIX)
+            {
+                objects.push((argument, name.to_owned()));
+            }
+        }
+    }
+    objects
+}
+
 /// What the first argument of an atomic builtin must point to.
 pub(super) fn atomic_type(call: &Operation) -> Option<&Type> {
     if !call.arguments().first()?.ty.is_pointer() {

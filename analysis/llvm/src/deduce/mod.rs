@@ -52,7 +52,7 @@ pub enum Reason {
     Caller(Arc<Name>),
 }
 
-/// A use that wants another pointee than its pointer has, and so costs an `OpBitcast`.
+/// A use that wants another pointee than its pointer has, and so in a kernel costs an `OpBitcast`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Disagreement {
     pub instruction: u32,
@@ -61,16 +61,37 @@ pub struct Disagreement {
     pub wanted: Type,
 }
 
+/// A `ptr` that stands for an image, a sampler or another opaque object, as it did before LLVM had
+/// `target(...)` types. In SPIR-V it is no pointer.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Object {
+    pub local: LocalId,
+    /// Of its type, as in `image2d_ro`.
+    pub name: String,
+    /// The index of the call that passes it as such.
+    pub instruction: u32,
+}
+
 /// The pointees of one function's values.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pointees {
     /// Sorted by the local.
     known: Vec<(LocalId, Pointee)>,
     pub disagreements: Vec<Disagreement>,
+    /// Sorted by the local.
+    objects: Vec<Object>,
 }
 
 impl Pointees {
-    pub const NONE: Self = Self { known: Vec::new(), disagreements: Vec::new() };
+    pub const NONE: Self =
+        Self { known: Vec::new(), disagreements: Vec::new(), objects: Vec::new() };
+
+    #[doc(hidden)]
+    pub fn object(&self, local: LocalId) -> Option<&Object> {
+        let index = self.objects.binary_search_by_key(&local, |object| object.local).ok()?;
+        Some(&self.objects[index])
+    }
 
     pub fn get(&self, local: LocalId) -> Option<&Pointee> {
         let index = self.known.binary_search_by_key(&local, |&(id, _)| id).ok()?;

@@ -3,7 +3,9 @@
 
 use std::sync::Arc;
 
-use super::{Disagreement, Pointee, Pointees, Reason, Scope, Signature, calls, definitions};
+use super::{
+    Disagreement, Object, Pointee, Pointees, Reason, Scope, Signature, calls, definitions,
+};
 use crate::{
     Function, FunctionType, Instruction, LocalId, Name, Opcode, Operand, Operation, Type, Value,
 };
@@ -23,6 +25,7 @@ pub fn deduce(scope: Scope, name: Option<&Name>, function: &Function) -> Pointee
     for call in &calls {
         walk.apply_asynchronous_copy(call);
     }
+    let objects = objects(function, &calls);
     let mut calls = calls.into_iter().peekable();
     for (index, instruction) in (0..).zip(instructions) {
         if let Some(call) = calls.next_if(|call| call.instruction == index) {
@@ -38,7 +41,7 @@ pub fn deduce(scope: Scope, name: Option<&Name>, function: &Function) -> Pointee
         walk.define(instruction);
     }
     walk.type_parameters_late();
-    walk.finish()
+    walk.finish(objects)
 }
 
 /// A call that passes a pointer.
@@ -57,6 +60,24 @@ fn pointer_calls(scope: Scope, name: Option<&Name>, function: &Function) -> Vec<
             found.push(PointerCall { instruction: index, expected });
         }
     }
+    found
+}
+
+/// Each with its first use, sorted by the local.
+fn objects(function: &Function, pointer_calls: &[PointerCall]) -> Vec<Object> {
+    let mut found = Vec::new();
+    for &PointerCall { instruction, .. } in pointer_calls {
+        let call = &function.instructions()[instruction as usize].operation;
+        for (argument, name) in calls::objects(call) {
+            if argument.ty.is_pointer()
+                && let Some(local) = argument.local()
+            {
+                found.push(Object { local, name, instruction });
+            }
+        }
+    }
+    found.sort_by_key(|object| object.local);
+    found.dedup_by_key(|object| object.local);
     found
 }
 
@@ -238,7 +259,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn finish(mut self) -> Pointees {
+    fn finish(mut self, objects: Vec<Object>) -> Pointees {
         let module = self.scope.layout.module;
         let mut known = Vec::new();
         for local in self.function.local_ids() {
@@ -249,7 +270,7 @@ impl<'a> Walk<'a> {
         }
         self.disagreements.sort_by_key(|disagreement| disagreement.instruction);
         self.disagreements.dedup();
-        Pointees { known, disagreements: self.disagreements }
+        Pointees { known, disagreements: self.disagreements, objects }
     }
 
     /// For a pointer that nothing has typed. That includes an `alloca ptr` with no telling use.

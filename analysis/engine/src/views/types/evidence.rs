@@ -1,7 +1,7 @@
 //! Why a pointer has its pointee, as a clause to follow "because".
 
 use spirv_lens_base::abbreviate;
-use spirv_lens_llvm::deduce::{Pointee, Reason};
+use spirv_lens_llvm::deduce::{Disagreement, Object, Pointee, Reason};
 use spirv_lens_llvm::{Function, Instruction, ItemId, LocalId, Metadata, Opcode};
 
 use crate::check::Ir;
@@ -38,6 +38,32 @@ pub(super) fn evidence(
             None => "no use tells, and that is the default".to_owned(),
         },
     }
+}
+
+/// Why a `ptr` has no pointee at all.
+pub(super) fn of_object(ir: Ir, id: ItemId, object: &Object) -> Option<String> {
+    let call = &ir.module[id].function()?.instructions()[object.instruction as usize];
+    let line = ir.line(id, call.span);
+    Some(format!("line {line} passes it as `{}`, which is an object and no pointer", object.name))
+}
+
+/// What becomes of a use that wants another pointee, where there are no pointer casts.
+pub(super) fn other_use_in_shader(
+    ir: Ir,
+    id: ItemId,
+    function: &Function,
+    pointee: &Pointee,
+    other: &Disagreement,
+) -> String {
+    let user = &function.instructions()[other.instruction as usize];
+    let line = ir.line(id, user.span);
+    let wanted = abbreviate(&other.wanted.to_string(), LONGEST_TYPE);
+    let is_access = matches!(user.operation.opcode, Opcode::Load | Opcode::Store);
+    let is_first_member = ir.module.leading_types(&pointee.ty).any(|ty| *ty == other.wanted);
+    if is_access && is_first_member {
+        return format!("line {line} reaches the `{wanted}` at its start by an access chain");
+    }
+    format!("line {line} uses it as a pointer to `{wanted}`")
 }
 
 fn of_use(ir: Ir, id: ItemId, user: &Instruction, ty: &str) -> String {

@@ -1,12 +1,13 @@
 //! What each pointer of a module of IR points to.
 
 use spirv_lens_backend::Pointer;
-use spirv_lens_base::{AddressSpace, Cancel, Source, Span};
+use spirv_lens_base::{AddressSpace, Cancel, Source};
+use spirv_lens_llvm::deduce::{Disagreement, Object};
 use spirv_lens_llvm::{Definition, Function, ItemId, LocalId, Name, Operand, Type, Value};
 use spirv_lens_rules::ir::describe_builtin_read;
 
 use super::ValueType;
-use super::evidence::evidence;
+use super::evidence::{evidence, of_object, other_use_in_shader};
 use super::selection::selects;
 use crate::check::Ir;
 use crate::error::Error;
@@ -33,6 +34,9 @@ pub(super) fn pointer_types(ir: Ir, cancel: &Cancel) -> Result<Vec<ValueType>, E
 
 /// The pointee as far as is known without asking the backend now.
 pub(crate) fn known_pointee(ir: Ir, pointer: Pointer) -> Option<Type> {
+    if object(ir, pointer).is_some() {
+        return None;
+    }
     let ours = own_pointee(ir, pointer)?;
     Some(prefetched_pointee(ir, pointer, &ours).unwrap_or(ours))
 }
@@ -48,6 +52,10 @@ fn own_pointee(ir: Ir, pointer: Pointer) -> Option<Type> {
         Some(local) => Some(ir.pointees(pointer.item).get(local)?.ty.untyped()),
         None => Some(ir.module[pointer.item].global()?.ty.clone()),
     }
+}
+
+fn object(ir: Ir<'_>, pointer: Pointer) -> Option<&Object> {
+    ir.pointees(pointer.item).object(pointer.local?)
 }
 
 fn prefetched_pointee(ir: Ir, pointer: Pointer, ours: &Type) -> Option<Type> {
@@ -68,6 +76,18 @@ fn pointer_type(ir: Ir, pointer: Pointer, theirs: Option<&Type>) -> Option<Value
         Some(local) => of_local(ir, pointer.item, local)?,
         None => of_global(ir, pointer.item)?,
     };
+    if let Some(object) = object(ir, pointer)
+        && matches!(theirs, None | Some(Type::Target(_)))
+    {
+        found.evidence = of_object(ir, pointer.item, object);
+        found.storage_class = None;
+        found.casts.clear();
+        if let Some(theirs) = theirs {
+            found.ty = theirs.to_string();
+            found.source = Source::Llc;
+        }
+        return Some(found);
+    }
     found.pointee = Some(theirs.unwrap_or(&ours).to_string());
     if let Some(theirs) = theirs {
         found.source = Source::Llc;
@@ -104,12 +124,25 @@ fn of_local(ir: Ir, id: ItemId, local: LocalId) -> Option<ValueType> {
         }
         _ => named.span,
     };
+    let pointee = ir.pointees(id).get(local)?;
+    let mut evidence = evidence(ir, id, function, local, pointee);
+    let mut casts = Vec::new();
+    let mut others = other_uses(ir, id, function, local);
+    if !ir.context().is_shader() {
+        for other in others {
+            let user = &function.instructions()[other.instruction as usize];
+            casts.push((ir.module.absolute(id, user.span), other.wanted.to_string()));
+        }
+    } else if let Some(other) = others.next() {
+        evidence += "; ";
+        evidence += &other_use_in_shader(ir, id, function, pointee, other);
+    }
     Some(ValueType {
         function: ir.module[id].name().map(Name::bare),
         value: format!("%{}", named.name),
         span: ir.module.absolute(id, span),
-        evidence: Some(evidence(ir, id, function, local, ir.pointees(id).get(local)?)),
-        casts: casts(ir, id, function, local),
+        evidence: Some(evidence),
+        casts,
         selects: selects(ir, id, &Operand::of_local(local)),
         ..in_address_space(ir, ir.module.local_type(function, local).address_space()?)?
     })
@@ -125,13 +158,14 @@ fn in_address_space(ir: Ir, space: AddressSpace) -> Option<ValueType> {
 }
 
 /// The uses of `local` that want another pointee.
-fn casts(ir: Ir, id: ItemId, function: &Function, local: LocalId) -> Vec<(Span, String)> {
-    let mut casts = Vec::new();
-    for disagreement in &ir.pointees(id).disagreements {
-        let user = &function.instructions()[disagreement.instruction as usize];
-        if user.operation.operands[disagreement.operand as usize].local() == Some(local) {
-            casts.push((ir.module.absolute(id, user.span), disagreement.wanted.to_string()));
-        }
-    }
-    casts
+fn other_uses<'a>(
+    ir: Ir<'a>,
+    id: ItemId,
+    function: &'a Function,
+    local: LocalId,
+) -> impl Iterator<Item = &'a Disagreement> {
+    ir.pointees(id).disagreements.iter().filter(move |each| {
+        let user = &function.instructions()[each.instruction as usize];
+        user.operation.operands[each.operand as usize].local() == Some(local)
+    })
 }

@@ -29,7 +29,7 @@ pub struct ValueType {
     /// Why: a clause to follow "because". `None` where llc has deduced another type than we have.
     pub evidence: Option<String>,
     /// The uses that want another pointee, and so cost an `OpBitcast`: their places and the types
-    /// that they want.
+    /// that they want. A shader has no pointer casts, so there the `evidence` tells of such a use.
     pub casts: Vec<(Span, String)>,
     /// The member or the builtin that it selects.
     pub selects: Option<String>,
