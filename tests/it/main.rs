@@ -25,3 +25,4 @@ mod support;
 mod target;
 mod tiers;
 mod triage;
+mod valid;

@@ -140,7 +140,7 @@ fn without_comments(program: Program, input: &[u8]) -> Option<Vec<u8>> {
     if program == Program::SpirvAs {
         return Some(join_tokens(input, asm::words(text)));
     }
-    // Our lexer does not read a string that spans lines, and would take a `;` in it for a comment.
+    // Our lexer may take a string that spans lines for an open one, and a `;` in it for a comment.
     if !program.is_compiler() || text.lines().any(has_open_string) {
         return None;
     }

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use spirv_lens_base::{Extensions, Target};
+use spirv_lens_llvm::with_line_feeds;
 
 use crate::backend::Backend;
 use crate::error::Error;
@@ -66,6 +67,7 @@ impl Backend {
     /// Runs the compiler on the IR in `text`. `extra` are flags as llc takes them, such as
     /// [`BINARY`]. The translator has none of those, and always writes a binary.
     pub(crate) fn run_compiler(&self, text: &str, extra: &[&str]) -> Result<Arc<Finished>, Error> {
+        let text = &*with_line_feeds(text);
         if let Some(assembler) = &self.compiler.assembler {
             let assembled = self.assemble_for_translator(assembler, text)?;
             if !assembled.has_succeeded() {

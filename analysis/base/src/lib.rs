@@ -7,6 +7,7 @@ mod cancel;
 mod cfg;
 mod diagnostic;
 mod line_index;
+mod lines;
 pub mod markdown;
 mod span;
 mod symptom;
@@ -18,6 +19,8 @@ pub use cancel::Cancel;
 pub use cfg::{Cfg, Dominators};
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, Rewrite, Severity, Source};
 pub use line_index::{LineIndex, Position};
+#[doc(hidden)]
+pub use lines::{LINE_BREAKS, first_line, last_line, split_lines};
 pub use span::Span;
 #[doc(hidden)]
 pub use symptom::Symptom;

@@ -71,7 +71,7 @@ impl Layout<'_> {
         let mut offset = Offset::default();
         for index in &gep.operands[1..] {
             let selected = self.module.select(&container, index)?.clone();
-            match index.integer() {
+            match index.index() {
                 Some(0) => {}
                 Some(index) => {
                     let start = self.start_of(&container, index)?;
@@ -144,7 +144,7 @@ impl Module {
     /// What `index` selects in `container`.
     pub fn select<'a>(&'a self, container: &'a Type, index: &Operand) -> Option<&'a Type> {
         match self.resolve(container) {
-            structure @ Type::Struct(_) => structure.member(index.integer()?.try_into().ok()?),
+            structure @ Type::Struct(_) => structure.member(index.index()?.try_into().ok()?),
             sequence => sequence.member(0),
         }
     }
@@ -157,7 +157,7 @@ impl Module {
             let selected = self.select(container, index)?;
             path.push(Selection {
                 container: container.clone(),
-                index: index.integer().map(i64::cast_unsigned),
+                index: index.index().map(i64::cast_unsigned),
                 selected: selected.clone(),
             });
             container = selected;

@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use spirv_lens_base::Span;
+use spirv_lens_base::{LINE_BREAKS, Span};
 
+use crate::lexer::has_open_line;
 use crate::parser::parse_items;
+use crate::symbolic::SymbolicSpaces;
 use crate::{Item, ItemId, Module, tokenize};
 
 /// To see where it ends, an item looks ahead by at most a line and this many tokens, and so by as
@@ -16,27 +18,50 @@ impl Module {
     /// The module after the text of `replaced` has become `replacement`. Untouched items are
     /// shared.
     pub fn edited(&self, replaced: Span, replacement: &str) -> Self {
-        let (items, _) = self.pieces();
         let change = Change { replaced, replacement };
-        let first = self.first_affected_item(replaced.start);
-        let mut end = self.item_at(replaced.end).0 as usize + 1;
+        if let Some(module) = self.edited_in_place(change) {
+            return module;
+        }
+        let mut whole = self.text();
+        change.apply(&mut whole, 0);
+        Self::parse(&whole)
+    }
+
+    /// `None` if the change may reach any part of the file.
+    fn edited_in_place(&self, change: Change) -> Option<Self> {
+        let (items, _) = self.pieces();
+        let first = self.first_affected_item(change.replaced.start);
+        let mut end = self.item_at(change.replaced.end).0 as usize + 1;
         // The window of items doubles until the effects of the change end inside it.
         loop {
             let growth = (end - first).max(LOOKAHEAD + 2);
             end = (end + growth).min(items.len());
             let mut text: String = items[first..end].iter().map(|item| &*item.text).collect();
-            let had_block_comment = has_block_comment(&text);
+            if self.may_reach_out(first, &text) {
+                return None;
+            }
             change.apply(&mut text, self.start(ItemId(first as u32)));
-            if had_block_comment || has_block_comment(&text) {
-                // The comment's other end may be anywhere.
-                let mut whole = self.text();
-                change.apply(&mut whole, 0);
-                return Self::parse(&whole);
+            if self.may_reach_out(first, &text) {
+                return None;
             }
             if let Some(module) = self.reparse_window(first..end, &text, change) {
-                return module;
+                let texts = module.items().map(|(_, item)| &*item.text);
+                let has_same_spaces = SymbolicSpaces::declared_in(texts) == self.spaces;
+                return has_same_spaces.then_some(module);
             }
         }
+    }
+
+    /// Whether `window`, the text from the item `first` on, may hold one end of a comment or a
+    /// string whose other end is outside it.
+    fn may_reach_out(&self, first: usize, window: &str) -> bool {
+        if has_block_comment(window) || has_open_line(window) {
+            return true;
+        }
+        // A string that is open before the window looks as far as the line of the next quote.
+        let (items, _) = self.pieces();
+        let mut earlier = items[..first].iter().rev().map(|item| &*item.text);
+        window.contains('"') && earlier.find(|text| text.contains('"')).is_some_and(has_open_line)
     }
 
     /// The index of the first item that can have seen the text at `offset`.
@@ -56,7 +81,7 @@ impl Module {
         let trusted_end = if reaches_end { window.end } else { window.end - LOOKAHEAD - 1 };
         let mut new = Vec::new();
         let mut offset = self.start(ItemId(window.start as u32));
-        for item in parse_items(text) {
+        for item in parse_items(text, self.spaces) {
             offset += item.text.len() as u32;
             let is_end = item.is_end();
             new.push(reuse_if_same(old.get(window.start + new.len()), item));
@@ -112,7 +137,7 @@ fn reuse_if_same(old: Option<&Arc<Item>>, new: Arc<Item>) -> Arc<Item> {
 fn is_past_lookahead(text: &str) -> bool {
     let mut starts = tokenize(text).map(|token| token.span.start as usize);
     let Some(start) = starts.nth(LOOKAHEAD) else { return false };
-    let Some(rest_of_line) = text[start..].find('\n') else { return false };
+    let Some(rest_of_line) = text[start..].find(LINE_BREAKS) else { return false };
     let mut on_later_lines = starts.filter(|&later| later > start + rest_of_line);
     on_later_lines.nth(1).is_some()
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use smol_str::SmolStr;
-use spirv_lens_base::{AddressSpace, Span};
+use spirv_lens_base::{AddressSpace, Span, first_line};
 
 use crate::{Attachment, Function, Metadata, Name, Operand, Type};
 
@@ -133,8 +133,8 @@ impl Item {
         if let Some(symbol) = &self.symbol {
             return symbol.span;
         }
-        let first_line = self.text[self.span].lines().next().unwrap_or_default();
-        Span::new(self.span.start, self.span.start + first_line.len() as u32)
+        let length = first_line(&self.text[self.span]).len() as u32;
+        Span::new(self.span.start, self.span.start + length)
     }
 
     /// The references written inside `span`.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::MAX_NESTING;
+use spirv_lens_base::{MAX_NESTING, Triple};
 
 use crate::{Module, Name, StructType, Type};
 
@@ -16,6 +16,8 @@ pub struct DataLayout {
     integers: BTreeMap<u64, u64>,
     floats: BTreeMap<u64, u64>,
     vectors: BTreeMap<u64, u64>,
+    /// `ve`: a vector of a width that is not listed has the alignment of its element.
+    aligns_vectors_as_elements: bool,
     /// Width and alignment, by address space.
     pointers: BTreeMap<u32, (u64, u64)>,
     /// The least alignment of a struct that is not packed.
@@ -53,9 +55,14 @@ impl DataLayout {
             integers: [(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)].into(),
             floats: [(16, 2), (32, 4), (64, 8), (128, 16)].into(),
             vectors: [(64, 8), (128, 16)].into(),
+            aligns_vectors_as_elements: false,
             pointers: [(0, (64, 8))].into(),
             aggregate: 1,
         };
+        if text.split('-').any(|part| part == "ve") {
+            layout.aligns_vectors_as_elements = true;
+            layout.vectors.clear();
+        }
         for part in text.split('-') {
             layout.apply(part);
         }
@@ -85,11 +92,31 @@ impl DataLayout {
         }
     }
 
-    /// The layout that llc uses for the SPIR-V targets, whatever the file declares.
+    /// The layout that llc uses for kernels, and before LLVM 23 for shaders, whatever the file
+    /// declares.
     pub fn spirv(pointer_bits: u32) -> Self {
         const VECTORS: &str =
             "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
         Self::parse(&format!("e-p:{pointer_bits}:{pointer_bits}-i64:64-{VECTORS}"))
+    }
+
+    /// The layout that this release of LLVM uses for `triple`.
+    #[doc(hidden)]
+    pub fn of_backend(triple: &Triple, llvm_major: u32) -> Self {
+        if triple.is_logical() && llvm_major >= 23 {
+            return Self::parse("e-ve-i64:64");
+        }
+        Self::spirv(triple.pointer_bits())
+    }
+
+    /// The layout that the byte offsets in `module` are meant for: of those that releases of LLVM
+    /// have for `triple`, the one that aligns vectors as the file declares. `None` if it declares
+    /// no layout.
+    #[doc(hidden)]
+    pub fn meant_by(module: &Module, triple: &Triple) -> Option<Self> {
+        let declared = Self::parse(module.declared_layout()?);
+        let llvm_major = if declared.aligns_vectors_as_elements { 23 } else { 22 };
+        Some(Self::of_backend(triple, llvm_major))
     }
 
     /// The distance between two values of `ty` in an array. `None` for a type with no fixed size.
@@ -160,7 +187,11 @@ impl<'a> Measure<'a> {
                 Some(Shape { bits, align })
             }
             Type::Vector(vector) => {
-                let bits = self.shape(&vector.element)?.bits.checked_mul(vector.length)?;
+                let element = self.shape(&vector.element)?;
+                let bits = element.bits.checked_mul(vector.length)?;
+                if layout.aligns_vectors_as_elements && !layout.vectors.contains_key(&bits) {
+                    return Some(Shape { bits, align: element.align });
+                }
                 Shape::listed_or_natural(&layout.vectors, bits)
             }
             Type::Array(array) => {

@@ -1,7 +1,9 @@
 //! The tokens of LLVM IR.
 
+use std::borrow::Cow;
+
 use logos::Logos;
-use spirv_lens_base::Span;
+use spirv_lens_base::{LINE_BREAKS, Span, first_line};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\x0C\x00\u{FEFF}]+")]
@@ -12,14 +14,14 @@ pub enum TokenKind {
     #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*")]
     Word,
     /// `name:`, with its colon.
-    #[regex(r#"([-a-zA-Z$._0-9]+|"[^"\n]*"):"#)]
+    #[regex(r#"([-a-zA-Z$._0-9]+|"[^"\r\n]*"):"#)]
     Label,
     /// `%name`: a value, a block or a named type.
-    #[regex(r#"%([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"\n]*")"#)]
+    #[regex(r#"%([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"\r\n]*")"#)]
     Local,
-    #[regex(r#"@([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"\n]*")"#)]
+    #[regex(r#"@([-a-zA-Z$._][-a-zA-Z$._0-9]*|[0-9]+|"[^"\r\n]*")"#)]
     Global,
-    #[regex(r#"\$([-a-zA-Z$._][-a-zA-Z$._0-9]*|"[^"\n]*")"#)]
+    #[regex(r#"\$([-a-zA-Z$._][-a-zA-Z$._0-9]*|"[^"\r\n]*")"#)]
     Comdat,
     #[regex(r"![-a-zA-Z$._\\][-a-zA-Z$._0-9\\]*")]
     MetadataName,
@@ -39,11 +41,11 @@ pub enum TokenKind {
     #[regex(r"[-+]?0x[0-9a-fA-F]+\.[0-9a-fA-F]*[pP][-+]?[0-9]+")]
     #[regex(r"[-+](inf|qnan|s?nan\(0x[0-9a-fA-F]+\))")]
     Float,
-    /// LLVM never writes a line break inside a string, so a missing quote spoils one line only.
-    #[regex(r#""[^"\n]*""#)]
+    /// The lexer goes on past a line break only where [`closing_quote`] finds an end.
+    #[regex(r#""[^"\r\n]*""#)]
     String,
     /// `c"text"`.
-    #[regex(r#"c"[^"\n]*""#)]
+    #[regex(r#"c"[^"\r\n]*""#)]
     Bytes,
     #[token("=")]
     Equals,
@@ -75,7 +77,8 @@ pub enum TokenKind {
     OpenAngle,
     #[token(">")]
     CloseAngle,
-    /// Characters that are no token.
+    /// Characters that are no token, or a string with no end.
+    #[regex(r#"[c%@$]?"[^"\r\n]*"#)]
     Invalid,
     End,
 }
@@ -106,8 +109,71 @@ impl<'a> Lexer<'a> {
         let Some(lexed) = self.0.next() else {
             return Token { kind: TokenKind::End, span: Span::at(self.0.source().len() as u32) };
         };
-        Token { kind: lexed.unwrap_or(TokenKind::Invalid), span: self.0.span().into() }
+        let kind = match lexed {
+            Ok(TokenKind::Invalid) => self.continue_string(),
+            Ok(kind) => kind,
+            Err(()) => TokenKind::Invalid,
+        };
+        Token { kind, span: self.0.span().into() }
     }
+
+    /// Takes the rest of a string, or of a quoted name, that its first line leaves open.
+    fn continue_string(&mut self) -> TokenKind {
+        let Some(quote) = closing_quote(self.0.remainder()) else { return TokenKind::Invalid };
+        self.0.bump(quote + 1);
+        match self.0.slice().as_bytes()[0] {
+            b'c' => TokenKind::Bytes,
+            b'%' => TokenKind::Local,
+            b'@' => TokenKind::Global,
+            b'$' => TokenKind::Comdat,
+            _ if self.0.remainder().starts_with(':') => {
+                self.0.bump(1);
+                TokenKind::Label
+            }
+            _ => TokenKind::String,
+        }
+    }
+}
+
+/// Where a string ends that goes on in `later_lines`. For LLVM that is at the next quote. But a
+/// string that is being typed should spoil its own line only, so a quote that looks like the start
+/// of another string does not count.
+fn closing_quote(later_lines: &str) -> Option<usize> {
+    let quote = later_lines.find('"')?;
+    let after = first_line(&later_lines[quote + 1..]);
+    let starts_word = after.starts_with(char::is_alphanumeric);
+    let has_partner = after.matches('"').count() % 2 == 1;
+    if starts_word || has_partner { None } else { Some(quote) }
+}
+
+/// Whether some string does not end on the line that it starts on.
+pub(crate) fn has_open_line(text: &str) -> bool {
+    let is_open = |token: Token| {
+        let written = &text[token.span];
+        written.contains(LINE_BREAKS) || (token.kind == TokenKind::Invalid && written.contains('"'))
+    };
+    text.contains('"') && tokenize(text).any(is_open)
+}
+
+/// The text with a line feed for each carriage return that ends a line alone, outside strings. LLVM
+/// reads both alike, but counts only line feeds when it names a line. No offset changes.
+#[doc(hidden)]
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    let is_alone = |&at: &usize| !text[at + 1..].starts_with('\n');
+    let mut returns = memchr::memchr_iter(b'\r', text.as_bytes()).filter(is_alone).peekable();
+    if returns.peek().is_none() {
+        return Cow::Borrowed(text);
+    }
+    let mut tokens = tokenize(text).map(|token| token.span.range()).peekable();
+    let mut changed = text.to_owned();
+    for at in returns {
+        while tokens.next_if(|token| token.end <= at).is_some() {}
+        let is_in_string = tokens.peek().is_some_and(|token| token.contains(&at));
+        if !is_in_string {
+            changed.replace_range(at..=at, "\n");
+        }
+    }
+    Cow::Owned(changed)
 }
 
 /// The tokens of `text`, without comments and white space.

@@ -27,6 +27,7 @@ mod opcode;
 mod operands;
 mod parser;
 mod resolve;
+mod symbolic;
 mod types;
 mod uses;
 mod value;
@@ -40,6 +41,8 @@ pub use function::{
 };
 pub use item::{Attribute, Global, Item, ItemKind, Namespace, Symbol, SyntaxError};
 pub use layout::DataLayout;
+#[doc(hidden)]
+pub use lexer::with_line_feeds;
 pub use lexer::{Token, TokenKind, tokenize};
 pub use mangled::{Builtin, CType, Qualifiers, Scalar};
 pub use members::MemberNames;

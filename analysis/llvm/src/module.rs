@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
 
 use crate::parser::parse_in_parallel;
+use crate::symbolic::SymbolicSpaces;
 use crate::{DataLayout, Function, Item, ItemKind, Name, Namespace, Symbol, SyntaxError};
 
 /// A parsed file. Cloning it shares the items.
@@ -17,6 +18,8 @@ pub struct Module {
     /// Where each item's text starts in the file.
     starts: Vec<u32>,
     outline: Arc<Outline>,
+    /// Those that the items were parsed with.
+    pub(crate) spaces: SymbolicSpaces,
 }
 
 /// What is where. Most edits leave it as it is.
@@ -34,10 +37,11 @@ pub struct ItemId(pub u32);
 
 impl Module {
     pub fn parse(text: &str) -> Self {
-        Self::assemble(parse_in_parallel(text))
+        let spaces = SymbolicSpaces::declared_in(std::iter::once(text));
+        Self::assemble(parse_in_parallel(text, spaces), spaces)
     }
 
-    fn assemble(items: Vec<Arc<Item>>) -> Self {
+    fn assemble(items: Vec<Arc<Item>>, spaces: SymbolicSpaces) -> Self {
         let mut starts = Vec::with_capacity(items.len());
         let mut outline = Outline::default();
         outline.symbols.reserve(items.len());
@@ -47,14 +51,14 @@ impl Module {
             start += item.text.len() as u32;
             outline.add(ItemId(index as u32), item);
         }
-        Self { items, starts, outline: Arc::new(outline) }
+        Self { items, starts, outline: Arc::new(outline), spaces }
     }
 
     /// The module with `new` in place of the items `old`.
     pub(crate) fn spliced(&self, old: Range<usize>, new: Vec<Arc<Item>>) -> Self {
         let items = [&self.items[..old.start], &new, &self.items[old.end..]].concat();
         if !Outline::is_same_for(&self.items[old.clone()], &new) {
-            return Self::assemble(items);
+            return Self::assemble(items, self.spaces);
         }
         let mut starts = self.starts.clone();
         let mut start = starts[old.start];
@@ -67,7 +71,7 @@ impl Module {
                 *later = *later - old_end + start;
             }
         }
-        Self { items, starts, outline: self.outline.clone() }
+        Self { items, starts, outline: self.outline.clone(), spaces: self.spaces }
     }
 
     /// The items, and where each starts. One that an edit has not touched is the same allocation in
@@ -148,11 +152,14 @@ impl Module {
     /// The layout that the file declares. llc replaces it by its target's: see
     /// [`DataLayout::spirv`].
     pub fn data_layout(&self) -> DataLayout {
-        let declared = self.items.iter().rev().find_map(|item| match &item.kind {
+        DataLayout::parse(self.declared_layout().unwrap_or(""))
+    }
+
+    pub(crate) fn declared_layout(&self) -> Option<&str> {
+        self.items.iter().rev().find_map(|item| match &item.kind {
             ItemKind::DataLayout(layout) => Some(layout.as_str()),
             _ => None,
-        });
-        DataLayout::parse(declared.unwrap_or(""))
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Follows a name in one item to what another item defines.
 
 use rustc_hash::FxHashSet;
-use spirv_lens_base::MAX_NESTING;
+use spirv_lens_base::{MAX_NESTING, Triple};
 
 use crate::{
     Attribute, Definition, Detail, Function, Global, ItemId, ItemKind, LocalId, Metadata, Module,
@@ -117,6 +117,18 @@ impl Module {
     pub fn is_entry_point(&self, function: &Function) -> bool {
         function.has_keyword("spir_kernel")
             || self.text_attribute(function, "hlsl.shader").is_some()
+    }
+
+    /// Whether the backend makes a shader of the module. Where the triple leaves that open, a
+    /// shader's main function decides.
+    #[doc(hidden)]
+    pub fn is_shader(&self, triple: &Triple) -> bool {
+        if triple.is_vulkan() {
+            return true;
+        }
+        let mut functions = self.items().filter_map(|(_, item)| item.function());
+        !triple.is_for_kernels_only()
+            && functions.any(|function| self.text_attribute(function, "hlsl.shader").is_some())
     }
 
     fn kind_of(&self, namespace: Namespace, name: &Name) -> Option<&ItemKind> {

@@ -20,7 +20,7 @@ pub struct Operand {
 pub enum Value {
     Local(LocalId),
     Global(Name),
-    /// An integer that fits 64 bits, or a boolean.
+    /// An integer that fits 64 bits, read as signed, or a boolean as 0 or 1.
     Integer(i64),
     /// A float, a wider integer or a `c"string"`. `ItemView::constant` decodes it.
     Literal,
@@ -158,11 +158,39 @@ impl Operand {
         }
     }
 
+    /// A constant read as signed, so that `i32 4294967292` is -4. A boolean is 0 or 1.
     pub fn integer(&self) -> Option<i64> {
         match (&self.value, &self.ty) {
             (Value::Integer(integer), _) => Some(*integer),
             (Value::Zero, Type::Integer(_)) => Some(0),
             _ => None,
+        }
+    }
+
+    /// A constant read as unsigned, as a length or a count is: `i8 -56` is 200.
+    #[doc(hidden)]
+    pub fn unsigned_integer(&self) -> Option<u64> {
+        let integer = self.integer()?;
+        match self.ty {
+            Type::Integer(width @ ..=64) => {
+                Some(integer.cast_unsigned() & (u64::MAX >> (64 - width)))
+            }
+            _ => integer.try_into().ok(),
+        }
+    }
+
+    /// A constant index of a `getelementptr`. It may be a vector that has it in each lane.
+    pub(crate) fn index(&self) -> Option<i64> {
+        match &self.value {
+            Value::Zero => Some(0),
+            Value::Splat(lane) => lane.index(),
+            Value::Aggregate(lanes) => {
+                let first = lanes.first()?.index()?;
+                lanes.iter().all(|lane| lane.index() == Some(first)).then_some(first)
+            }
+            // An index is signed, even one of a single bit.
+            Value::Integer(bit) if self.ty == Type::I1 => Some(-bit),
+            _ => self.integer(),
         }
     }
 

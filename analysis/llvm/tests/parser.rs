@@ -1,5 +1,5 @@
 use spirv_lens_base::{LineIndex, Span};
-use spirv_lens_llvm::{DataLayout, Definition, Module, Name, Type};
+use spirv_lens_llvm::{DataLayout, Definition, Layout, Module, Name, Type};
 
 const EVERYTHING: &str = include_str!("everything.ll");
 
@@ -89,7 +89,7 @@ fn every_truncation_keeps_its_text_and_its_spans() {
 fn an_edit_gives_what_a_fresh_parse_gives() {
     let pieces = [
         "", "\n", "}", "{", "\"", "/*", "*/", ";", "é", "define ", "@x = ", "%y = ", "(", ", ",
-        "!0 = ", "ret void",
+        "!0 = ", "ret void", "\r", "\"\n", "\n\"",
     ];
     let mut dice = fastrand::Rng::with_seed(1);
     for _ in 0..3000 {
@@ -131,4 +131,37 @@ fn layout() {
     assert_eq!(DataLayout::spirv(64).member_offsets(&module, members).unwrap(), [0, 16, 32, 40]);
     assert_eq!(DataLayout::spirv(32).member_offsets(&module, members).unwrap(), [0, 16, 32, 36]);
     assert_eq!(DataLayout::spirv(64).store_size(&module, &Type::Integer(24)), Some(3));
+}
+
+#[test]
+fn a_vector_with_one_index_in_each_lane_is_a_constant_index() {
+    for index in ["splat (i32 1)", "<i32 1, i32 1>"] {
+        let module = Module::parse(&format!(
+            "define void @f(ptr %p) {{
+  getelementptr {{ i8, i32 }}, ptr %p, <2 x i32> zeroinitializer, <2 x i32> {index}
+}}"
+        ));
+        let (_, function) = module.definitions().next().unwrap();
+        let layout = Layout { module: &module, data: &DataLayout::spirv(64) };
+        let offset = layout.offset(&function.instructions()[0].operation).unwrap();
+        assert_eq!((offset.constant, offset.scaled.len()), (4, 0), "{index}");
+    }
+}
+
+#[test]
+fn an_open_string_does_not_end_at_the_start_of_another() {
+    let text = "@a = global [1 x i8] c\"a\n@b = global [1 x i8] c\"b\"\n@c = global [1 x i8] c\"c";
+    assert_eq!(error_lines(text), [1, 3]);
+}
+
+#[test]
+fn an_edit_of_the_layout_reaches_symbolic_address_spaces() {
+    let text = format!(
+        "target datalayout = \"G3\"\n{}@g = addrspace(\"G\") global i8 0",
+        "declare void @f()\n".repeat(50)
+    );
+    let digit = text.find('3').unwrap();
+    let edited = Module::parse(&text).edited(Span::from(digit..digit + 1), "7");
+    let global = edited[edited.find_global(&Name::text("g")).unwrap()].global().unwrap();
+    assert_eq!(global.address_space.0, 7);
 }

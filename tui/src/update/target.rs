@@ -47,7 +47,7 @@ pub fn ask_for_extensions(model: &mut Model) {
 fn missing_extension(file: &File, target: &Target) -> Option<String> {
     let problems = file.diagnostics_at_cursor().iter();
     let mut cures = problems.filter_map(|problem| file.analysis.curing_extension(problem));
-    cures.find(|extension| !target.extensions.enables(extension))
+    cures.find(|extension| !target.enables(extension))
 }
 
 pub fn set_triple(model: &mut Model, typed: &str) {

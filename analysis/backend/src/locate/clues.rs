@@ -1,7 +1,7 @@
 //! Places that a message, a dump or the source map gives without a search.
 
 use spirv_lens_base::{LineIndex, Span};
-use spirv_lens_llvm::{ItemId, Module, SyntaxError, tokenize};
+use spirv_lens_llvm::{ItemId, Module, SyntaxError, tokenize, with_line_feeds};
 use spirv_lens_spirv::{Binary, Names};
 
 use super::contents::constant_expressions;
@@ -18,7 +18,7 @@ use crate::rewrite::{Derived, Part, Step, Tagged};
 pub(super) fn syntax_error(current: &Derived, line: u32, column: u32) -> Culprit {
     let module = &current.module;
     let text = module.text();
-    let lines = LineIndex::new(&text);
+    let lines = LineIndex::new(&with_line_feeds(&text));
     // llc reads on past the end of a half-typed line and blames the next token. Our parser knows
     // which line stopped short.
     let leads_there = |error: &SyntaxError| {

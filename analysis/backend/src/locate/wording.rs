@@ -1,4 +1,5 @@
 //! Says what a located failure means.
+use spirv_lens_llvm::with_line_feeds;
 
 use super::culprit::Culprit;
 use super::newer::newer_word;
@@ -99,6 +100,7 @@ fn explain(
 fn explain_too_old(backend: &Backend, culprit: &Culprit, line: u32) -> Option<String> {
     let compiler = &backend.compiler;
     let text = culprit.within.module.text();
+    let text = with_line_feeds(&text);
     let line = text.lines().nth((line as usize).saturating_sub(1))?;
     let (word, release) = newer_word(line, compiler.version.major())?;
     let word = quoted(word);

@@ -1,6 +1,6 @@
 //! Prints a reduced module without comments, and without the gaps that the cuts have left.
 
-use spirv_lens_base::Span;
+use spirv_lens_base::{LINE_BREAKS, Span};
 use spirv_lens_llvm::{Module, tokenize};
 
 pub(super) fn tidy(module: &Module) -> String {
@@ -15,36 +15,31 @@ pub(super) fn tidy(module: &Module) -> String {
             tidied.push('\n');
         }
         follows_function = item.is_definition();
-        let text = &item.text[item.span];
-        for line in text.lines() {
-            let is_first = text.starts_with(line);
-            write_line(&mut tidied, line, is_first);
-        }
+        write_item(&mut tidied, &item.text[item.span]);
     }
     tidied
 }
 
-/// Writes nothing for a line with no tokens. `is_first` is for the first line of an item.
-fn write_line(tidied: &mut String, line: &str, is_first: bool) {
-    let mut tokens = tokenize(line).map(|token| token.span);
+/// Goes by tokens and not by lines, since a string may span several.
+fn write_item(tidied: &mut String, text: &str) {
+    let mut tokens = tokenize(text).map(|token| token.span);
     let Some(mut previous) = tokens.next() else { return };
-    let first = &line[previous];
-    let is_label = first.ends_with(':');
-    if !is_first && !is_label && !first.starts_with(['}', '@', '!']) {
-        tidied.push_str("  ");
-    }
-    tidied.push_str(first);
+    tidied.push_str(&text[previous]);
     for token in tokens {
-        if needs_space(line, previous, token) {
+        let word = &text[token];
+        if text[Span::new(previous.end, token.start)].contains(LINE_BREAKS) {
+            let is_indented = !word.ends_with(':') && !word.starts_with(['}', '@', '!']);
+            tidied.push_str(if is_indented { "\n  " } else { "\n" });
+        } else if needs_space(text, previous, token) {
             tidied.push(' ');
         }
-        tidied.push_str(&line[token]);
+        tidied.push_str(word);
         previous = token;
     }
     tidied.push('\n');
 }
 
-fn needs_space(line: &str, left: Span, right: Span) -> bool {
+fn needs_space(text: &str, left: Span, right: Span) -> bool {
     let are_apart = left.end != right.start;
-    are_apart && &line[left] != "(" && !matches!(&line[right], "," | ")")
+    are_apart && &text[left] != "(" && !matches!(&text[right], "," | ")")
 }

@@ -71,11 +71,24 @@ impl TargetChoice {
 }
 
 impl Target {
+    /// Whether the backend may use an extension: it is asked for, or comes with the triple's vendor.
+    #[doc(hidden)]
+    pub fn enables(&self, extension: &str) -> bool {
+        const OF_INTEL: [&str; 2] =
+            ["SPV_INTEL_function_pointers", "SPV_EXT_relaxed_printf_string_address_space"];
+        let comes_with_triple = match self.triple.vendor() {
+            "amd" => true,
+            "intel" => OF_INTEL.contains(&extension),
+            _ => false,
+        };
+        comes_with_triple || self.extensions.enables(extension)
+    }
+
     /// The storage class that pointers into `space` get.
     pub fn storage_class(&self, space: AddressSpace) -> Option<&'static str> {
         let is_usm = matches!(space, AddressSpace::DEVICE_ONLY | AddressSpace::HOST_ONLY);
         // Without their extension, the backend takes these two for ordinary global memory.
-        if is_usm && !self.extensions.enables("SPV_INTEL_usm_storage_classes") {
+        if is_usm && !self.enables("SPV_INTEL_usm_storage_classes") {
             return AddressSpace::CROSS_WORKGROUP.storage_class();
         }
         space.storage_class()

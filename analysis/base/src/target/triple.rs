@@ -20,6 +20,25 @@ impl Triple {
         self.0.split('-').any(|part| part.starts_with("vulkan"))
     }
 
+    /// Whether the architecture is `spirv` with no width: the one that shaders are written for.
+    #[doc(hidden)]
+    pub fn is_logical(&self) -> bool {
+        !self.0.starts_with("spirv32") && !self.0.starts_with("spirv64")
+    }
+
+    /// Whether the backend makes a kernel of the module, whatever that says of itself.
+    #[doc(hidden)]
+    pub fn is_for_kernels_only(&self) -> bool {
+        self.vendor() == "amd"
+            || self.0.split('-').any(|part| matches!(part, "opencl" | "chipstar"))
+    }
+
+    /// The second part, such as `intel`. It may be empty.
+    #[doc(hidden)]
+    pub fn vendor(&self) -> &str {
+        self.0.split('-').nth(1).unwrap_or_default()
+    }
+
     pub fn pointer_bits(&self) -> u32 {
         if self.0.starts_with("spirv32") { 32 } else { 64 }
     }

@@ -10,6 +10,7 @@ use spirv_lens_base::Span;
 
 use super::types::is_type_keyword;
 use super::{Parsed, Parser};
+use crate::view::CallingConvention;
 use crate::{Attribute, Name, Namespace, PointeeAttribute, Symbol, TokenKind};
 
 impl Parser<'_> {
@@ -124,7 +125,13 @@ impl Parser<'_> {
                 self.expect(TokenKind::Word, "an attribute")?;
                 if self.at(TokenKind::OpenParen) {
                     self.skip_parentheses()?;
-                } else if self.eat(TokenKind::Equals) || matches!(word, "align" | "cc") {
+                } else if word == "cc" {
+                    return Ok(numbered_convention(self.number()?));
+                } else if let Some(number) =
+                    word.strip_prefix("cc").and_then(|rest| rest.parse().ok())
+                {
+                    return Ok(numbered_convention(number));
+                } else if self.eat(TokenKind::Equals) || word == "align" {
                     self.number::<u64>()?;
                 } else if matches!(word, "section" | "partition" | "gc" | "code_model") {
                     self.string()?;
@@ -149,6 +156,16 @@ impl Parser<'_> {
             Ok(start..parser.number()?)
         })
     }
+}
+
+/// `cc 76` and `cc76` are other ways to write `spir_kernel`.
+fn numbered_convention(number: u64) -> Attribute {
+    let keyword = match CallingConvention::from_number(number) {
+        CallingConvention::SpirFunction => "spir_func",
+        CallingConvention::SpirKernel => "spir_kernel",
+        _ => "cc",
+    };
+    Attribute::Word(keyword.into())
 }
 
 /// Whether the attribute says what a pointer points to, as `byval(T)` does.

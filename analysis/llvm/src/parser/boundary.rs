@@ -63,7 +63,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn has_line_break(&self, start: u32, end: u32) -> bool {
-        self.text.as_bytes()[start as usize..end as usize].contains(&b'\n')
+        let gap = &self.text.as_bytes()[start as usize..end as usize];
+        gap.iter().any(|byte| matches!(byte, b'\n' | b'\r'))
     }
 
     /// Whether the current token is the name in `%name = type`.

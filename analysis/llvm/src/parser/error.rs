@@ -1,6 +1,6 @@
 //! Words and records syntax errors.
 
-use spirv_lens_base::{MAX_NESTING, Span, abbreviate};
+use spirv_lens_base::{MAX_NESTING, Span, abbreviate, first_line};
 
 use super::{Failed, Parsed, Parser};
 use crate::{SyntaxError, TokenKind};
@@ -25,8 +25,7 @@ impl Parser<'_> {
         if self.at(TokenKind::Invalid) && found.contains('"') {
             return self.fail(self.token.span, "this string has no closing `\"`");
         }
-        let first_line = found.lines().next().unwrap_or(found);
-        let quote = abbreviate(first_line, LONGEST_QUOTE);
+        let quote = abbreviate(first_line(found), LONGEST_QUOTE);
         self.fail(self.token.span, format!("expected {what}, found `{quote}`"))
     }
 

@@ -6,16 +6,17 @@ use rayon::prelude::*;
 
 use super::item::parse_item;
 use crate::Item;
+use crate::symbolic::SymbolicSpaces;
 
 /// The least text that is worth a task of its own.
 const PIECE_BYTES: usize = 128 << 10;
 
 /// The items of `text`, up to and with the one that ends it.
-pub(crate) fn parse_items(text: &str) -> impl Iterator<Item = Arc<Item>> {
+pub(crate) fn parse_items(text: &str, spaces: SymbolicSpaces) -> impl Iterator<Item = Arc<Item>> {
     let mut rest = Some(text);
     std::iter::from_fn(move || {
         let text = rest?;
-        let item = parse_item(text);
+        let item = parse_item(text, spaces);
         rest = if item.is_end() { None } else { Some(&text[item.text.len()..]) };
         Some(Arc::new(item))
     })
@@ -23,16 +24,18 @@ pub(crate) fn parse_items(text: &str) -> impl Iterator<Item = Arc<Item>> {
 
 /// The same items. A large text is cut where functions seem to end, and the pieces are parsed at
 /// once. If a cut turns out to be wrong, all from that piece on is parsed again as one.
-pub(crate) fn parse_in_parallel(text: &str) -> Vec<Arc<Item>> {
+pub(crate) fn parse_in_parallel(text: &str, spaces: SymbolicSpaces) -> Vec<Arc<Item>> {
     let cuts = cuts(text);
-    let pieces: Vec<Vec<Arc<Item>>> =
-        cuts.par_windows(2).map(|cut| parse_items(&text[cut[0]..cut[1]]).collect()).collect();
+    let pieces: Vec<Vec<Arc<Item>>> = cuts
+        .par_windows(2)
+        .map(|cut| parse_items(&text[cut[0]..cut[1]], spaces).collect())
+        .collect();
     let mut items = Vec::new();
     for (mut piece, cut) in pieces.into_iter().zip(cuts.windows(2)) {
         let is_last = cut[1] == text.len();
         if !is_last {
             if !is_cut_cleanly(&piece) {
-                items.extend(parse_items(&text[cut[0]..]));
+                items.extend(parse_items(&text[cut[0]..], spaces));
                 break;
             }
             // Only the last piece keeps its `ItemKind::End`.

@@ -4,11 +4,12 @@ use smol_str::SmolStr;
 use spirv_lens_base::may_speak_to_lit;
 
 use super::{Failed, Parsed, Parser};
+use crate::symbolic::SymbolicSpaces;
 use crate::{Item, ItemKind, Namespace, TokenKind};
 
 /// The item that `text` starts with.
-pub(super) fn parse_item(text: &str) -> Item {
-    let mut parser = Parser::new(text);
+pub(super) fn parse_item(text: &str, spaces: SymbolicSpaces) -> Item {
+    let mut parser = Parser { spaces, ..Parser::new(text) };
     let start = parser.token.span.start;
     let kind = match parser.item() {
         Ok(kind) => kind,

@@ -33,6 +33,7 @@ use self::locals::Locals;
 pub use self::types::is_type_keyword;
 use crate::lexer::Lexer;
 use crate::name::unquote;
+use crate::symbolic::SymbolicSpaces;
 use crate::{Name, Namespace, Symbol, SyntaxError, Token, TokenKind};
 
 /// The error has been recorded; the caller unwinds to a point where it can recover.
@@ -54,6 +55,7 @@ pub(crate) struct Parser<'a> {
     references: Vec<Symbol>,
     errors: Vec<SyntaxError>,
     locals: Locals,
+    pub spaces: SymbolicSpaces,
 }
 
 impl<'a> Parser<'a> {
@@ -75,6 +77,7 @@ impl<'a> Parser<'a> {
             references: Vec::new(),
             errors: Vec::new(),
             locals: Locals::default(),
+            spaces: SymbolicSpaces::DEFAULT,
         }
     }
 

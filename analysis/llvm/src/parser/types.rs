@@ -42,9 +42,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         let number = self.parenthesized(|parser| match parser.token.kind {
-            // "A", "G" and "P" stand for the layout's address spaces for allocas, globals and
-            // functions. Only that for globals is not 0 in SPIR-V.
-            TokenKind::String => Ok(if parser.string()? == "G" { 1 } else { 0 }),
+            TokenKind::String => parser.string().map(|name| parser.spaces.named(&name)),
             _ => parser.number(),
         })?;
         Ok(Some(AddressSpace(number)))

@@ -26,7 +26,7 @@ impl Parser<'_> {
             TokenKind::Global => Value::Global(self.take_reference(Namespace::Global)),
             TokenKind::Integer => {
                 let token = self.bump();
-                match small_integer(self.slice(token)) {
+                match small_integer(self.slice(token), &ty) {
                     Some(integer) => Value::Integer(integer),
                     None => Value::Literal,
                 }
@@ -161,13 +161,28 @@ fn has_constant_form(opcode: Opcode) -> bool {
     )
 }
 
-/// The bits of an integer token that fits 64 bits, as a signed or as an unsigned number.
-fn small_integer(text: &str) -> Option<i64> {
-    if let Some((_, digits)) = text.split_once("0x") {
-        return u64::from_str_radix(digits, 16).ok().map(u64::cast_signed);
-    }
-    if let Ok(signed) = text.parse() {
-        return Some(signed);
-    }
-    text.parse().ok().map(u64::cast_signed)
+/// The value of an integer token in the type `ty`, if it fits 64 bits. As in LLVM, bits past the
+/// width are dropped, and the highest one that is left is the sign: `i8 255` is `i8 -1`.
+fn small_integer(text: &str, ty: &Type) -> Option<i64> {
+    let written = match text.split_once("0x") {
+        Some(("s", digits)) => {
+            // The highest bit that is set is the sign.
+            let bits = u64::from_str_radix(digits, 16).ok()?;
+            signed(bits.into(), bits.checked_ilog2().unwrap_or(0) + 1)
+        }
+        Some((_, digits)) => i128::from_str_radix(digits, 16).ok()?,
+        None => text.parse().ok()?,
+    };
+    let value = match *ty {
+        Type::Integer(1) => written & 1,
+        Type::Integer(width) | Type::Byte(width) => signed(written, width),
+        _ => signed(written, i64::BITS),
+    };
+    value.try_into().ok()
+}
+
+/// The lowest `width` bits, read as a signed number.
+fn signed(bits: i128, width: u32) -> i128 {
+    let unused = i128::BITS.saturating_sub(width);
+    bits << unused >> unused
 }

@@ -155,7 +155,7 @@ impl Attributes {
 
 impl CallingConvention {
     /// The numbers are those of LLVM's `CallingConv.h`.
-    fn from_number(number: u64) -> Self {
+    pub(crate) fn from_number(number: u64) -> Self {
         match number {
             0 => Self::C,
             8 => Self::Fast,

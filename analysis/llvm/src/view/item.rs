@@ -24,7 +24,9 @@ impl Module {
 impl<'a> ItemView<'a> {
     /// A parser whose current token is the first at or after `offset`.
     pub(super) fn parser_at(self, offset: u32) -> Parser<'a> {
-        Parser::starting_at(&self.item.text, offset)
+        let mut parser = Parser::starting_at(&self.item.text, offset);
+        parser.spaces = self.module.spaces;
+        parser
     }
 
     /// A parser at the first token after the `name =` that starts the item.

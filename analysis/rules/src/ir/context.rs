@@ -34,12 +34,13 @@ pub struct Shared {
 impl Shared {
     pub fn new(module: &Module, target: Option<&Target>) -> Self {
         let layout = match target {
-            Some(target) => DataLayout::spirv(target.triple.pointer_bits()),
+            Some(Target { triple, .. }) => DataLayout::meant_by(module, triple)
+                .unwrap_or_else(|| DataLayout::spirv(triple.pointer_bits())),
             None => module.data_layout(),
         };
         Self {
             layout,
-            is_shader: target.is_some_and(|target| target.triple.is_vulkan()),
+            is_shader: target.is_some_and(|target| module.is_shader(&target.triple)),
             members: OnceLock::new(),
             suggestions: Mutex::default(),
         }
@@ -55,7 +56,7 @@ impl<'a> Context<'a> {
         Scope { layout: self.layout(), is_logical: self.is_shader(), signatures: self.signatures }
     }
 
-    /// Whether the module is for Vulkan, and so has logical addressing.
+    /// Whether the module is a shader, and so has logical addressing.
     pub fn is_shader(&self) -> bool {
         self.shared.is_shader
     }
@@ -67,7 +68,7 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn has_extension(&self, extension: &str) -> bool {
-        self.target.is_some_and(|target| target.extensions.enables(extension))
+        self.target.is_some_and(|target| target.enables(extension))
     }
 
     /// Whether `ty` is or contains a `target(...)` type, such as a handle or explicit padding.

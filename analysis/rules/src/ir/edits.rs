@@ -1,6 +1,6 @@
 //! The pieces that fixes are made of.
 
-use spirv_lens_base::{Edit, Span};
+use spirv_lens_base::{Edit, LINE_BREAKS, Span, first_line, last_line};
 use spirv_lens_llvm::{Function, Instruction, ItemId, Name, Operation};
 
 use super::check::Check;
@@ -21,7 +21,7 @@ pub(super) fn fresh_name(check: &Check, wanted: &str) -> String {
 /// A line break, and the white space that the line of `instruction` starts with.
 pub(super) fn next_line(check: &Check, instruction: &Instruction) -> String {
     let before = check.text(Span::new(0, instruction.span.start));
-    let line = before.rsplit('\n').next().unwrap_or_default();
+    let line = last_line(before);
     let indent = line.len() - line.trim_start().len();
     format!("\n{}", &line[..indent])
 }
@@ -67,7 +67,7 @@ pub(super) fn declare_beside(check: &Check, other: ItemId, signature: &str) -> O
     // A comment at the end of the line belongs to the text of the next item.
     let next = &check.module[ItemId(other.0 + 1)];
     let between = &next.text[Span::new(0, next.span.start)];
-    let rest_of_line = between.lines().next().unwrap_or_default();
+    let rest_of_line = first_line(between);
     let line_end = check.whole(other).end + rest_of_line.len() as u32;
     Some(Edit::insert(line_end, format!("\ndeclare {convention}{signature}")))
 }
@@ -95,9 +95,10 @@ fn deleting_renumbers(function: &Function, instruction: &Instruction) -> bool {
 /// The line around `span` with its line break, if only white space shares it.
 fn own_line(text: &str, span: Span) -> Option<Span> {
     let before = text[..span.start as usize].trim_end_matches([' ', '\t']);
-    let (after, _) = text[span.end as usize..].split_once('\n')?;
-    if !before.ends_with('\n') || !after.trim().is_empty() {
+    let after = text[span.end as usize..].trim_start_matches([' ', '\t']);
+    let later_lines = after.strip_prefix("\r\n").or(after.strip_prefix(LINE_BREAKS))?;
+    if !before.ends_with(LINE_BREAKS) {
         return None;
     }
-    Some(Span::new(before.len() as u32, span.end + after.len() as u32 + 1))
+    Some(Span::from(before.len()..text.len() - later_lines.len()))
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{self as llvm, ItemId};
+use spirv_lens_llvm::{self as llvm, DataLayout, ItemId, Layout};
 use spirv_lens_spirv::{Binary, Id, Instruction, Op};
 
 use super::context::Context;
@@ -22,6 +22,10 @@ pub struct Output<'a> {
     strides: FxHashMap<Id, u64>,
     /// The `Offset` decorations, by struct type and member.
     offsets: FxHashMap<(Id, u64), u64>,
+    /// The layout that the IR's offsets are meant for.
+    layout: DataLayout,
+    /// The backend has put another in its place.
+    pub(super) has_replaced_layout: bool,
 }
 
 impl<'a> Output<'a> {
@@ -40,7 +44,35 @@ impl<'a> Output<'a> {
         }
         let strides = binary.instructions.iter().filter_map(array_stride).collect();
         let offsets = binary.instructions.iter().filter_map(member_offset).collect();
-        Self { context, binary, backend, device, sources, by_source, strides, offsets }
+        let layout = context.layout().data.clone();
+        Self {
+            context,
+            binary,
+            backend,
+            device,
+            sources,
+            by_source,
+            strides,
+            offsets,
+            layout,
+            has_replaced_layout: false,
+        }
+    }
+
+    /// Tells which release of LLVM wrote it. A file that declares no layout gets that one's.
+    #[doc(hidden)]
+    pub fn written_by(mut self, llvm_major: u32) -> Self {
+        let Some(target) = self.context.target else { return self };
+        let used = DataLayout::of_backend(&target.triple, llvm_major);
+        match DataLayout::meant_by(self.context.module, &target.triple) {
+            Some(meant) => self.has_replaced_layout = meant != used,
+            None => self.layout = used,
+        }
+        self
+    }
+
+    pub(super) fn layout(&self) -> Layout<'_> {
+        Layout { module: self.context.module, data: &self.layout }
     }
 
     /// What the IR instruction at `span` became.

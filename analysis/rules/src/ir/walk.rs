@@ -10,7 +10,7 @@ use spirv_lens_llvm::{
     Builtin, FloatKind, Function, Global, Instruction, ItemKind, Opcode, Operand, Operation, Type,
 };
 
-use super::{At, Check, OperationHook, RULES, capability, global};
+use super::{At, Check, OperationHook, RULES, capability, global, types};
 use crate::{Claim, Finding};
 
 /// A failure of the tools on one of so many instructions that depend on a fault is taken for that
@@ -75,7 +75,12 @@ impl<'a> Walk<'a> {
         let at = self.at(self.check.view().instruction(instruction), Some((index, instruction)));
         self.operation(&at);
         operation.walk(&mut |operand| self.operand(operand, at.instruction));
-        operation.types(&mut |ty| self.ty(ty, at.span, Some(index)));
+        operation.types(&mut |ty| {
+            // Once a type is at fault, the tools may fail on any use of it.
+            let is_split = types::vector_size::may_be_split(self.check, operation, ty)
+                && !self.types.contains_key(ty);
+            self.ty(if is_split { ty.scalar() } else { ty }, at.span, Some(index));
+        });
     }
 
     fn operand(&mut self, operand: &'a Operand, instruction: Option<(usize, &'a Instruction)>) {

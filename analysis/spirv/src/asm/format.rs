@@ -1,6 +1,6 @@
 //! Lays assembly out as spirv-dis does. Only white space changes.
 
-use spirv_lens_base::Span;
+use spirv_lens_base::{LINE_BREAKS, Span, split_lines};
 
 use super::instruction::Inst;
 use super::lexer::{self, BYTE_ORDER_MARK};
@@ -39,7 +39,7 @@ struct Printer<'a> {
 impl Printer<'_> {
     /// The comments and the blank lines between two instructions.
     fn gap(&mut self, gap: &str, next: Next) {
-        let mut lines = gap.split('\n').map(str::trim_end).peekable();
+        let mut lines = split_lines(gap).map(str::trim_end).peekable();
         if !self.out.is_empty() {
             self.end_line(lines.next().unwrap_or_default());
         } else if gap.starts_with(BYTE_ORDER_MARK) {
@@ -52,7 +52,7 @@ impl Printer<'_> {
             let has_instruction = lines.peek().is_none() && next == Next::Instruction;
             let has_text = has_instruction || !line.is_empty();
             // Blank lines at the start of the file are dropped.
-            if follows_blank && has_text && self.out.ends_with('\n') {
+            if follows_blank && has_text && self.out.ends_with(LINE_BREAKS) {
                 self.out += self.line_break;
             }
             if !line.is_empty() {
@@ -81,7 +81,7 @@ impl Printer<'_> {
         let mut at = 0;
         for word in lexer::words(text) {
             let between = &text[Span::new(at, word.start)];
-            for comment in between.lines().filter(|line| line.contains(';')) {
+            for comment in split_lines(between).filter(|line| line.contains(';')) {
                 self.end_line(comment);
                 self.indent(OPCODE_COLUMN + 1);
             }

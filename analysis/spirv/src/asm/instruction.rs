@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use spirv_lens_base::Span;
+use spirv_lens_base::{LINE_BREAKS, Span, first_line};
 
 use super::chunk::{Chunk, ChunkId, Key, Operand, Stored, Value};
 use super::literal;
@@ -100,8 +100,9 @@ impl<'a> Inst<'a> {
     /// first.
     pub fn line_start(self) -> Option<u32> {
         let before = &self.holder.text[..self.stored.span.start as usize];
-        let before_break = before.trim_end_matches([' ', '\t']).strip_suffix('\n')?;
-        Some(self.module.start_of(self.chunk) + before_break.trim_end_matches('\r').len() as u32)
+        let before = before.trim_end_matches([' ', '\t']);
+        let before_break = before.strip_suffix("\r\n").or(before.strip_suffix(LINE_BREAKS))?;
+        Some(self.module.start_of(self.chunk) + before_break.len() as u32)
     }
 
     /// The white space before it on its line.
@@ -117,7 +118,7 @@ impl<'a> Inst<'a> {
         if after.is_empty() {
             after = &self.module[self.chunk.next()].text;
         }
-        let rest_of_line = after.lines().next().unwrap_or_default();
+        let rest_of_line = first_line(after);
         if rest_of_line.trim_start().starts_with(';') {
             self.span().end + rest_of_line.len() as u32
         } else {

@@ -2,6 +2,8 @@
 
 use spirv_lens_base::Span;
 
+use super::literal;
+
 pub(super) const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
 /// The words of `text`, without comments. A string with no closing quote ends with its line.
@@ -64,7 +66,7 @@ fn string_end(bytes: &[u8], open: usize) -> Option<usize> {
         at += 2;
     }
     let end = at + 1;
-    let opens_another = !ends_word(bytes, end) && bytes[open..end].contains(&b'\n');
+    let opens_another = !ends_word(bytes, end) && line_end(bytes, open) < end;
     if opens_another { None } else { Some(end) }
 }
 
@@ -85,5 +87,14 @@ pub(super) fn is_opcode(word: &str) -> bool {
 /// Whether a text of unknown language starts as assembly does.
 pub fn is_assembly(text: &str) -> bool {
     let start: Vec<&str> = words(text).take(3).map(|span| &text[span]).collect();
-    matches!(start[..], [opcode, ..] | [_, "=", opcode] if is_opcode(opcode))
+    match start[..] {
+        [_, "=", opcode] => is_opcode(opcode),
+        [first, ..] => is_opcode(first) || is_raw_word(first),
+        [] => false,
+    }
+}
+
+/// As in `!0x00020011`. In IR, such a word at the start of a file has a `=` after it.
+fn is_raw_word(word: &str) -> bool {
+    word.strip_prefix('!').and_then(literal::integer).is_some()
 }

@@ -208,7 +208,7 @@ impl<'a> Reader<'a> {
     /// Reports that the next word, or the lack of one, does not fit the slot. Always gives `None`.
     fn mismatch(&mut self, slot: &Slot, kind: Kind) -> Option<()> {
         let wanted = describe(slot, kind);
-        let message = match self.peek().lines().next() {
+        let message = match self.peek().split(['\r', '\n']).find(|line| !line.is_empty()) {
             Some(found) => {
                 format!("expected {wanted}, found `{}`", abbreviate(found, LONGEST_QUOTE))
             }

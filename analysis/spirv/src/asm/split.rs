@@ -1,7 +1,7 @@
 //! Finds where instructions and chunks start, without the grammar. As in spirv-as, an instruction
 //! ends where a word starts the next: an opcode, or `%name =`.
 
-use spirv_lens_base::Span;
+use spirv_lens_base::{LINE_BREAKS, Span};
 
 use super::chunk::Key;
 use super::lexer;
@@ -72,7 +72,7 @@ impl<'a> Splitter<'a> {
         // A raw word can also be an operand, and a stray word after a function is no part of it.
         // For these two the line decides.
         let may_start = self.text[word].starts_with('!') || self.last_opcode == "OpFunctionEnd";
-        may_start && self.text[Span::new(previous.end, word.start)].contains('\n')
+        may_start && self.text[Span::new(previous.end, word.start)].contains(LINE_BREAKS)
     }
 
     fn start_instruction(&mut self, opcode: &'a str) {

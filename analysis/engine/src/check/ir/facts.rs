@@ -83,6 +83,10 @@ impl Facts for IrFacts {
             });
         }
         let mut carried = Self { signatures, ..Self::new(module, target.clone()) };
+        // One function's attribute can turn the whole module into a shader.
+        if carried.context().is_shader() != self.context().is_shader() {
+            return None;
+        }
         for (item, deduction) in carried.deductions.iter_mut().enumerate() {
             if let Some(origin) = change.origin(item as u32) {
                 deduction.clone_from(&self.deductions[origin as usize]);

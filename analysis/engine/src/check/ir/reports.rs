@@ -85,7 +85,8 @@ fn output_for_rules<'a>(
         backend.source_map(ir.module, binary, &functions)?.links
     };
     let sources = links.into_iter().map(|link| Some(link?.span(ir.module))).collect();
-    Ok(Output::new(ir.context(), binary, sources, backend.compiler.to_string(), device))
+    let output = Output::new(ir.context(), binary, sources, backend.compiler.to_string(), device);
+    Ok(output.written_by(backend.compiler.version.major()))
 }
 
 fn evidence(

@@ -2,7 +2,7 @@
 
 use spirv_lens_backend::{Origin, Pointer};
 use spirv_lens_base::{Source, Span, abbreviate, counted};
-use spirv_lens_llvm::{Builtin, DataLayout, Function, ItemId, Module, Name, Type};
+use spirv_lens_llvm::{Builtin, Function, ItemId, Module, Name, Type};
 
 use crate::check::Ir;
 use crate::reference::callable;
@@ -26,8 +26,10 @@ pub(super) fn became(ir: Ir, id: ItemId, span: Span) -> Vec<String> {
 
 pub(super) fn pointer_facts(ir: Ir, pointer: Pointer) -> Vec<String> {
     let Some(found) = known_pointer_type(ir, pointer) else { return Vec::new() };
-    let pointee = abbreviate(&found.pointee.unwrap_or_default(), LONGEST_TEXT);
-    let mut summary = format!("Points to `{pointee}`");
+    let mut summary = match &found.pointee {
+        Some(pointee) => format!("Points to `{}`", abbreviate(pointee, LONGEST_TEXT)),
+        None => "Has no pointee".to_owned(),
+    };
     if let Some(class) = found.storage_class {
         summary += &format!(" in storage class {class}");
     }
@@ -91,10 +93,7 @@ pub(super) fn predecessors_fact(function: &Function, block: usize) -> String {
 
 pub(super) fn layout_facts(ir: Ir, ty: &Type) -> Vec<String> {
     let module = ir.module;
-    let layout = match ir.target() {
-        Ok(target) => DataLayout::spirv(target.triple.pointer_bits()),
-        Err(_) => module.data_layout(),
-    };
+    let layout = ir.context().layout().data;
     let Some(size) = layout.size(module, ty) else { return Vec::new() };
     let Some(align) = layout.align(module, ty) else { return Vec::new() };
     let mut facts = vec![format!("{}, aligned to {align}.", counted(size as usize, "byte"))];

@@ -1,6 +1,6 @@
 //! The items and the tokens at a place in the text.
 
-use spirv_lens_base::Span;
+use spirv_lens_base::{Span, first_line, last_line};
 use spirv_lens_llvm::{Item, ItemId, Module, Token, TokenKind, tokenize};
 
 use crate::check::Ir;
@@ -25,8 +25,8 @@ pub(super) fn token_at(ir: Ir, offset: u32) -> Option<(ItemId, Token)> {
 
 /// The tokens on one line of an item. `within` and their spans count from the item's start.
 pub(super) fn line_tokens(item: &Item, within: u32) -> impl Iterator<Item = Token> {
-    let start = item.text[..within as usize].rfind('\n').map_or(0, |line_break| line_break + 1);
-    let line = item.text[start..].lines().next().unwrap_or_default();
+    let start = within as usize - last_line(&item.text[..within as usize]).len();
+    let line = first_line(&item.text[start..]);
     tokenize(line).map(move |token| Token { span: token.span.shifted(start as u32), ..token })
 }
 

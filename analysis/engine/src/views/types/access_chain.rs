@@ -30,7 +30,7 @@ impl fmt::Display for Selection {
 struct Term<'a> {
     index: &'a Operand,
     /// `None` for an index that is no constant.
-    count: Option<u64>,
+    count: Option<i64>,
     stride: Option<u64>,
 }
 
@@ -43,15 +43,15 @@ pub(crate) fn selection(asm: Asm, instruction: Inst) -> Option<Selection> {
     let mut path = String::new();
     let mut terms = Vec::new();
     if let Some(index) = chain.element {
-        let count = instruction.resolve(index).and_then(Inst::constant);
+        let count = constant_index(instruction, index);
         if count != Some(0) {
-            path += &subscript(instruction, index, count);
+            path += &subscript(instruction, index);
             terms.push(Term { index, count, stride: array_stride(asm, base_type, container) });
         }
     }
     for step in &steps {
         path += &spell_step(asm, instruction, step);
-        terms.push(term_of(asm, step));
+        terms.push(term_of(asm, instruction, step));
     }
     if path.is_empty() {
         return None;
@@ -69,12 +69,19 @@ fn spell_step(asm: Asm, instruction: Inst, step: &Step) -> String {
             None => format!(".{member}"),
         };
     }
-    subscript(instruction, step.index, step.constant)
+    subscript(instruction, step.index)
 }
 
-fn subscript(instruction: Inst, index: &Operand, constant: Option<u64>) -> String {
-    match constant {
-        Some(constant) => format!("[{}]", constant.cast_signed()),
+/// An access chain reads an index as signed, whatever its type says.
+fn constant_index(instruction: Inst, index: &Operand) -> Option<i64> {
+    let constant = instruction.resolve(index)?;
+    let unused = 64 - constant.ty()?.width()?.clamp(1, 64);
+    Some(constant.constant()?.cast_signed() << unused >> unused)
+}
+
+fn subscript(instruction: Inst, index: &Operand) -> String {
+    match constant_index(instruction, index) {
+        Some(constant) => format!("[{constant}]"),
         None => format!("[{}]", instruction.text_of(index)),
     }
 }
@@ -86,7 +93,7 @@ fn spell_offset(instruction: Inst, terms: &[Term]) -> Option<String> {
         let stride = term.stride?;
         match term.count {
             Some(count) => {
-                constant = constant.wrapping_add(count.wrapping_mul(stride).cast_signed())
+                constant = constant.wrapping_add(count.wrapping_mul(stride.cast_signed()))
             }
             None => parts.push(format!("{stride} × {}", instruction.text_of(term.index))),
         }
@@ -97,7 +104,7 @@ fn spell_offset(instruction: Inst, terms: &[Term]) -> Option<String> {
     Some(parts.join(" + "))
 }
 
-fn term_of<'a>(asm: Asm, step: &Step<'a>) -> Term<'a> {
+fn term_of<'a>(asm: Asm, instruction: Inst, step: &Step<'a>) -> Term<'a> {
     let container = step.container;
     if container.is(Op::TypeStruct) {
         let declared = decoration(asm, container, step.constant, "Offset");
@@ -108,7 +115,7 @@ fn term_of<'a>(asm: Asm, step: &Step<'a>) -> Term<'a> {
         Some(bits) if container.is(Op::TypeVector) => Some(bits / 8),
         _ => array_stride(asm, container, step.selected),
     };
-    Term { index: step.index, count: step.constant, stride }
+    Term { index: step.index, count: constant_index(instruction, step.index), stride }
 }
 
 fn array_stride(asm: Asm, array: Inst, element: Inst) -> Option<u64> {

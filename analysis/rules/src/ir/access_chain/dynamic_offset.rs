@@ -58,7 +58,7 @@ fn constant_factor(check: &Check, value: &Operand) -> Option<i64> {
     match source.opcode {
         Opcode::Mul => source.operands.iter().find_map(Operand::integer),
         Opcode::Shl => {
-            let amount = u32::try_from(source.operands[1].integer()?).ok()?;
+            let amount = u32::try_from(source.operands[1].unsigned_integer()?).ok()?;
             1i64.checked_shl(amount)
         }
         _ => None,

@@ -15,7 +15,7 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     let size = check.layout().size(&source)?;
     let message = if target != source {
         format!("this copies {} into {}", code(&source), code(&target))
-    } else if length.integer() != Some(size.cast_signed()) {
+    } else if length.unsigned_integer() != Some(size) {
         format!("this copies {} bytes of {}, which has {size}", check.quote(length), code(&source))
     } else {
         return None;

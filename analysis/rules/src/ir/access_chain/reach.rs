@@ -51,7 +51,7 @@ impl Reach {
     }
 
     fn of_gep(output: &Output, gep: &Operation) -> Option<Self> {
-        let offset = output.context.layout().offset(gep)?;
+        let offset = output.layout().offset(gep)?;
         let mut strides: Vec<u64> = offset.scaled.iter().map(|&(_, stride)| stride).collect();
         strides.sort_unstable();
         Some(Self { constant: offset.constant, strides, overruns: false })
@@ -90,7 +90,8 @@ impl Reach {
 
             let stride = element_stride(output, ty)?;
             if let Some(element) = binary.constant(index) {
-                reach.advance(element.cast_signed().checked_mul(stride.cast_signed())?)?;
+                let count = signed(element, binary.type_of(index)?.integer(0)?);
+                reach.advance(count.checked_mul(stride.cast_signed())?)?;
                 reach.overruns |= length(binary, container).is_some_and(|length| element >= length);
             } else {
                 reach.strides.push(stride.checked_div(added_divisor(output, chain, index)?)?);
@@ -119,6 +120,12 @@ impl fmt::Display for Reach {
     }
 }
 
+/// An access chain reads an index as signed, whatever its type says.
+fn signed(bits: u64, width: u64) -> i64 {
+    let unused = 64 - width.clamp(1, 64);
+    bits.cast_signed() << unused >> unused
+}
+
 fn is_access_chain(instruction: &Instruction) -> bool {
     matches!(instruction.op(), Some(Op::AccessChain | Op::InBoundsAccessChain))
 }
@@ -142,7 +149,7 @@ fn member_offset(output: &Output, structure: Id, member: u64) -> Option<i64> {
         return Some(declared.cast_signed());
     }
     let structure = ir_type(output, structure, &mut 0)?;
-    output.context.layout().start_of(&structure, member.cast_signed())
+    output.layout().start_of(&structure, member.cast_signed())
 }
 
 fn element_stride(output: &Output, sequence: Id) -> Option<u64> {
@@ -150,7 +157,7 @@ fn element_stride(output: &Output, sequence: Id) -> Option<u64> {
         return Some(declared);
     }
     let sequence = ir_type(output, sequence, &mut 0)?;
-    output.context.layout().size(sequence.member(0)?)
+    output.layout().size(sequence.member(0)?)
 }
 
 /// The IR type with the layout of a SPIR-V type that declares none. `visited` bounds the work.

@@ -33,7 +33,12 @@ fn check_instruction(output: &Output, id: ItemId, instruction: &Instruction) -> 
     }
     let span = output.context.module.absolute(id, instruction.span);
     let message = format!("this addresses {meant}, but its access chain addresses {actual}");
-    let note = "llc and spirv-val accept it, so this is a bug in the backend";
+    let note = if output.has_replaced_layout {
+        "the file's `target datalayout` aligns vectors otherwise than this backend does: that \
+         changed with LLVM 23"
+    } else {
+        "llc and spirv-val accept it, so this is a bug in the backend"
+    };
     Some(RULE.finding(Claim::Silent, span, message).note(note).with_site(span))
 }
 

@@ -27,7 +27,7 @@ fn alloca(check: &Check, at: &At) -> Option<Finding> {
     }
     let what = format!("an `alloca` of {} elements", check.quote(count));
     let finding = RULE.missing_extension(Claim::Refused, at.span, &what, EXTENSION);
-    let Some(length @ 1..) = count.integer() else {
+    let Some(length @ 1..) = count.unsigned_integer() else {
         return Some(finding.with_symptom(Symptom::StackIntrinsic));
     };
     let array = format!("[{length} x {}]", at.element_type()?);

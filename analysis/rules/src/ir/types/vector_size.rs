@@ -1,5 +1,5 @@
 use spirv_lens_base::Span;
-use spirv_lens_llvm::Type;
+use spirv_lens_llvm::{Opcode, Operation, Type};
 
 use crate::ir::{Check, Rule};
 use crate::wording::code;
@@ -21,4 +21,16 @@ fn check(check: &Check, ty: &Type, span: Span) -> Option<Finding> {
     };
     let message = format!("{} is not a SPIR-V vector: {limit}", code(ty));
     Some(RULE.finding(Claim::Invalid, span, message).once_for(vector.length))
+}
+
+/// Whether the backend may split a vector of type `ty` in this operation, so that the output never
+/// has that type. It does so in shaders, where clang writes a matrix as one long vector.
+pub(in crate::ir) fn may_be_split(check: &Check, operation: &Operation, ty: &Type) -> bool {
+    let is_long = matches!(ty, Type::Vector(vector) if vector.length > 4);
+    let needs_whole_type = match operation.opcode {
+        Opcode::Alloca | Opcode::Phi | Opcode::Select | Opcode::Ret => true,
+        Opcode::Call => !operation.calls("llvm."),
+        _ => false,
+    };
+    check.is_shader() && is_long && !needs_whole_type
 }
