@@ -63,7 +63,12 @@ impl<'a> Walk<'a> {
         // The backend gives a variable that is an empty array another type.
         let is_empty_array = matches!(&variable.ty, Type::Array(array) if array.length == 0);
         if !is_empty_array {
+            let first = self.findings.len();
             self.ty(&variable.ty, check.span(variable.type_span), None);
+            // What the tools say of a variable's type is put on its name.
+            for finding in &mut self.findings[first..] {
+                finding.covers.push(check.head(check.id));
+            }
         }
     }
 

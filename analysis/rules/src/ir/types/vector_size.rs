@@ -27,10 +27,23 @@ fn check(check: &Check, ty: &Type, span: Span) -> Option<Finding> {
 /// has that type. It does so in shaders, where clang writes a matrix as one long vector.
 pub(in crate::ir) fn may_be_split(check: &Check, operation: &Operation, ty: &Type) -> bool {
     let is_long = matches!(ty, Type::Vector(vector) if vector.length > 4);
+    if !check.is_shader() || !is_long {
+        return false;
+    }
     let needs_whole_type = match operation.opcode {
+        Opcode::Load | Opcode::Store => is_in_accessed_variable(check, operation, ty),
         Opcode::Alloca | Opcode::Phi | Opcode::Select | Opcode::Ret => true,
         Opcode::Call => !operation.calls("llvm."),
         _ => false,
     };
-    check.is_shader() && is_long && !needs_whole_type
+    !needs_whole_type
+}
+
+/// Whether a load or a store goes to a global variable that is declared with `ty` in it.
+fn is_in_accessed_variable(check: &Check, operation: &Operation, ty: &Type) -> bool {
+    let Some((pointer, _)) = operation.access() else { return false };
+    let Some((_, variable)) = check.module.variable(pointer.root(check.function)) else {
+        return false;
+    };
+    check.module.types_within(vec![&variable.ty]).contains(&ty)
 }
