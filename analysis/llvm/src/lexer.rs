@@ -152,7 +152,20 @@ pub(crate) fn has_open_line(text: &str) -> bool {
         let written = &text[token.span];
         written.contains(LINE_BREAKS) || (token.kind == TokenKind::Invalid && written.contains('"'))
     };
-    text.contains('"') && tokenize(text).any(is_open)
+    // Lexing is dear, and needless if the quotes pair up on each line and no comment hides one.
+    let is_in_doubt = !has_quotes_in_pairs(text) || text.contains("/*");
+    is_in_doubt && tokenize(text).any(is_open)
+}
+
+fn has_quotes_in_pairs(text: &str) -> bool {
+    let mut quotes = memchr::memchr_iter(b'"', text.as_bytes());
+    while let Some(open) = quotes.next() {
+        let Some(close) = quotes.next() else { return false };
+        if text[open..close].contains(LINE_BREAKS) {
+            return false;
+        }
+    }
+    true
 }
 
 /// The text with a line feed for each carriage return that ends a line alone, outside strings. LLVM
