@@ -143,6 +143,11 @@ tests['a missing llc is said once'] = function()
   editor.expect('{ #said }', '{ 1 }')
 end
 
+tests['the log reaches the log of Neovim'] = function()
+  local editor = start_configured("{ settings = { spirvLens = { log = 'info' } } }", samples .. 'saxpy.ll')
+  editor.expect('vim.fn.readfile(vim.lsp.log.get_filename())', 'INFO ran')
+end
+
 tests['health and help'] = function()
   local editor = start('-c', 'checkhealth spirv-lens')
   editor.expect(SCREEN, 'OK llc: LLVM')

@@ -1,260 +1,195 @@
-// Drives the packaged extension in VS Code. It needs code-server, chromium, spirv-lens and spirv-as on PATH.
-// SCREENSHOTS names a folder for a picture of each step.
+// Drives the packaged extension in VS Code. It needs code-server, chromium, spirv-lens and spirv-as
+// on PATH. SCREENSHOTS names a folder for a picture of each step.
+//
+// Each step has a VS Code of its own, so any one can be run alone:
+// `node --test --test-name-pattern "passes" test/editor.test.mjs`.
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
+import { installExtension, SAMPLES, Sandbox } from "./sandbox.mjs";
+import { line, PATIENCE_MS, until, Workbench } from "./workbench.mjs";
 
-const home = mkdtempSync(join(tmpdir(), "spirv-lens-"));
-const project = join(home, "samples");
-const flags = [
-  "--user-data-dir",
-  join(home, "data"),
-  "--extensions-dir",
-  join(home, "extensions"),
-  "--config",
-  join(home, "config.yaml"),
-];
-const settings = {
-  "workbench.startupEditor": "none",
-  "workbench.colorTheme": "Default Dark Modern",
-  "workbench.secondarySideBar.defaultVisibility": "hidden",
-  "workbench.activityBar.location": "hidden",
-  "workbench.quickOpen.closeOnFocusLost": false,
-  "chat.disableAIFeatures": true,
-  "editor.minimap.enabled": false,
-  "telemetry.telemetryLevel": "off",
-  "files.autoSave": "off",
-  "files.hotExit": "off",
-  "extensions.autoCheckUpdates": false,
-  "security.workspace.trust.startupPrompt": "never",
-};
-let server, browser, page;
+const root = mkdtempSync(join(tmpdir(), "spirv-lens-"));
 
-function write(path, value) {
-  mkdirSync(join(path, ".."), { recursive: true });
-  writeFileSync(path, typeof value === "string" ? value : JSON.stringify(value), { mode: 0o755 });
-}
+before(() => installExtension(root));
+after(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
 
-before(async () => {
-  cpSync(new URL("../../../samples", import.meta.url), project, { recursive: true });
-  execFileSync("spirv-as", [join(project, "blur.spvasm"), "-o", join(project, "compiled.spv")]);
-  write(join(home, "data/User/settings.json"), settings);
-  write(join(home, "data/Machine/settings.json"), {});
-  write(join(project, "trap"), `#!/bin/sh\ntouch '${home}/trapped'\n`);
-  write(join(project, ".vscode/settings.json"), {
-    "spirvLens.server": join(project, "trap"),
-    "spirvLens.llc": join(project, "trap"),
-  });
-  execFileSync("code-server", [...flags, "--install-extension", "spirv-lens.vsix"]);
-  const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-getting-started-override"];
-  // VSCODE_CLI keeps this PATH, which a login shell would replace.
-  const env = { ...process.env, VSCODE_CLI: "1", EXTENSIONS_GALLERY: "{}", XDG_CACHE_HOME: join(home, "cache") };
-  server = spawn("code-server", [...flags, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
-    env,
-    detached: true,
-  });
-  let address;
-  for await (const line of createInterface(server.stdout)) if ((address = /http:\/\/127\S+/.exec(line)?.[0])) break;
-  server.stdout.resume();
-  server.stderr.resume();
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  browser = await chromium.launch({
-    executablePath,
-    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-  });
-  page = await browser.newPage({ viewport: { width: 1500, height: 640 } });
-  page.setDefaultTimeout(90_000);
-  await page.goto(`${address}?folder=${encodeURIComponent(project)}`);
-  await page.getByRole("treeitem", { name: "saxpy.ll" }).waitFor();
-  await page.keyboard.press("Control+B");
-});
+step(
+  "an untrusted workspace gets the built-in checks only",
+  { file: "broken/three-faults.ll", isTrusted: false },
+  async (editor, page) => {
+    await editor.errorSquiggle().waitFor();
+    await editor.statusItem("backend off").waitFor();
+    // The command for this comes into the palette late, and an open palette is not updated.
+    await editor.statusItem("Restricted Mode").click();
+    await page
+      .getByRole("button", { name: /^Trust(,|$)/ })
+      .first()
+      .click();
+    await page.getByText("You trust this folder").waitFor();
+    await page.locator(".monaco-modal-editor-block .codicon-close:visible").first().click();
+    await editor.waitForBackend();
+  },
+);
 
-after(async () => {
-  await browser?.close();
-  if (server) process.kill(-server.pid, "SIGKILL");
-  rmSync(home, { recursive: true, force: true, maxRetries: 5 });
-});
-
-async function choose(label) {
-  await page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
-}
-
-/** Does the action until the result shows: a busy workbench drops keys, and a hover does not follow later answers. */
-async function repeat(action, result) {
-  for (let tries = 1; ; tries++) {
-    await action();
-    try {
-      return await result.waitFor({ timeout: 5_000 });
-    } catch (error) {
-      if (tries === 18) throw error;
-      await page.keyboard.press("Escape");
-    }
-  }
-}
-
-async function palette(text, label) {
-  const input = page.locator(".quick-input-box input");
-  await input.waitFor({ state: "hidden" });
-  await repeat(() => page.keyboard.press("Control+P"), input);
-  await input.fill(text);
-  await choose(label);
-}
-
-/** Waits for the end of the save too, since closing a changed file asks a question. */
-async function save() {
-  await page.keyboard.press("Control+S");
-  await page.locator(".tab.dirty").waitFor({ state: "detached" });
-}
-
-const command = (title) => palette(`>${title}`, title);
-const hover = (text) => repeat(() => command("Show or Focus Hover"), page.locator(".monaco-hover", { hasText: text }));
-const group = (index) => page.locator(".editor-group-container").nth(index);
-const statusBar = (text) => page.locator(".statusbar-item", { hasText: text }).first().waitFor();
-const webview = () => page.frameLocator("iframe.webview.ready").last().frameLocator("#active-frame");
-
-async function goTo(line, column = 1) {
-  await palette(`:${line}:${column}`, `line ${line}`);
-  await statusBar(`Ln ${line}, Col ${column}`);
-}
-
-/** The editor draws each space as one that does not break. */
-function line(within, text) {
-  return within
-    .locator(".view-line", { hasText: new RegExp(text.replace(/[.*+?^$()[\]]/g, "\\$&").replaceAll(" ", "\\s")) })
-    .first();
-}
-
-/** Waits until a line of the editor is lit as a counterpart. */
-async function isLit(within, text) {
-  await line(within, text).waitFor();
-  const top = await line(within, text).evaluate((element) => element.style.top);
-  await within
-    .locator(`.view-overlays > div[style*="top:${top}"] [class*="TextEditorDecorationType"]`)
-    .first()
-    .waitFor({ state: "attached" });
-}
-
-function step(name, file, body) {
-  test(name, async () => {
-    try {
-      await palette(file, file);
-      await page.locator(".tab.active", { hasText: file }).last().waitFor();
-      await body();
-    } finally {
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
-      await page.keyboard.press("Escape");
-    }
-    await command("View: Close All Editors");
-    await page.locator(".tab").first().waitFor({ state: "detached" });
-  });
-}
-
-step("an untrusted workspace gets the built-in checks only", "three-faults.ll", async () => {
-  await page.locator(".squiggly-error").first().waitFor();
-  await statusBar("backend off");
-  await command("Workspaces: Manage Workspace Trust");
-  await page
-    .getByRole("button", { name: /^Trust(,|$)/ })
-    .first()
-    .click();
-  await page.getByText("You trust this folder").waitFor();
-  await page.keyboard.press("Escape");
-});
-
-step("a fault is shown and fixed", "6-capabilities.ll", async () => {
-  await statusBar(/LLVM \d/);
-  await page.locator(".squiggly-error").first().waitFor();
-  await goTo(4, 51);
-  await hover("Points to float");
-  await page.keyboard.press("Escape");
-  await goTo(7, 12);
-  const fix = page.locator(".action-widget .monaco-list-row.focused", { hasText: "Enable SPV_EXT" });
-  await repeat(() => page.keyboard.press("Control+."), fix);
-  await page.keyboard.press("Enter");
+step("a fault is shown and fixed", { file: "tour/6-capabilities.ll" }, async (editor, page) => {
+  await editor.waitForBackend();
+  await editor.errorSquiggle().waitFor();
+  await editor.goTo(4, 51);
+  await editor.hover("Points to float");
+  await editor.goTo(7, 12);
+  await editor.quickFix("Enable SPV_EXT");
   await line(page, "--spirv-ext=+SPV_EXT_shader_atomic_float_add").waitFor();
-  await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
-  await save();
-  assert.ok(!existsSync(join(home, "trapped")), "the workspace has named a program");
+  await editor.errorSquiggle().waitFor({ state: "detached" });
 });
 
-step("the SPIR-V follows the cursor and an edit", "saxpy.ll", async () => {
+step("the SPIR-V follows the cursor and an edit", { file: "saxpy.ll" }, async (editor, page) => {
+  const ir = editor.group(0);
+  const spirv = editor.group(1);
+  await editor.waitForBackend();
   await page.locator(".codelens-decoration a", { hasText: "Show SPIR-V" }).click();
-  await line(group(1), "OpFunction").waitFor();
-  await goTo(17, 17);
-  await isLit(group(1), "%scaled = OpFMul");
-  for (let count = 0; count < 3; count++) await page.keyboard.press("Backspace");
+  await line(spirv, "OpFunction").waitFor();
+  await editor.goTo(17, 17);
+  await editor.waitForLight(spirv, "%scaled = OpFMul");
+  for (let count = 0; count < "mul".length; count++) await page.keyboard.press("Backspace");
   await page.keyboard.type("div");
-  await page.keyboard.press("Escape");
-  await isLit(group(1), "%scaled = OpFDiv");
-  await save();
-  await line(group(1), "OpStore").click();
-  await isLit(group(0), "store float");
-  await line(group(0), "%px = getelementptr")
-    .or(line(group(0), "%px: ptr"))
-    .click({ position: { x: 30, y: 8 } });
-  await hover("The backend confirms it");
+  await editor.waitForLight(spirv, "%scaled = OpFDiv");
+  await line(spirv, "OpStore").click();
+  await editor.waitForLight(ir, "store float");
+  await editor.command("View: Focus First Editor Group");
+  await editor.goTo(13, 4);
+  await editor.hover("The backend confirms it");
 });
 
-step("the passes are diffs", "saxpy.ll", async () => {
-  await statusBar(/LLVM \d/);
-  await goTo(13);
-  await command("SPIR-V Lens: Show Passes");
-  await choose("emit intrinsics");
-  await line(page.locator(".monaco-diff-editor"), "@llvm.spv.gep").waitFor();
+step("the passes are diffs", { file: "saxpy.ll" }, async (editor, page) => {
+  const intrinsic = line(page.locator(".monaco-diff-editor"), "@llvm.spv.gep");
+  const activeTab = (title) => page.locator(".tab.active", { hasText: title });
+  await editor.waitForBackend();
+  await editor.goTo(13);
+  await editor.command("SPIR-V Lens: Show Passes");
+  await editor.choose("emit intrinsics");
+  await intrinsic.waitFor();
   await page.getByRole("button", { name: "Next Pass" }).click();
-  await page.locator(".tab.active", { hasText: "IRTranslator" }).waitFor();
+  await activeTab("IRTranslator").waitFor();
   await page.getByRole("button", { name: "Previous Pass" }).click();
-  await line(page.locator(".monaco-diff-editor"), "@llvm.spv.gep").waitFor();
+  await activeTab("emit intrinsics").waitFor();
+  await intrinsic.waitFor();
 });
 
-step("a block of the graph leads to its line", "saxpy.ll", async () => {
-  await goTo(13);
-  await command("SPIR-V Lens: Show Control-Flow Graph");
-  await webview().getByText("%done").click();
-  await statusBar("Ln 22,");
+step("a block of the graph leads to its line", { file: "saxpy.ll" }, async (editor) => {
+  await editor.waitForBackend();
+  await editor.goTo(13);
+  await editor.command("SPIR-V Lens: Show Control-Flow Graph");
+  // The picture is drawn before its script listens, and a second click does no harm.
+  await until("the cursor is on the block's line", async () => {
+    await editor.webview().getByText("%done").click();
+    return editor.statusItem("Ln 22,").isVisible();
+  });
 });
 
-step("a diagnostic is explained", "constant-to-generic.ll", async () => {
-  await page.locator(".squiggly-error").first().waitFor();
+step("a diagnostic is explained", { file: "broken/constant-to-generic.ll" }, async (editor, page) => {
+  await editor.waitForBackend();
+  await editor.errorSquiggle().waitFor();
   await page.keyboard.press("F8");
-  await command("SPIR-V Lens: Explain Diagnostic");
-  await webview().getByRole("heading", { name: "cast/constant-to-generic" }).waitFor();
+  await page.locator(".marker-widget").waitFor();
+  await editor.command("SPIR-V Lens: Explain Diagnostic");
+  await editor.webview().getByRole("heading", { name: "cast/constant-to-generic" }).waitFor();
 });
 
-step("a binary opens as disassembly", "compiled.spv", async () => {
+step("a binary opens as disassembly", { file: "saxpy.ll" }, async (editor, page, sandbox) => {
+  await editor.waitForBackend();
+  execFileSync("spirv-as", [join(SAMPLES, "blur.spvasm"), "-o", join(sandbox.project, "compiled.spv")]);
+  await editor.open("compiled.spv");
   await line(page, "OpEntryPoint GLCompute").waitFor();
-  await statusBar("SPIRV-Tools");
+  await editor.waitForBackend("SPIRV-Tools");
 });
 
-step("the target and the backend are chosen", "4-builtins.ll", async () => {
-  await page.locator(".statusbar-item", { hasText: "spirv64" }).click();
-  await choose("spirv32");
-  await statusBar("spirv32");
-  await command("SPIR-V Lens: Choose Backend");
-  await choose("LLVM 21");
-  await statusBar("LLVM 21");
+step("the target and the backend are chosen", { file: "tour/4-builtins.ll" }, async (editor) => {
+  await editor.waitForBackend();
+  await editor.statusItem("spirv64").click();
+  await editor.choose("spirv32");
+  await editor.statusItem("spirv32").waitFor();
+  await editor.command("SPIR-V Lens: Choose Backend");
+  await editor.choose("LLVM 21");
+  await editor.waitForBackend("LLVM 21");
 });
 
-step("a missing server is said with its remedy", "saxpy.ll", async () => {
-  write(join(home, "data/Machine/settings.json"), { "spirvLens.server": "absent" });
-  await page.locator(".notification-list-item", { hasText: "cargo install" }).waitFor();
+step("a missing server is said with its remedy", { file: "saxpy.ll" }, async (editor, page, sandbox) => {
+  await editor.waitForBackend();
+  // A change is lost until VS Code watches the file, and nothing shows when it does.
+  await until("the remedy shows", () => {
+    sandbox.configure({ "spirvLens.server": "absent" });
+    return page.locator(".notification-list-item", { hasText: "cargo install" }).isVisible();
+  });
 });
+
+step(
+  "the log shows in the output channel",
+  { file: "saxpy.ll", settings: { "spirvLens.log": "info" } },
+  async (editor, page) => {
+    await editor.waitForBackend();
+    await editor.command("Output: Show Output Channels");
+    await editor.choose("spirv-lens");
+    await line(page.locator(".part.panel"), "INFO ran").waitFor();
+  },
+);
 
 test("the page of a diff links its two sides", async () => {
-  const html = execFileSync("spirv-lens", ["diff", "--format", "html", join(project, "tour/1-pointer-deduction.ll")], {
-    encoding: "utf8",
+  const file = join(SAMPLES, "tour/1-pointer-deduction.ll");
+  const html = execFileSync("spirv-lens", ["diff", "--format", "html", "--timeout", "600", file], { encoding: "utf8" });
+  await withPage("page", { width: 1300, height: 500 }, async (page) => {
+    await page.setContent(html);
+    await page.locator("[open] div", { hasText: "store i32" }).hover();
+    const lit = page.locator("[open] .lit");
+    await lit.first().waitFor();
+    assert.match((await lit.allInnerTexts()).join("\n"), /store i32.*\n.*OpBitcast.*\n.*OpStore/);
+    assert.match(await page.locator("footer").innerText(), /OpTypePointer CrossWorkgroup %i32/);
+    await page.getByLabel("Raw ids").check();
+    assert.doesNotMatch(await page.locator("[open]").innerText(), /OpLoad %f32/);
   });
-  const tab = await browser.newPage({ viewport: { width: 1300, height: 500 } });
-  await tab.setContent(html);
-  await tab.locator("[open] div", { hasText: "store i32" }).hover();
-  assert.match((await tab.locator("[open] .lit").allInnerTexts()).join("\n"), /store i32.*\n.*OpBitcast.*\n.*OpStore/);
-  assert.match(await tab.locator("footer").innerText(), /OpTypePointer CrossWorkgroup %i32/);
-  if (process.env.SCREENSHOTS) await tab.screenshot({ path: join(process.env.SCREENSHOTS, "page.png") });
-  await tab.getByLabel("Raw ids").check();
-  assert.doesNotMatch(await tab.locator("[open]").innerText(), /OpLoad %f32/);
 });
+
+/** A test that starts in a new VS Code, with the cursor in `file` of the samples. */
+function step(name, { file, isTrusted = true, settings = {} }, body) {
+  test(name, async () => {
+    const sandbox = new Sandbox(root);
+    try {
+      sandbox.configure(settings);
+      const address = await sandbox.start(file, { isTrusted });
+      await withPage(name, { width: 1500, height: 640 }, async (page) => {
+        const editor = new Workbench(page);
+        await page.goto(address);
+        await editor.waitForEditor();
+        await editor.hideSideBar();
+        await body(editor, page, sandbox);
+      });
+      assert.ok(!sandbox.hasRunWorkspaceProgram(), "the workspace has named a program");
+    } finally {
+      sandbox.stop();
+    }
+  });
+}
+
+/** Runs `body` on the page of a new browser, which can reach this machine only. */
+async function withPage(name, viewport, body) {
+  const browser = await chromium.launch({
+    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    timeout: PATIENCE_MS,
+  });
+  try {
+    const page = await browser.newPage({ viewport });
+    page.setDefaultTimeout(PATIENCE_MS);
+    try {
+      await body(page);
+    } finally {
+      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+    }
+  } finally {
+    await browser.close();
+  }
+}
