@@ -42,7 +42,8 @@ struct Rule {
     code: &'static str,
     /// It is about what LLVM's parser refuses, so it holds for every target.
     is_portable: bool,
-    /// Sees each instruction and each constant expression.
+    /// Sees each instruction and each constant expression. In dead code, its finding becomes a
+    /// warning.
     operation: Option<OperationHook>,
     /// Sees each unusual type, also inside other types, where an item first uses it.
     ty: Option<TypeHook>,
@@ -71,6 +72,7 @@ impl Rule {
         }
     }
 
+    /// `span` is a span of the file: [`At::span`], or what [`Check::span`] gives.
     fn finding(&self, claim: Claim, span: Span, message: impl Into<String>) -> Finding {
         Finding {
             is_about_syntax: self.is_portable,
