@@ -131,10 +131,12 @@ step(
   "the log shows in the output channel",
   { file: "saxpy.ll", settings: { "spirvLens.log": "info" } },
   async (editor, page) => {
+    const panel = page.locator(".part.panel");
     await editor.waitForBackend();
-    await editor.command("Output: Show Output Channels");
-    await editor.choose("spirv-lens");
-    await line(page.locator(".part.panel"), "INFO ran").waitFor();
+    // The command that lists the channels comes into the palette late. The drop-down can be waited for.
+    await editor.command("Output: Focus on Output View");
+    await panel.locator("select:visible").selectOption({ label: "spirv-lens" });
+    await line(panel, "INFO ran").waitFor();
   },
 );
 
