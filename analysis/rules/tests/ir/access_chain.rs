@@ -340,7 +340,7 @@ fn a_fix_keeps_each_constant_index_inside_its_array() {
 }
 
 #[test]
-fn a_dynamic_first_index_is_fixed_only_if_its_array_fills_the_variable() {
+fn an_unbounded_first_index_is_fixed_only_if_its_array_fills_the_variable() {
     check_shader(expect![[r#"
         @rows = addrspace(10) global [4 x [4 x float]] zeroinitializer
         @wrapped = addrspace(10) global { [4 x float] } zeroinitializer
@@ -359,6 +359,85 @@ fn a_dynamic_first_index_is_fixed_only_if_its_array_fills_the_variable() {
         ; =   - %b = getelementptr float, ptr addrspace(10) @wrapped, i32 %i
         ; =   + %b = getelementptr { [4 x float] }, ptr addrspace(10) @wrapped, i32 0, i32 0, i32 %i
           store float 1.0, ptr addrspace(10) %b
+          ret void
+        }
+    "#]]);
+}
+
+#[test]
+fn a_first_index_that_its_arithmetic_keeps_in_the_array_is_fixed() {
+    check_shader(expect![[r#"
+        @g = addrspace(10) global { [4 x float], i32 } zeroinitializer
+        define void @f(i32 %i, i2 %tiny) {
+        ;                      ^^^^^^^^ warning[capability/integer-width]: the backend computes `i2` in 8 bits, so it does not wrap where it should
+        ;                      = note: core SPIR-V has integers of 8, 16, 32 and 64 bits; SPV_ALTERA_arbitrary_precision_integers has the others
+          %low = and i32 %i, 3
+          %masked.i = zext i32 %low to i64
+          %masked = getelementptr float, ptr addrspace(10) @g, i64 %masked.i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%masked.i` steps over whole `float`s from `@g` (`{ [4 x float], i32 }`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = fix: Index from { [4 x float], i32 }
+        ; =   - %masked = getelementptr float, ptr addrspace(10) @g, i64 %masked.i
+        ; =   + %masked = getelementptr { [4 x float], i32 }, ptr addrspace(10) @g, i32 0, i32 0, i64 %masked.i
+          store float 1.0, ptr addrspace(10) %masked
+          %rest.i = urem i32 %i, 4
+          %rest = getelementptr float, ptr addrspace(10) @g, i32 %rest.i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%rest.i` steps over whole `float`s from `@g` (`{ [4 x float], i32 }`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = fix: Index from { [4 x float], i32 }
+        ; =   - %rest = getelementptr float, ptr addrspace(10) @g, i32 %rest.i
+        ; =   + %rest = getelementptr { [4 x float], i32 }, ptr addrspace(10) @g, i32 0, i32 0, i32 %rest.i
+          store float 1.0, ptr addrspace(10) %rest
+          %clamped.i = call i32 @llvm.umin.i32(i32 %i, i32 3)
+          %clamped = getelementptr float, ptr addrspace(10) @g, i32 %clamped.i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%clamped.i` steps over whole `float`s from `@g` (`{ [4 x float], i32 }`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = fix: Index from { [4 x float], i32 }
+        ; =   - %clamped = getelementptr float, ptr addrspace(10) @g, i32 %clamped.i
+        ; =   + %clamped = getelementptr { [4 x float], i32 }, ptr addrspace(10) @g, i32 0, i32 0, i32 %clamped.i
+          store float 1.0, ptr addrspace(10) %clamped
+          %past.i = and i32 %i, 4
+          %past = getelementptr float, ptr addrspace(10) @g, i32 %past.i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%past.i` steps over whole `float`s from `@g` (`{ [4 x float], i32 }`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = guess: Index from { [4 x float], i32 }
+        ; =   - %past = getelementptr float, ptr addrspace(10) @g, i32 %past.i
+        ; =   + %past = getelementptr { [4 x float], i32 }, ptr addrspace(10) @g, i32 0, i32 0, i32 %past.i
+          store float 1.0, ptr addrspace(10) %past
+          %negative.i = and i2 %tiny, 3
+          %negative = getelementptr float, ptr addrspace(10) @g, i2 %negative.i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%negative.i` steps over whole `float`s from `@g` (`{ [4 x float], i32 }`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = guess: Index from { [4 x float], i32 }
+        ; =   - %negative = getelementptr float, ptr addrspace(10) @g, i2 %negative.i
+        ; =   + %negative = getelementptr { [4 x float], i32 }, ptr addrspace(10) @g, i32 0, i32 0, i2 %negative.i
+          store float 1.0, ptr addrspace(10) %negative
+          ret void
+        }
+    "#]]);
+}
+
+#[test]
+fn a_first_index_that_the_workgroup_keeps_in_the_array_is_fixed() {
+    check_shader(expect![[r#"
+        @g = addrspace(10) global { [4 x float], i32 } zeroinitializer
+        define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="4,2,1" {
+          %column.i = call i32 @llvm.spv.thread.id.in.group.i32(i32 0)
+          %column = getelementptr float, ptr addrspace(10) @g, i32 %column.i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%column.i` steps over whole `float`s from `@g` (`{ [4 x float], i32 }`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = fix: Index from { [4 x float], i32 }
+        ; =   - %column = getelementptr float, ptr addrspace(10) @g, i32 %column.i
+        ; =   + %column = getelementptr { [4 x float], i32 }, ptr addrspace(10) @g, i32 0, i32 0, i32 %column.i
+          store float 1.0, ptr addrspace(10) %column
+          %flat.i = call i32 @llvm.spv.flattened.thread.id.in.group()
+          %flat = getelementptr float, ptr addrspace(10) @g, i32 %flat.i
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[access-chain/first-index]: the first index `%flat.i` steps over whole `float`s from `@g` (`{ [4 x float], i32 }`)
+        ; = note: logical addressing has no pointer arithmetic: an access chain can only select a part of what its base points to
+        ; = guess: Index from { [4 x float], i32 }
+        ; =   - %flat = getelementptr float, ptr addrspace(10) @g, i32 %flat.i
+        ; =   + %flat = getelementptr { [4 x float], i32 }, ptr addrspace(10) @g, i32 0, i32 0, i32 %flat.i
+          store float 1.0, ptr addrspace(10) %flat
           ret void
         }
     "#]]);

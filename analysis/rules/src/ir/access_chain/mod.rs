@@ -1,6 +1,7 @@
 pub(super) mod byte_offset;
 pub(super) mod dynamic_offset;
 pub(super) mod first_index;
+mod index_bound;
 pub(super) mod partial_copy;
 mod reach;
 mod reindex;

@@ -5,7 +5,7 @@
 
 use spirv_lens_llvm::{Opcode, Operand, Type};
 
-use super::{Chain, constant_index};
+use super::{Chain, constant_index, index_bound};
 use crate::Finding;
 use crate::ir::{At, Check};
 
@@ -53,12 +53,22 @@ fn from_dynamic_start<'a>(check: &Check, chain: &Chain<'a>) -> Option<Indices<'a
     let mut leading = check.module.leading_types(&chain.pointee).enumerate();
     let (depth, array) = leading.find(|(_, ty)| chain.steps_through(check, ty))?;
 
-    // The index may be meant to go on into what follows the array, unless nothing does.
+    let are_in_bounds =
+        first_stays_inside(check, chain, array) && stay_in_bounds(check, array, chain.indices);
+    Some(Indices { known: vec![0; depth], written: chain.indices, are_in_bounds })
+}
+
+/// The first index may be meant to go on into what follows the `array`, unless it is too small
+/// for that, or nothing follows.
+fn first_stays_inside(check: &Check, chain: &Chain, array: &Type) -> bool {
+    if let Type::Array(sequence) | Type::Vector(sequence) = check.module.resolve(array)
+        && index_bound::is_below(check, &chain.indices[0], sequence.length)
+    {
+        return true;
+    }
     let is_variable = check.module.variable(chain.base).is_some()
         || check.opcode_of(chain.base) == Some(Opcode::Alloca);
-    let fills_pointee = check.layout().size(array) == check.layout().size(&chain.pointee);
-    let are_in_bounds = is_variable && fills_pointee && stay_in_bounds(check, array, chain.indices);
-    Some(Indices { known: vec![0; depth], written: chain.indices, are_in_bounds })
+    is_variable && check.layout().size(array) == check.layout().size(&chain.pointee)
 }
 
 /// The indices of the `wanted` that starts `offset` bytes into `outer`.
