@@ -1,0 +1,24 @@
+//! The code that both languages are lowered to: operations on scalars in numbered registers.
+//!
+//! A vector or an aggregate is a list of such registers, so only scalars exist at run time.
+
+mod builder;
+mod flaw;
+mod flow;
+mod formulas;
+mod key;
+mod op;
+mod program;
+mod queue;
+mod scalar;
+
+pub(crate) use self::builder::{Builder, Lane, Lowered, MOST_LANES, Unmodelled, Value};
+pub(crate) use self::flaw::Flaw;
+pub use self::flaw::FlawKind;
+pub(crate) use self::flow::{Flow, Step};
+pub use self::key::Key;
+pub(crate) use self::op::*;
+pub(crate) use self::program::{Function, Global, Home, Role, Site, SiteId, Tables};
+pub use self::program::{Parameter, Place, Port, Program, Side};
+pub(crate) use self::queue::Queue;
+pub use self::scalar::{Field, Format, Scalar, Shape};
