@@ -27,6 +27,15 @@ pub(crate) struct Outcome {
 impl Backend {
     /// Compiles `text`, and validates the output.
     pub(crate) fn compile(&self, text: &str) -> Result<Outcome, Error> {
+        self.compile_showing(text, |_| {})
+    }
+
+    /// `show` gets the output while the validator is still at work on it.
+    pub(crate) fn compile_showing(
+        &self,
+        text: &str,
+        show: impl FnOnce(&Arc<Binary>) + Send,
+    ) -> Result<Outcome, Error> {
         let compiler = self.compiler.program;
         let built = self.run_compiler(text, &[BINARY])?;
         if !built.has_succeeded() {
@@ -34,8 +43,9 @@ impl Backend {
             return Ok(Outcome { output: None, failure: Some(failure) });
         }
         let bytes = &built.stdout;
+        let decode = || Binary::decode(bytes).map(Arc::new).inspect(show);
         let (decoded, mut validated) =
-            parallel::both(|| Binary::decode(bytes), || self.validate(bytes, &self.target));
+            parallel::both(decode, || self.validate(bytes, &self.target));
         let output = match decoded {
             Ok(output) => output,
             Err(error) => {
@@ -51,7 +61,7 @@ impl Backend {
             Some(run) if !run.has_succeeded() => Some(message::read_validator(&run, Some(&output))),
             _ => None,
         };
-        Ok(Outcome { output: Some(Arc::new(output)), failure })
+        Ok(Outcome { output: Some(output), failure })
     }
 
     /// The bytes of the module's SPIR-V, if it compiles.

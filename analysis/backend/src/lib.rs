@@ -50,6 +50,8 @@ pub use downstream::LinkFailure;
 pub use error::Error;
 pub use fault::Fault;
 pub use map::{Link, Origin, Site, SourceMap};
+#[doc(hidden)]
+pub use parallel::map as map_in_parallel;
 pub use passes::{Dump, Dumps, Stop};
 pub use process::Limits;
 #[doc(hidden)]

@@ -22,7 +22,8 @@ pub(crate) fn both<A: Send, B>(
 
 /// Does the `work` for each item, on up to one thread for each core. The results are in the order
 /// of `items`.
-pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+#[doc(hidden)]
+pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let worker = || {
         let mut done = Vec::new();

@@ -30,6 +30,12 @@ impl Verdict {
         self.faults.iter().any(Fault::is_too_old)
     }
 
+    /// The output, if the tools have found no fault with it.
+    #[doc(hidden)]
+    pub fn valid_output(&self) -> Option<&Arc<Binary>> {
+        self.output.as_ref().filter(|_| self.faults.iter().all(Fault::is_tolerated))
+    }
+
     /// Whether the compiler could read the text.
     pub fn has_parsed(&self) -> bool {
         let Some(first) = self.faults.first() else { return true };

@@ -1,5 +1,6 @@
 //! Compiles a module again and again, with one more fault set aside each time.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
@@ -37,7 +38,19 @@ impl Backend {
     /// Compiles and validates `module`, and locates each failure. `progress` sees the faults so far
     /// after each one.
     pub fn check(&self, module: &Module, progress: impl FnMut(&[Fault])) -> Result<Verdict, Error> {
-        self.check_derived(module, &Derived::original(module), progress)
+        self.check_showing(module, |_| {}, progress)
+    }
+
+    /// The same, and `show` gets the output as soon as it is there, before it is validated.
+    #[doc(hidden)]
+    pub fn check_showing(
+        &self,
+        module: &Module,
+        show: impl FnOnce(&Arc<Binary>) + Send,
+        progress: impl FnMut(&[Fault]),
+    ) -> Result<Verdict, Error> {
+        let first = self.compile_showing(&without_byte_order_mark(module.text()), show)?;
+        self.locate_all(module, &Derived::original(module), first, progress)
     }
 
     /// The same for `whole`, which is the `original` or a slice of it.
@@ -45,10 +58,20 @@ impl Backend {
         &self,
         original: &Module,
         whole: &Derived,
+        progress: impl FnMut(&[Fault]),
+    ) -> Result<Verdict, Error> {
+        let first = self.compile(&without_byte_order_mark(whole.module.text()))?;
+        self.locate_all(original, whole, first, progress)
+    }
+
+    /// Goes on from the outcome of compiling `whole`.
+    fn locate_all(
+        &self,
+        original: &Module,
+        whole: &Derived,
+        Outcome { output, failure }: Outcome,
         mut progress: impl FnMut(&[Fault]),
     ) -> Result<Verdict, Error> {
-        let Outcome { output, failure } =
-            self.compile(&without_byte_order_mark(whole.module.text()))?;
         let mut verdict = Verdict { output, ..Verdict::default() };
         let Some(mut failure) = failure else { return Ok(verdict) };
 
