@@ -88,6 +88,9 @@ pub struct EngineOptions {
     /// Run no tool: only the built-in analysis
     #[arg(long)]
     no_backend: bool,
+    /// Do not run the IR and its SPIR-V to look for wrong code
+    #[arg(long)]
+    no_run: bool,
 }
 
 impl EngineOptions {
@@ -119,8 +122,10 @@ impl EngineOptions {
 
     /// An engine with `options`, and with what the command line says besides those.
     pub fn engine_with(&self, options: Options) -> Arc<Engine> {
-        Engine::new(options)
-            .with_extras(Extras { validator_flags: self.target.validator_flag.clone() })
+        Engine::new(options).with_extras(Extras {
+            validator_flags: self.target.validator_flag.clone(),
+            no_run: self.no_run,
+        })
     }
 
     /// Fails if no tool can be run, or if the user named one that will not do.

@@ -10,6 +10,7 @@ use spirv_lens_engine::{Analysis, Document, Engine, Program, json};
 
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
+use crate::report::verdicts::Tally;
 use crate::status::Status;
 use crate::{batch, fix, input, report};
 
@@ -77,6 +78,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
             stop_recommending_fix(&mut diagnostics);
         }
         files_read += 1;
+        printer.compared.add(analysis.known_verdicts());
         progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
         if arguments.link {
             to_link.push((name, analysis));
@@ -150,6 +152,7 @@ struct Printer {
     collected: Vec<json::Diagnostic>,
     errors: usize,
     warnings: usize,
+    compared: Tally,
 }
 
 impl Printer {
@@ -198,6 +201,6 @@ impl Printer {
                 format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
             }
         };
-        writeln!(anstream::stdout(), "{found} in {}.", counted(files, "file"))
+        writeln!(anstream::stdout(), "{found} in {}.{}", counted(files, "file"), self.compared)
     }
 }

@@ -11,6 +11,7 @@ pub mod lsp;
 pub mod passes;
 pub mod reduce;
 pub mod types;
+pub mod verify;
 
 /// The choices of `--format`, for a command that has no others.
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]

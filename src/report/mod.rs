@@ -12,6 +12,7 @@ pub mod sarif;
 pub mod snippets;
 pub mod style;
 pub mod table;
+pub mod verdicts;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use spirv_lens_backend::Tool;
 use spirv_lens_base::{Cancel, Diagnostic, Edit, Rewrite, Span, Target};
 
+use crate::check::execution::{self, Effort, FunctionVerdict};
 use crate::check::{self, File, diagnostics_of};
 use crate::document::{Document, Language};
 use crate::error::Error;
@@ -154,6 +155,18 @@ impl Analysis {
     #[doc(hidden)]
     pub fn curing_extension(&self, diagnostic: &Diagnostic) -> Option<String> {
         self.file.curing_extension(diagnostic)
+    }
+
+    /// Runs each entry point, and each function that none of them calls, on both sides.
+    #[doc(hidden)]
+    pub fn verify(&self, effort: &Effort, cancel: &Cancel) -> Result<Vec<FunctionVerdict>, Error> {
+        execution::verify_file(&self.file, effort, cancel)
+    }
+
+    /// What running both sides has shown while the diagnostics were found. This never waits.
+    #[doc(hidden)]
+    pub fn known_verdicts(&self) -> Vec<&FunctionVerdict> {
+        execution::known_verdicts(&self.file)
     }
 
     /// Applies the fixes that keep the meaning, except those that would bring a new error.

@@ -31,6 +31,8 @@ mod triage;
 mod views;
 
 pub use analysis::{Analysis, Fixed};
+#[doc(hidden)]
+pub use check::execution::{Effort, FunctionVerdict};
 pub use document::{Document, Language, ReadError, Text, Unit};
 pub use error::Error;
 #[doc(hidden)]
@@ -45,6 +47,8 @@ pub use project::{CONFIG_FILE, Engine, Options};
 #[doc(hidden)]
 pub use spirv_lens_backend::check_temporary_folder;
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
+#[doc(hidden)]
+pub use spirv_lens_execute::Verdict;
 pub use spirv_lens_rules::{PAGES, Page};
 pub use triage::{Comparison, LineDifference, Outcome, Reduction, Side};
 #[doc(hidden)]

@@ -6,7 +6,7 @@ use crate::error::Error;
 
 /// Computed once. Whoever asks meanwhile waits for it, and takes over if that run is cancelled.
 #[derive(Debug)]
-pub(super) struct Cached<T> {
+pub(crate) struct Cached<T> {
     value: OnceLock<Arc<T>>,
     computing: Mutex<()>,
 }
@@ -21,6 +21,11 @@ impl<T> Cached<T> {
     /// This never waits.
     pub fn is_computed(&self) -> bool {
         self.value.get().is_some()
+    }
+
+    /// This never waits.
+    pub fn get(&self) -> Option<&T> {
+        self.value.get().map(Arc::as_ref)
     }
 
     pub fn get_or(&self, compute: impl FnOnce() -> Result<T, Error>) -> Result<Arc<T>, Error> {

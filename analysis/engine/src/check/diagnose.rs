@@ -4,6 +4,7 @@ use spirv_lens_backend::{self as backend, Fault};
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span};
 
 use super::asm;
+use super::execution::{self, Stage};
 use super::expected::{mark_expected, only_offer_fixes};
 use super::extension::offer_extension;
 use super::ir::{self, Ir};
@@ -13,6 +14,14 @@ use super::report::Report;
 use super::subject::Subject;
 use crate::error::Error;
 use crate::project::{Expectation, RUN_LINE_CODE};
+
+/// The reports so far.
+pub(crate) enum Progress {
+    /// The backend looks for further faults.
+    Searching(Vec<Report>),
+    /// The tools are done, and the two sides are being run.
+    Running(Vec<Report>),
+}
 
 /// What is found without starting a process.
 pub(crate) fn built_in_reports(part: &Part) -> Vec<Report> {
@@ -32,13 +41,18 @@ pub(crate) fn preview_reports(ir: Ir, faults: &[Fault]) -> Vec<Report> {
 pub(crate) fn reports(
     part: &Part,
     cancel: &Cancel,
-    progress: &mut dyn FnMut(Vec<Report>),
+    progress: &mut dyn FnMut(Progress),
 ) -> Result<Vec<Report>, Error> {
     let subject = &part.subject;
     let merged = match part.view() {
-        View::Ir(ir) => {
-            ir::merged_reports(ir, cancel, |faults| progress(preview_reports(ir, faults)))
-        }
+        View::Ir(ir) => execution::reports_with_runs(ir, cancel, |stage| match stage {
+            Stage::Searching(faults) => progress(Progress::Searching(preview_reports(ir, faults))),
+            Stage::Running(reports) => progress(Progress::Running(finish(
+                subject,
+                reports,
+                subject.resolution.expectation.as_ref(),
+            ))),
+        }),
         View::Asm(asm) => asm::merged_reports(asm, cancel),
     };
     let error = match merged {

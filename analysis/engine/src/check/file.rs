@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Span};
 
-use super::diagnose;
+use super::diagnose::{self, Progress};
 use super::ir::Ir;
 use super::levels::at_its_level;
 use super::part::{Part, View};
@@ -132,7 +132,16 @@ impl File {
     ) -> Result<Vec<Report>, Error> {
         let mut all = Vec::new();
         for part in self.parts() {
-            let mut show = |so_far: Vec<Report>| progress(self.with_known(so_far));
+            let mut show = |so_far: Progress| match so_far {
+                Progress::Running(mut reports) if self.split.is_empty() => {
+                    let known = self.known_reports().into_iter();
+                    reports.extend(known.filter(|report| report.is_from_a_run));
+                    progress(reports);
+                }
+                Progress::Searching(reports) | Progress::Running(reports) => {
+                    progress(self.with_known(reports))
+                }
+            };
             all.extend(diagnose::reports(part, cancel, &mut show)?);
         }
         all.extend_from_slice(&self.left_out);

@@ -6,6 +6,7 @@
 mod asm;
 mod cached;
 mod diagnose;
+pub(crate) mod execution;
 mod expected;
 mod extension;
 mod file;

@@ -10,6 +10,8 @@ pub(crate) struct Report {
     pub claim: Claim,
     /// The tools cannot even read the text.
     pub is_about_syntax: bool,
+    /// Only running the two sides has found it.
+    pub is_from_a_run: bool,
     /// The extension that cures it.
     pub extension: Option<String>,
     /// How a tool has failed on it, if one has.
@@ -22,6 +24,7 @@ impl From<Diagnostic> for Report {
             diagnostic,
             claim: Claim::Advice,
             is_about_syntax: false,
+            is_from_a_run: false,
             extension: None,
             fault: None,
         }
@@ -31,7 +34,7 @@ impl From<Diagnostic> for Report {
 impl From<Finding> for Report {
     fn from(finding: Finding) -> Self {
         let Finding { diagnostic, claim, is_about_syntax, extension, .. } = finding;
-        Self { diagnostic, claim, is_about_syntax, extension, fault: None }
+        Self { diagnostic, claim, is_about_syntax, is_from_a_run: false, extension, fault: None }
     }
 }
 
@@ -41,6 +44,7 @@ impl From<&Fault> for Report {
             diagnostic: fault.diagnostic.clone(),
             claim: claim_of(fault),
             is_about_syntax: fault.is_syntax_error(),
+            is_from_a_run: false,
             extension: fault.extension.clone(),
             fault: Some(Box::new(fault.clone())),
         }

@@ -9,6 +9,7 @@ mod diff;
 mod graph;
 mod passes;
 mod value;
+mod verdict;
 
 pub use self::comparison::Comparison;
 pub use self::diagnostic::{Diagnostic, Edit, Fix, Range, Related};
@@ -16,3 +17,5 @@ pub use self::diff::Diff;
 pub use self::graph::Graph;
 pub use self::passes::Passes;
 pub use self::value::Value;
+#[doc(hidden)]
+pub use self::verdict::FunctionVerdict;

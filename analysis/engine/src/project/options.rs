@@ -25,6 +25,8 @@ pub struct Options {
 pub struct Extras {
     /// Arguments for spirv-val, as the user has given them.
     pub validator_flags: Vec<String>,
+    /// Do not run the IR and its SPIR-V when checking.
+    pub no_run: bool,
 }
 
 impl Options {

@@ -184,7 +184,8 @@ fn engine_fixed_to(engine: &Engine, backend: &Backend) -> Arc<Engine> {
         llc_flags: target.llc_flags,
     };
     let options = Options { target, ..engine.options().clone() };
-    let extras = Extras { validator_flags: backend.target.validator_flags.clone() };
+    let extras =
+        Extras { validator_flags: backend.target.validator_flags.clone(), ..Extras::default() };
     engine.with_options(options).with_extras(extras).with_backend(backend.compiler.clone())
 }
 

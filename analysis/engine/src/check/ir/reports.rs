@@ -21,14 +21,13 @@ pub(crate) fn provisional_reports(ir: Ir, faults: Option<&[Fault]>) -> Vec<Repor
     reports
 }
 
-/// `progress` sees the backend's faults so far after each one.
+/// The findings of the rules, merged with the verdict of the tools.
 pub(crate) fn merged_reports(
     ir: Ir,
+    verdict: &Verdict,
     cancel: &Cancel,
-    progress: impl FnMut(&[Fault]),
 ) -> Result<Vec<Report>, Error> {
     let backend = ir.backend(cancel)?;
-    let verdict = ir.verdict_with_progress(cancel, progress)?;
     let output = match &verdict.output {
         Some(binary) => Some(output_for_rules(ir, &backend, binary)?),
         None => None,
@@ -36,7 +35,7 @@ pub(crate) fn merged_reports(
 
     let findings = &ir.checked().findings;
     let mut reports = merge(findings.clone(), &verdict.faults, |finding| {
-        evidence(finding, &backend, &verdict, output.as_ref())
+        evidence(finding, &backend, verdict, output.as_ref())
     });
     if let Some(output) = &output {
         // One instruction gets one error.

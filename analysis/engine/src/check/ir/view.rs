@@ -6,10 +6,12 @@ use spirv_lens_base::{Cancel, Span};
 use spirv_lens_llvm::deduce::Pointees;
 use spirv_lens_llvm::{ItemId, Module};
 use spirv_lens_rules::ir::Context;
+use spirv_lens_spirv::Binary;
 
 use super::facts::IrFacts;
 use super::prefetched::PrefetchStore;
 use crate::check::cached::{Cached, Carried};
+use crate::check::execution::FunctionVerdict;
 use crate::check::incremental::Checked;
 use crate::check::subject::Subject;
 use crate::error::Error;
@@ -28,6 +30,7 @@ pub(crate) struct State {
     checked: Carried<Checked<IrFacts>>,
     verdict: Cached<Verdict>,
     deduced: Cached<Deduced>,
+    runs: Cached<Vec<FunctionVerdict>>,
     prefetched: PrefetchStore,
 }
 
@@ -106,16 +109,25 @@ impl<'a> Ir<'a> {
     }
 
     pub fn verdict(&self, cancel: &Cancel) -> Result<Arc<Verdict>, Error> {
-        self.verdict_with_progress(cancel, |_| {})
+        self.verdict_with_progress(cancel, |_| {}, |_| {})
     }
 
+    /// If the verdict is not known yet, `show` gets the output before it is validated, and
     /// `progress` sees the faults so far after each one.
-    pub(super) fn verdict_with_progress(
+    pub fn verdict_with_progress(
         &self,
         cancel: &Cancel,
+        show: impl FnOnce(&Arc<Binary>) + Send,
         progress: impl FnMut(&[Fault]),
     ) -> Result<Arc<Verdict>, Error> {
-        self.state.verdict.get_or(|| Ok(self.backend(cancel)?.check(self.module, progress)?))
+        self.state
+            .verdict
+            .get_or(|| Ok(self.backend(cancel)?.check_showing(self.module, show, progress)?))
+    }
+
+    /// This never waits.
+    pub fn known_verdict(&self) -> Option<&'a Verdict> {
+        self.state.verdict.get()
     }
 
     pub fn has_verdict(&self) -> bool {
@@ -133,6 +145,11 @@ impl<'a> Ir<'a> {
             let verdict = self.verdict(cancel)?;
             Ok(backend.deduced_types_around(self.module, &verdict)?.unwrap_or_default())
         })
+    }
+
+    /// What running both sides has shown while checking.
+    pub fn runs(&self) -> &'a Cached<Vec<FunctionVerdict>> {
+        &self.state.runs
     }
 
     pub fn prefetched(&self) -> &'a PrefetchStore {
