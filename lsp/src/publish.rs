@@ -1,9 +1,10 @@
-//! Sends a document's diagnostics: the built-in ones at once, and the backend's after a pause in
-//! typing.
+//! Sends a document's diagnostics: the built-in ones at once, the backend's after a pause in
+//! typing, and last those of running the IR and its SPIR-V.
 
 use std::time::Duration;
 
 use spirv_lens_base::{Cancel, Diagnostic};
+use spirv_lens_engine::Error;
 use tokio::sync::mpsc;
 use tower_lsp::lsp_types::{self, MessageType};
 
@@ -31,12 +32,20 @@ pub async fn check(session: Session, doc: Snapshot) {
     status::send(&session, &doc, Activity::Busy).await;
     with_progress(&session, "Checking with the backend", publisher.run(&doc, backend_tier)).await;
     let has_new_types = prefetch(&session, &doc).await;
-    status::send(&session, &doc, Activity::Ready).await;
-
     if has_new_types && session.abilities().refreshes_inlays && !doc.stale.is_cancelled() {
-        // An editor that refuses keeps its old hints.
-        let _ = session.client.inlay_hint_refresh().await;
+        let client = session.client.clone();
+        session.background.spawn("refreshing the hints", async move {
+            // An editor that refuses keeps its old hints.
+            let _ = client.inlay_hint_refresh().await;
+        });
     }
+
+    // The runs come last, so that nothing else waits for them or shares the processor with them.
+    if doc.setup_error.is_none() && doc.analysis.has_output_to_run() {
+        status::send(&session, &doc, Activity::Running).await;
+        with_progress(&session, "Running the IR and its SPIR-V", publisher.run(&doc, runs)).await;
+    }
+    status::send(&session, &doc, Activity::Ready).await;
 }
 
 fn built_in_tier(doc: &Snapshot, send: &dyn Fn(Vec<Diagnostic>)) {
@@ -53,14 +62,22 @@ fn backend_tier(doc: &Snapshot, send: &dyn Fn(Vec<Diagnostic>)) {
     {
         send(preview);
     }
-    match doc.analysis.diagnostics(&doc.stale, send) {
-        Ok(diagnostics) => send(diagnostics),
-        Err(error) => {
-            let mut diagnostics = doc.diagnostics();
-            diagnostics.insert(0, could_not_check(&error.to_string()));
-            send(diagnostics);
-        }
-    }
+    let found = doc.analysis.diagnostics_before_runs(&doc.stale, send);
+    send(or_the_failure(doc, found));
+}
+
+fn runs(doc: &Snapshot, send: &dyn Fn(Vec<Diagnostic>)) {
+    let found = doc.analysis.diagnostics(&doc.stale, |_| {});
+    send(or_the_failure(doc, found));
+}
+
+/// If checking has failed, what is known, and why that is not all.
+fn or_the_failure(doc: &Snapshot, found: Result<Vec<Diagnostic>, Error>) -> Vec<Diagnostic> {
+    found.unwrap_or_else(|error| {
+        let mut diagnostics = doc.diagnostics();
+        diagnostics.insert(0, could_not_check(&error.to_string()));
+        diagnostics
+    })
 }
 
 /// Gives the document back if it is still the current version after the pause.

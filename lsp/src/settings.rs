@@ -30,6 +30,7 @@ const NAMES: &[&str] = &[
     "timeout",
     "memory",
     "noBackend",
+    "noRun",
     "log",
 ];
 
@@ -100,6 +101,7 @@ impl Settings {
                 options.limits = options.limits.with(None, Some(mebibytes));
             }
             "noBackend" => self.set_no_backend(value),
+            "noRun" => self.extras.no_run = expect(value, "true or false")?,
             "log" => self.log = value.as_str().map_or_else(|| value.to_string(), str::to_owned),
             // The VS Code plugin's own setting, and other programs' sections.
             "server" => {}

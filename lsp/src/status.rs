@@ -2,16 +2,18 @@
 
 use serde_json::{Value, json};
 use spirv_lens_base::Target;
-use spirv_lens_engine::{Language, Program};
+use spirv_lens_engine::{Language, Program, Tally};
 use tower_lsp::lsp_types::notification::Notification;
 
 use crate::session::Session;
 use crate::snapshot::Snapshot;
 
 /// Whether the tools are at work on a document.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Activity {
     Busy,
+    /// The tools are done, and the IR and its SPIR-V are being run.
+    Running,
     Ready,
 }
 
@@ -42,7 +44,7 @@ fn describe(doc: &Snapshot, activity: Activity) -> Value {
     let state = match activity {
         _ if is_off => "off",
         _ if tool.is_err() => "missing",
-        Activity::Busy => "busy",
+        Activity::Busy | Activity::Running => "busy",
         Activity::Ready => "ready",
     };
     json!({
@@ -52,7 +54,18 @@ fn describe(doc: &Snapshot, activity: Activity) -> Value {
         "backend": tool.as_ref().ok().map(ToString::to_string),
         "target": target.map(|target| describe_target(target, language)),
         "message": tool.as_ref().err().map(ToString::to_string),
+        "running": activity == Activity::Running,
+        "compared": if state == "ready" { describe_runs(doc) } else { Value::Null },
     })
+}
+
+/// What running both sides has compared, and what it has not.
+fn describe_runs(doc: &Snapshot) -> Value {
+    let tally = Tally::of(doc.analysis.known_verdicts());
+    match tally.in_short() {
+        Some(summary) => json!({"summary": summary, "detail": tally.to_string().trim_start()}),
+        None => Value::Null,
+    }
 }
 
 fn describe_target(target: &Target, language: Language) -> String {

@@ -6,11 +6,10 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, counted};
-use spirv_lens_engine::{Analysis, Document, Engine, Program, json};
+use spirv_lens_engine::{Analysis, Document, Engine, Program, Tally, json};
 
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
-use crate::report::verdicts::Tally;
 use crate::status::Status;
 use crate::{batch, fix, input, report};
 

@@ -27,7 +27,10 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let name = input::name(&arguments.file);
     let document = analysis.document();
     let (types, diagnostics) = Progress::during(&name, || {
-        rayon::join(|| analysis.value_types(cancel), || analysis.diagnostics(cancel, |_| {}))
+        rayon::join(
+            || analysis.value_types(cancel),
+            || analysis.diagnostics_before_runs(cancel, |_| {}),
+        )
     });
     let types = types?;
     let diagnostics = diagnostics?;

@@ -1,15 +1,16 @@
 //! `verify`: runs the IR and its SPIR-V on many inputs.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Analysis, Effort, FunctionVerdict, Language, Verdict, json};
+use spirv_lens_engine::{Analysis, Effort, FunctionVerdict, Language, Tally, Verdict, json};
 
 use super::Format;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
-use crate::report::verdicts::{self, Tally};
+use crate::report::verdicts;
 use crate::status::Status;
 use crate::{batch, input, report};
 
@@ -72,7 +73,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let status = batch::in_order(&files, cancel, &progress, work, print)?;
     drop(progress);
     match arguments.format {
-        Format::Human => tally.print_totals()?,
+        Format::Human => writeln!(anstream::stdout(), "{}", tally.totals())?,
         Format::Json => report::json(&collected)?,
     }
     Ok(status.max(if differs { Status::ErrorsFound } else { Status::Clean }))

@@ -74,6 +74,12 @@ impl Analysis {
         Self { file: self.file.edited(span, replacement) }
     }
 
+    /// Takes over what is known of the `earlier` text of a file that has been read anew.
+    #[doc(hidden)]
+    pub fn remember(&mut self, earlier: &Self) {
+        self.file.remember(&earlier.file);
+    }
+
     /// The same text, for other options or another backend.
     pub fn under(&self, engine: Arc<Engine>) -> Self {
         Self { file: self.file.under(engine) }
@@ -133,6 +139,24 @@ impl Analysis {
     ) -> Result<Vec<Diagnostic>, Error> {
         let reports = self.file.reports(cancel, |so_far| progress(diagnostics_of(so_far)))?;
         Ok(diagnostics_of(reports))
+    }
+
+    /// The same, but it does not wait for the IR and its SPIR-V to be run. It has what the last
+    /// runs have found, where no edit has touched that since.
+    #[doc(hidden)]
+    pub fn diagnostics_before_runs(
+        &self,
+        cancel: &Cancel,
+        mut progress: impl FnMut(Vec<Diagnostic>),
+    ) -> Result<Vec<Diagnostic>, Error> {
+        let show = |so_far| progress(diagnostics_of(so_far));
+        Ok(diagnostics_of(self.file.reports_before_runs(cancel, show)?))
+    }
+
+    /// Whether the tools have given SPIR-V that [`Self::diagnostics`] runs. This never waits.
+    #[doc(hidden)]
+    pub fn has_output_to_run(&self) -> bool {
+        execution::has_output_to_run(&self.file)
     }
 
     /// In a large module, the diagnostics with those that a slice shows in the function at

@@ -32,7 +32,7 @@ mod views;
 
 pub use analysis::{Analysis, Fixed};
 #[doc(hidden)]
-pub use check::execution::{Effort, FunctionVerdict};
+pub use check::execution::{Effort, FunctionVerdict, Tally};
 pub use document::{Document, Language, ReadError, Text, Unit};
 pub use error::Error;
 #[doc(hidden)]

@@ -83,7 +83,7 @@ end
 
 tests['the SPIR-V follows the cursor, an edit and the target'] = function()
   local editor = start(samples .. 'saxpy.ll')
-  editor.expect(STATUS, 'ready')
+  editor.expect(STATUS, 'ready, ran 1 function')
   editor.keys(':SpirvLens spirv<CR>17G')
   editor.expect(lit(2), '%scaled = OpFMul')
   editor.keys('15G')

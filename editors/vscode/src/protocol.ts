@@ -34,6 +34,9 @@ export interface Status {
   backend: string | null;
   target: string | null;
   message: string | null;
+  /** An older server sends neither of these. */
+  running?: boolean;
+  compared?: { summary: string; detail: string } | null;
 }
 
 type Place = TextDocumentPositionParams;

@@ -39,8 +39,8 @@ export class SpirvView implements vscode.Disposable {
         if (document === this.source?.document) this.refreshSoon();
         else if (document === this.view()?.document) this.follow();
       }),
-      // Also after a change of the target, or of the compiler.
-      server.onStatus((status) => status.state === "ready" && this.refreshSoon()),
+      // Also after a change of the target, or of the compiler. The runs do not change the SPIR-V.
+      server.onStatus((status) => (status.running || status.state === "ready") && this.refreshSoon()),
     );
   }
 

@@ -18,9 +18,10 @@ export function showStatus(server: Server): vscode.Disposable {
       return;
     }
     const absence = status.state === "missing" ? "no backend" : "backend off";
-    backend.text = `${ICONS[status.state]} ${status.backend ?? absence}`;
+    const runs = status.running ? "running" : status.compared?.summary;
+    backend.text = `${ICONS[status.state]} ${status.backend ?? absence}${runs ? `, ${runs}` : ""}`;
     backend.tooltip = vscode.workspace.isTrusted
-      ? (status.message ?? "Choose the backend")
+      ? (status.message ?? status.compared?.detail ?? "Choose the backend")
       : "The workspace is not trusted";
     target.text = status.target?.replace("-unknown-unknown", "") ?? "another target";
     backend.show();

@@ -23,6 +23,7 @@ pub fn describe(file: &File, ids: Ids) -> Vec<Line<'static>> {
     for diagnostic in file.diagnostics_at_cursor().iter().take(MOST_ENTRIES) {
         lines.extend(describe_problem(diagnostic));
     }
+    lines.extend(describe_runs(file));
     // Before the built-in tier has run, a hover would wait for it.
     let can_hover = file.diagnostics.is_some();
     if file.row().fold.is_some() {
@@ -47,6 +48,17 @@ fn describe_problem(diagnostic: &Diagnostic) -> Vec<Line<'static>> {
         lines.push(labelled("note: ", DIM, prose(note)));
     }
     lines
+}
+
+/// On the line that starts a function, what running it beside its SPIR-V has shown.
+fn describe_runs(file: &File) -> Option<Line<'static>> {
+    if file.side != Side::Source {
+        return None;
+    }
+    let line = file.text().line_span(file.line()?);
+    let verdicts = file.analysis.known_verdicts();
+    let verdict = verdicts.iter().find(|verdict| line.touches(verdict.span.start))?;
+    Some(prose(&verdict.describe()))
 }
 
 /// The instructions outside the functions that the cursor's line needs, and those that its

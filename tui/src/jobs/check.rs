@@ -8,13 +8,14 @@ use spirv_lens_engine::{Analysis, Diff, DiffRequest, Error, Language, Program};
 use super::compiled::Compiled;
 use super::message::{Checked, News};
 
-/// Sends the built-in diagnostics at once, and returns the final result when the tools are done.
+/// Sends the built-in diagnostics at once, and those of the tools when they are done. It returns the
+/// last result, which is that of the runs if there is SPIR-V to run.
 pub fn check(
     analysis: Arc<Analysis>,
     earlier: Option<&Compiled>,
     cancel: &Cancel,
     send: &mut dyn FnMut(News),
-) -> News {
+) -> Result<News, Error> {
     let diagnostics = analysis.built_in_diagnostics();
     send(News::BuiltIn { analysis: analysis.clone(), diagnostics });
 
@@ -32,7 +33,20 @@ pub fn check(
         _ => None,
     };
     let backend = backend_name(&analysis);
-    News::Checked(Box::new(Checked { analysis, diagnostics, compiled, backend, shortcoming }))
+    let is_running = analysis.has_output_to_run();
+    let checked = News::Checked(Box::new(Checked {
+        analysis: analysis.clone(),
+        diagnostics,
+        compiled,
+        backend,
+        shortcoming,
+        is_running,
+    }));
+    if !is_running {
+        return Ok(checked);
+    }
+    send(checked);
+    Ok(News::Ran(analysis.diagnostics(cancel, |_| {})?))
 }
 
 /// The diagnostics of both tiers, and for IR also its SPIR-V.

@@ -32,8 +32,10 @@ pub(crate) enum News {
         analysis: Arc<Analysis>,
         diagnostics: Vec<Diagnostic>,
     },
-    /// The final result of a check.
+    /// What the tools have said.
     Checked(Box<Checked>),
+    /// All diagnostics, after the IR and its SPIR-V have been run.
+    Ran(Vec<Diagnostic>),
     /// The analysis now knows more about a function, so the inspector may have more to say.
     Prefetched,
     Passes {
@@ -59,6 +61,8 @@ pub(crate) struct Checked {
     pub backend: Option<String>,
     /// Why the check is incomplete, such as a tool that is missing.
     pub shortcoming: Option<String>,
+    /// Whether [`News::Ran`] is still to come.
+    pub is_running: bool,
 }
 
 /// One job at a time runs in each slot. A new job cancels the one before it.

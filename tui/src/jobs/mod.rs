@@ -20,8 +20,13 @@ pub struct Job(pub(crate) Work);
 
 /// `earlier` is the last output, against which the changes in the new one are marked.
 pub(crate) enum Work {
-    /// Reads the file, and then checks it.
-    Read { engine: Arc<Engine>, path: PathBuf, earlier: Option<Arc<Compiled>> },
+    /// Reads the file, and then checks it. `shown` is what was last read of the same file.
+    Read {
+        engine: Arc<Engine>,
+        path: PathBuf,
+        shown: Option<Arc<Analysis>>,
+        earlier: Option<Arc<Compiled>>,
+    },
     /// Finds the faults, and compiles the file.
     Check { analysis: Arc<Analysis>, earlier: Option<Arc<Compiled>> },
     /// Asks the backend about the function at `offset`, so that the inspector has its answers.
@@ -67,16 +72,17 @@ impl Work {
     /// Returns the final result. Any result before that goes to `send`.
     fn run(self, cancel: &Cancel, send: &mut dyn FnMut(News)) -> Result<News, Error> {
         match self {
-            Self::Read { engine, path, earlier } => match engine.open(&path) {
+            Self::Read { engine, path, shown, earlier } => match engine.open(&path) {
                 Ok(document) => {
-                    let analysis = Arc::new(engine.analyze(Arc::new(document))?);
-                    Ok(check(analysis, earlier.as_deref(), cancel, send))
+                    let mut analysis = engine.analyze(Arc::new(document))?;
+                    if let Some(shown) = shown {
+                        analysis.remember(&shown);
+                    }
+                    check(Arc::new(analysis), earlier.as_deref(), cancel, send)
                 }
                 Err(error) => Ok(News::Failed(format!("cannot read {}: {error}", path.display()))),
             },
-            Self::Check { analysis, earlier } => {
-                Ok(check(analysis, earlier.as_deref(), cancel, send))
-            }
+            Self::Check { analysis, earlier } => check(analysis, earlier.as_deref(), cancel, send),
             Self::Prefetch { analysis, offset } => {
                 // The check has already reported whatever can go wrong here.
                 let _ = analysis.prefetch(offset, cancel);

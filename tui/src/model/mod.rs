@@ -68,6 +68,10 @@ pub enum InspectorSize {
 #[derive(Default)]
 pub struct Status {
     pub is_checking: bool,
+    /// The tools are done, and the IR and its SPIR-V are being run.
+    pub is_running: bool,
+    /// How many functions those runs have compared, as in `ran 2 of 3 functions`.
+    pub compared: Option<String>,
     /// The tool that has checked the file, as in `LLVM 22.1.8`.
     pub backend: Option<String>,
     /// Why the last check is incomplete, such as a tool that is missing.

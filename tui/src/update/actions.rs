@@ -78,7 +78,12 @@ fn choose(model: &mut Model, choice: Choice) {
     match choice {
         Choice::Line(line) => jump::to(model, Place::Line(line)),
         Choice::File(path) => {
-            model.start(Work::Read { engine: model.engine.clone(), path, earlier: None });
+            model.start(Work::Read {
+                engine: model.engine.clone(),
+                path,
+                shown: None,
+                earlier: None,
+            });
         }
         Choice::Options(options) => target::set_options(model, *options),
         Choice::OtherTriple => model.ask(Question::Triple, String::new()),

@@ -22,6 +22,7 @@ pub fn apply(model: &mut Model, news: News) {
         News::Changed => reload(model),
         News::BuiltIn { analysis, diagnostics } => results::built_in(model, analysis, diagnostics),
         News::Checked(checked) => results::checked(model, *checked),
+        News::Ran(diagnostics) => results::ran(model, diagnostics),
         News::Prefetched => {}
         News::Passes { passes, line } => results::passes(model, passes, line),
         News::Compared(comparison) => results::compared(model, &comparison),
@@ -49,6 +50,7 @@ fn reload(model: &mut Model) {
     model.start(Work::Read {
         engine: model.engine.clone(),
         path: path.to_owned(),
+        shown: model.file.as_ref().map(|file| file.analysis.clone()),
         earlier: model.last_output.clone(),
     });
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use spirv_lens_base::{Diagnostic, counted};
-use spirv_lens_engine::{Analysis, Comparison, Passes, Tool};
+use spirv_lens_engine::{Analysis, Comparison, Passes, Tally, Tool};
 
 use super::open;
 use crate::content::{lists, pages};
@@ -54,6 +54,8 @@ pub fn checked(model: &mut Model, checked: Checked) {
     file.replace(checked.analysis, checked.compiled.clone());
 
     model.status.is_checking = false;
+    model.status.is_running = checked.is_running;
+    model.status.compared = None;
     model.status.backend = checked.backend;
     model.status.shortcoming = checked.shortcoming;
     model.status.notice = None;
@@ -70,6 +72,13 @@ pub fn checked(model: &mut Model, checked: Checked) {
     if model.timeline.is_some() {
         open::passes(model);
     }
+}
+
+pub fn ran(model: &mut Model, diagnostics: Vec<Diagnostic>) {
+    let Some(file) = &mut model.file else { return };
+    file.diagnostics = Some(diagnostics);
+    model.status.is_running = false;
+    model.status.compared = Tally::of(file.analysis.known_verdicts()).in_short();
 }
 
 fn describe_changes(compiled: &Compiled) -> String {
@@ -103,11 +112,13 @@ pub fn backends(model: &mut Model, tools: Vec<Tool>) {
 pub fn failed(model: &mut Model, cause: String) {
     model.say(cause);
     model.status.is_checking = false;
+    model.status.is_running = false;
 }
 
 pub fn panicked(model: &mut Model, notice: String, ends_check: bool) {
     if ends_check {
         model.status.is_checking = false;
+        model.status.is_running = false;
         // This outlasts the notice, and keeps the title from calling the file valid.
         model.status.shortcoming = Some(notice.clone());
     }

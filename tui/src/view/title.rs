@@ -61,10 +61,21 @@ fn summary(file: &File, status: &Status) -> Line<'static> {
     let is_check_complete = status.backend.is_some() && status.shortcoming.is_none();
     if status.is_checking {
         line.push_span(span(" checking… ", DIM));
-    } else if is_clean && is_check_complete {
+        return line;
+    }
+    if status.is_running {
+        line.push_span(span(" running… ", DIM));
+        return line;
+    }
+    if is_clean && is_check_complete {
         line.push_span(span(" ✓ valid ", GOOD));
     } else if is_clean {
         line.push_span(span(" no error found ", DIM));
+    }
+    if let Some(compared) = &status.compared {
+        line.push_span(span(&format!("· {compared} "), DIM));
+    } else if is_clean && is_check_complete && file.is_ir() {
+        line.push_span(span("· not run ", DIM));
     }
     line
 }

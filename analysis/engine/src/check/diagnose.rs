@@ -4,7 +4,7 @@ use spirv_lens_backend::{self as backend, Fault};
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span};
 
 use super::asm;
-use super::execution::{self, Stage};
+use super::execution;
 use super::expected::{mark_expected, only_offer_fixes};
 use super::extension::offer_extension;
 use super::ir::{self, Ir};
@@ -15,12 +15,13 @@ use super::subject::Subject;
 use crate::error::Error;
 use crate::project::{Expectation, RUN_LINE_CODE};
 
-/// The reports so far.
-pub(crate) enum Progress {
-    /// The backend looks for further faults.
-    Searching(Vec<Report>),
-    /// The tools are done, and the two sides are being run.
-    Running(Vec<Report>),
+/// How far checking goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// The rules and the tools.
+    Tools,
+    /// Also running the IR and its SPIR-V, unless the user has turned that off.
+    Runs,
 }
 
 /// What is found without starting a process.
@@ -40,19 +41,15 @@ pub(crate) fn preview_reports(ir: Ir, faults: &[Fault]) -> Vec<Report> {
 /// The reports of both tiers, or the built-in ones where there is no backend to ask.
 pub(crate) fn reports(
     part: &Part,
+    depth: Depth,
     cancel: &Cancel,
-    progress: &mut dyn FnMut(Progress),
+    progress: &mut dyn FnMut(Vec<Report>),
 ) -> Result<Vec<Report>, Error> {
     let subject = &part.subject;
     let merged = match part.view() {
-        View::Ir(ir) => execution::reports_with_runs(ir, cancel, |stage| match stage {
-            Stage::Searching(faults) => progress(Progress::Searching(preview_reports(ir, faults))),
-            Stage::Running(reports) => progress(Progress::Running(finish(
-                subject,
-                reports,
-                subject.resolution.expectation.as_ref(),
-            ))),
-        }),
+        View::Ir(ir) => {
+            ir_reports(ir, depth, cancel, |faults| progress(preview_reports(ir, faults)))
+        }
         View::Asm(asm) => asm::merged_reports(asm, cancel),
     };
     let error = match merged {
@@ -62,6 +59,19 @@ pub(crate) fn reports(
     let mut reports = Vec::from_iter(as_diagnostic(subject, error)?.map(Report::from));
     reports.extend(built_in_reports(part));
     Ok(reports)
+}
+
+fn ir_reports(
+    ir: Ir,
+    depth: Depth,
+    cancel: &Cancel,
+    progress: impl FnMut(&[Fault]),
+) -> Result<Vec<Report>, Error> {
+    if depth == Depth::Runs && !ir.engine.extras().no_run {
+        return execution::reports_with_runs(ir, cancel, progress);
+    }
+    let verdict = ir.verdict_with_progress(cancel, |_| {}, progress)?;
+    ir::merged_reports(ir, &verdict, cancel)
 }
 
 /// What the test expects. Stopping early is no excuse if the backend fails before that.

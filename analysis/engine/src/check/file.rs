@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Span};
 
-use super::diagnose::{self, Progress};
+use super::diagnose::{self, Depth};
+use super::execution;
 use super::ir::Ir;
 use super::levels::at_its_level;
 use super::part::{Part, View};
@@ -23,8 +24,10 @@ pub(crate) struct File {
     split: Vec<(Span, Part)>,
     /// One for each part that is past the limit.
     left_out: Vec<Report>,
-    /// What the tools have said of this version.
+    /// What the tools and the runs have said of this version.
     revision: OnceLock<Revision>,
+    /// What the tools have said of it, with what the runs said of an earlier one.
+    revision_before_runs: OnceLock<Revision>,
     /// What they said of the last version that they saw.
     earlier_revision: Revision,
 }
@@ -51,6 +54,7 @@ impl File {
             split,
             left_out,
             revision: OnceLock::new(),
+            revision_before_runs: OnceLock::new(),
             earlier_revision: Revision::default(),
         }
     }
@@ -63,6 +67,13 @@ impl File {
         let mut edited = self.followed_by(subject.engine.clone(), document, subject.config.clone());
         edited.earlier_revision = self.latest_revision().edited(span, replacement.len() as u32);
         edited
+    }
+
+    /// Takes over what is known of the `earlier` text of a file that has been read anew.
+    pub fn remember(&mut self, earlier: &Self) {
+        let (old, new) = (earlier.document().text(), self.document().text().to_string());
+        let (span, replacement) = old.narrowed(old.whole(), &new);
+        self.earlier_revision = earlier.latest_revision().edited(span, replacement.len() as u32);
     }
 
     /// The same text, for other options or another backend.
@@ -123,31 +134,46 @@ impl File {
         self.latest_revision().apply(self.built_in_reports())
     }
 
-    /// The reports of both tiers. While the backend looks for further faults, `progress` sees those
-    /// so far.
+    /// The reports of both tiers and of the runs. While the backend looks for further faults,
+    /// `progress` sees those so far.
     pub fn reports(
         &self,
+        cancel: &Cancel,
+        progress: impl FnMut(Vec<Report>),
+    ) -> Result<Vec<Report>, Error> {
+        let all = self.reports_of_parts(Depth::Runs, cancel, progress)?;
+        self.revision.get_or_init(|| Revision::between(&self.built_in_reports(), &all));
+        Ok(all)
+    }
+
+    /// The same, but it neither starts a run nor waits for one. It has what the last runs have
+    /// found, where no edit has touched that since.
+    pub fn reports_before_runs(
+        &self,
+        cancel: &Cancel,
+        progress: impl FnMut(Vec<Report>),
+    ) -> Result<Vec<Report>, Error> {
+        let mut all = self.reports_of_parts(Depth::Tools, cancel, progress)?;
+        if execution::has_output_to_run(self) {
+            execution::keep_known(&mut all, self.known_reports());
+        }
+        self.revision_before_runs.get_or_init(|| Revision::between(&self.built_in_reports(), &all));
+        Ok(all)
+    }
+
+    fn reports_of_parts(
+        &self,
+        depth: Depth,
         cancel: &Cancel,
         mut progress: impl FnMut(Vec<Report>),
     ) -> Result<Vec<Report>, Error> {
         let mut all = Vec::new();
         for part in self.parts() {
-            let mut show = |so_far: Progress| match so_far {
-                Progress::Running(mut reports) if self.split.is_empty() => {
-                    let known = self.known_reports().into_iter();
-                    reports.extend(known.filter(|report| report.is_from_a_run));
-                    progress(reports);
-                }
-                Progress::Searching(reports) | Progress::Running(reports) => {
-                    progress(self.with_known(reports))
-                }
-            };
-            all.extend(diagnose::reports(part, cancel, &mut show)?);
+            let mut show = |so_far| progress(self.with_known(so_far));
+            all.extend(diagnose::reports(part, depth, cancel, &mut show)?);
         }
         all.extend_from_slice(&self.left_out);
-        let all = without_repeats(all);
-        self.revision.get_or_init(|| Revision::between(&self.built_in_reports(), &all));
-        Ok(all)
+        Ok(without_repeats(all))
     }
 
     /// Adds what is known of other places to the reports of a search that has not ended. `found` is
@@ -162,7 +188,7 @@ impl File {
     }
 
     pub fn has_verdict(&self) -> bool {
-        self.revision.get().is_some()
+        self.revision.get().is_some() || self.revision_before_runs.get().is_some()
     }
 
     /// Whether a tool has failed on this one of the known diagnostics.
@@ -178,7 +204,7 @@ impl File {
     }
 
     fn latest_revision(&self) -> &Revision {
-        self.revision.get().unwrap_or(&self.earlier_revision)
+        self.revision.get().or(self.revision_before_runs.get()).unwrap_or(&self.earlier_revision)
     }
 }
 

@@ -22,7 +22,7 @@ mod revision;
 mod subject;
 
 pub(crate) use self::asm::Asm;
-pub(crate) use self::diagnose::{built_in_reports, preview_reports, reports};
+pub(crate) use self::diagnose::{Depth, built_in_reports, preview_reports, reports};
 pub(crate) use self::file::File;
 pub(crate) use self::fix::apply_fixes;
 pub(crate) use self::ir::{Became, Ir, Prefetched};

@@ -12,6 +12,8 @@ pub(crate) struct Report {
     pub is_about_syntax: bool,
     /// Only running the two sides has found it.
     pub is_from_a_run: bool,
+    /// A rule has found it, and a run has shown its effect.
+    pub is_confirmed_by_a_run: bool,
     /// The extension that cures it.
     pub extension: Option<String>,
     /// How a tool has failed on it, if one has.
@@ -25,6 +27,7 @@ impl From<Diagnostic> for Report {
             claim: Claim::Advice,
             is_about_syntax: false,
             is_from_a_run: false,
+            is_confirmed_by_a_run: false,
             extension: None,
             fault: None,
         }
@@ -34,7 +37,7 @@ impl From<Diagnostic> for Report {
 impl From<Finding> for Report {
     fn from(finding: Finding) -> Self {
         let Finding { diagnostic, claim, is_about_syntax, extension, .. } = finding;
-        Self { diagnostic, claim, is_about_syntax, is_from_a_run: false, extension, fault: None }
+        Self { claim, is_about_syntax, extension, ..diagnostic.into() }
     }
 }
 
@@ -45,6 +48,7 @@ impl From<&Fault> for Report {
             claim: claim_of(fault),
             is_about_syntax: fault.is_syntax_error(),
             is_from_a_run: false,
+            is_confirmed_by_a_run: false,
             extension: fault.extension.clone(),
             fault: Some(Box::new(fault.clone())),
         }

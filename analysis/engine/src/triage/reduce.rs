@@ -6,7 +6,7 @@ use spirv_lens_backend::{self as backend, Backend, Candidate, Fault, Tool};
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span, TargetChoice, abbreviate};
 use spirv_lens_llvm::Module;
 
-use crate::check::{self, File, Ir, Part, Report, diagnostics_of};
+use crate::check::{self, Depth, File, Ir, Part, Report, diagnostics_of};
 use crate::document::{Document, Language, Text};
 use crate::error::Error;
 use crate::project::{Engine, Extras, Options};
@@ -91,7 +91,7 @@ pub(crate) fn reduce(
 fn error_to_keep(part: &Part, line: Option<u32>, cancel: &Cancel) -> Result<Report, Error> {
     let verdict = part.ir()?.verdict(cancel)?;
     let text = part.subject.document().text();
-    let mut errors = check::reports(part, cancel, &mut |_| {})?;
+    let mut errors = check::reports(part, Depth::Runs, cancel, &mut |_| {})?;
     errors.retain(|Report { diagnostic, fault, .. }| {
         diagnostic.severity == Severity::Error
             && (diagnostic.silent || fault.is_some())

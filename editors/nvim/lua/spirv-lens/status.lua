@@ -6,6 +6,8 @@ local M = {}
 ---@field state 'busy'|'ready'|'missing'|'off'
 ---@field backend string|vim.NIL|nil
 ---@field target string|vim.NIL|nil
+---@field running boolean|nil
+---@field compared { summary: string, detail: string }|vim.NIL|nil
 
 local ITEM = "%{get(b:,'spirv_lens_status','')}  "
 --- What Neovim 0.11 shows while 'statusline' is empty.
@@ -20,7 +22,11 @@ local function describe(status)
     return 'backend off'
   end
   local target = tostring(status.target):gsub('%-unknown', '')
-  return ('%s %s: %s'):format(status.backend, target, status.state)
+  local state = status.running and 'running' or status.state
+  if type(status.compared) == 'table' then
+    state = state .. ', ' .. status.compared.summary
+  end
+  return ('%s %s: %s'):format(status.backend, target, state)
 end
 
 --- A status line that the user has set is left alone.
@@ -41,7 +47,9 @@ function M.update(status)
   vim.b[buffer].spirv_lens_status = describe(status)
   add_to_status_lines(buffer)
   vim.cmd.redrawstatus({ bang = true })
-  if status.state == 'ready' then
+  if status.running then
+    vim.api.nvim_exec_autocmds('User', { pattern = 'SpirvLensCompiled', data = { buffer = buffer } })
+  elseif status.state == 'ready' then
     vim.api.nvim_exec_autocmds('User', { pattern = 'SpirvLensChecked', data = { buffer = buffer } })
   end
 end

@@ -142,7 +142,7 @@ function View:watch()
   -- Also after a change of the target, or of the compiler.
   vim.api.nvim_create_autocmd('User', {
     group = group,
-    pattern = 'SpirvLensChecked',
+    pattern = { 'SpirvLensCompiled', 'SpirvLensChecked' },
     callback = function(event)
       if event.data.buffer == self.source then
         self:refresh_soon()

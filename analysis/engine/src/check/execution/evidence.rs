@@ -18,7 +18,10 @@ pub(super) fn add(reports: &mut Vec<Report>, verdicts: &[FunctionVerdict]) {
         }
         match reports.iter_mut().find(|report| explains(report, &verdict.involved)) {
             Some(_) if diagnostic.severity != Severity::Error => {}
-            Some(report) => confirm(&mut report.diagnostic, diagnostic),
+            Some(report) => {
+                report.is_confirmed_by_a_run = true;
+                confirm(&mut report.diagnostic, diagnostic);
+            }
             None => reports.push(from_a_run(diagnostic.clone())),
         }
     }
@@ -34,6 +37,23 @@ pub(super) fn add(reports: &mut Vec<Report>, verdicts: &[FunctionVerdict]) {
             .note("`spirv-lens verify --function NAME` shows each");
         reports.push(from_a_run(Diagnostic { silent: true, ..error }));
     }
+}
+
+/// Adds what the last runs have found, which stands until the next have ended.
+pub(in crate::check) fn keep_known(reports: &mut Vec<Report>, known: Vec<Report>) {
+    for old in known {
+        if old.is_from_a_run {
+            reports.push(old);
+        } else if old.is_confirmed_by_a_run {
+            let Diagnostic { code, span, .. } = old.diagnostic;
+            let is_same =
+                |new: &&mut Report| (new.diagnostic.code, new.diagnostic.span) == (code, span);
+            if let Some(new) = reports.iter_mut().find(is_same) {
+                *new = old;
+            }
+        }
+    }
+    reports.sort_by_key(|report| report.diagnostic.span.start);
 }
 
 fn from_a_run(diagnostic: Diagnostic) -> Report {

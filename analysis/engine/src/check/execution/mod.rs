@@ -3,6 +3,7 @@
 mod command;
 mod evidence;
 mod sides;
+mod tally;
 mod verify;
 mod wording;
 
@@ -14,6 +15,8 @@ use spirv_lens_base::{Cancel, Diagnostic, STACK_BYTES, Span};
 use spirv_lens_execute::Verdict;
 use spirv_lens_spirv::Binary;
 
+pub(super) use self::evidence::keep_known;
+pub use self::tally::Tally;
 pub use self::verify::Effort;
 pub(crate) use self::verify::verify;
 use super::file::File;
@@ -42,25 +45,13 @@ pub struct FunctionVerdict {
     pub(crate) involved: Vec<Span>,
 }
 
-/// How far checking has got.
-pub(super) enum Stage<'a> {
-    /// The backend has found these faults, and looks for more.
-    Searching(&'a [Fault]),
-    /// These are all that the rules and the tools report. The runs have not ended.
-    Running(Vec<Report>),
-}
-
 /// The reports of the rules, of the tools and of the runs, which start beside the validator.
+/// `progress` sees the backend's faults so far.
 pub(super) fn reports_with_runs(
     ir: Ir,
     cancel: &Cancel,
-    mut progress: impl FnMut(Stage),
+    mut progress: impl FnMut(&[Fault]),
 ) -> Result<Vec<Report>, Error> {
-    if ir.engine.extras().no_run {
-        let verdict =
-            ir.verdict_with_progress(cancel, |_| {}, |faults| progress(Stage::Searching(faults)))?;
-        return ir::merged_reports(ir, &verdict, cancel);
-    }
     let while_valid = cancel.child();
     let (sender, outputs) = mpsc::channel::<Arc<Binary>>();
     thread::scope(|scope| {
@@ -79,7 +70,7 @@ pub(super) fn reports_with_runs(
             if !faults.iter().all(Fault::is_tolerated) {
                 while_valid.cancel();
             }
-            progress(Stage::Searching(faults));
+            progress(faults);
         });
         let output = verdict.as_ref().ok().and_then(|verdict| verdict.valid_output().cloned());
         match &output {
@@ -90,9 +81,6 @@ pub(super) fn reports_with_runs(
 
         let mut reports = ir::merged_reports(ir, &*verdict?, cancel)?;
         if output.is_some() {
-            if !running.is_finished() {
-                progress(Stage::Running(reports.clone()));
-            }
             let verdicts =
                 running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             evidence::add(&mut reports, &verdicts);
@@ -125,9 +113,19 @@ pub(crate) fn known_verdicts(file: &File) -> Vec<&FunctionVerdict> {
     let mut verdicts = Vec::new();
     for ir in file.parts().into_iter().filter_map(|part| part.ir().ok()) {
         // The runs may have ended before the validator has refused the output.
-        if ir.known_verdict().is_some_and(|verdict| verdict.valid_output().is_some()) {
+        if has_valid_output(ir) {
             verdicts.extend(ir.runs().get().into_iter().flatten());
         }
     }
     verdicts
+}
+
+/// Whether the tools have given SPIR-V that checking goes on to run. This never waits.
+pub(crate) fn has_output_to_run(file: &File) -> bool {
+    let mut modules = file.parts().into_iter().filter_map(|part| part.ir().ok());
+    !file.subject().engine.extras().no_run && modules.any(has_valid_output)
+}
+
+fn has_valid_output(ir: Ir) -> bool {
+    ir.known_verdict().is_some_and(|verdict| verdict.valid_output().is_some())
 }

@@ -9,7 +9,7 @@ use spirv_lens_backend::{self as backend, Tool, Verdict};
 use spirv_lens_base::{Cancel, Diagnostic, Severity};
 
 pub use self::model::{Comparison, LineDifference, Outcome, Side};
-use crate::check::{self, File, diagnostics_of};
+use crate::check::{self, Depth, File, diagnostics_of};
 use crate::error::Error;
 use crate::views::{Diff, diff};
 
@@ -44,7 +44,7 @@ fn side(file: &File, name: String, cancel: &Cancel) -> Result<(Side, Option<Diff
         ) => return Ok((unsupported(name, refusal), None)),
         Err(error) => return Err(error),
     };
-    let mut errors = diagnostics_of(check::reports(part, cancel, &mut |_| {})?);
+    let mut errors = diagnostics_of(check::reports(part, Depth::Runs, cancel, &mut |_| {})?);
     errors.retain(|each| each.severity == Severity::Error);
     if verdict.is_too_old() {
         errors.retain(|each| each.source.is_compiler());

@@ -41,7 +41,7 @@ pub(crate) fn diff(file: &File, request: DiffRequest, cancel: &Cancel) -> Result
         }
     }
     let diff = of_module(ir, only, request.may_be_partial, cancel)?;
-    Ok(Diff { diagnostics: diagnostics_of(file.reports(cancel, |_| {})?), ..diff })
+    Ok(Diff { diagnostics: diagnostics_of(file.reports_before_runs(cancel, |_| {})?), ..diff })
 }
 
 /// What the whole module compiles to, or `only` one function of that. It has no diagnostics.
