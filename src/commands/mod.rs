@@ -10,6 +10,7 @@ pub mod format;
 pub mod lsp;
 pub mod passes;
 pub mod reduce;
+pub mod run;
 pub mod types;
 pub mod verify;
 

@@ -1,5 +1,6 @@
 //! Everything that is printed.
 
+mod buffers;
 pub mod bug;
 mod cell;
 pub mod columns;
@@ -8,6 +9,7 @@ pub mod github;
 pub mod html;
 pub mod passes;
 pub mod progress;
+pub mod run;
 pub mod sarif;
 pub mod snippets;
 pub mod style;

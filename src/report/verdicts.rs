@@ -13,11 +13,7 @@ pub fn print(file: &str, document: &Document, verdicts: &[FunctionVerdict]) -> i
         writeln!(out, "{}: it defines no function", printable(file))?;
     }
     for each in verdicts {
-        let colour = match each.verdict {
-            Verdict::Agrees => style::GOOD,
-            Verdict::Differs => style::ERROR,
-            Verdict::Undefined | Verdict::NotRun => style::WARNING,
-        };
+        let colour = colour(each.verdict);
         write!(
             out,
             "{colour}{:9}{colour:#} {} @{}",
@@ -42,4 +38,12 @@ pub fn print(file: &str, document: &Document, verdicts: &[FunctionVerdict]) -> i
     out.flush()?;
     let diagnostics: Vec<_> = verdicts.iter().filter_map(|each| each.diagnostic.clone()).collect();
     snippets::print(file, document, &diagnostics)
+}
+
+pub fn colour(verdict: Verdict) -> anstyle::Style {
+    match verdict {
+        Verdict::Agrees => style::GOOD,
+        Verdict::Differs => style::ERROR,
+        Verdict::Undefined | Verdict::NotRun => style::WARNING,
+    }
 }

@@ -16,7 +16,7 @@ use crate::ide::{
 };
 use crate::project::{self, Config, Engine};
 use crate::triage::{self, Comparison, Reduction};
-use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType};
+use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType, run};
 
 /// Everything known about one version of a document.
 #[derive(Debug)]
@@ -228,6 +228,16 @@ impl Analysis {
     #[doc(hidden)]
     pub fn prefetch(&self, offset: u32, cancel: &Cancel) -> Result<bool, Error> {
         views::prefetch::prefetch(&self.file, offset, cancel)
+    }
+
+    /// Runs one function on the user's own input.
+    #[doc(hidden)]
+    pub fn run(
+        &self,
+        request: &run::Request,
+        cancel: &Cancel,
+    ) -> Result<run::Outcome, run::RunError> {
+        run::run(&self.file, request, cancel)
     }
 
     // Triage.

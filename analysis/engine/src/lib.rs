@@ -51,9 +51,9 @@ pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
 pub use spirv_lens_execute::Verdict;
 pub use spirv_lens_rules::{PAGES, Page};
 pub use triage::{Comparison, LineDifference, Outcome, Reduction, Side};
-#[doc(hidden)]
-pub use views::RowRole;
 pub use views::{
     Diff, DiffRequest, Extent, Form, LineChange, Pair, Passes, Place, Row, Section, SectionKind,
     Step, StepLine, ValueType,
 };
+#[doc(hidden)]
+pub use views::{RowRole, run};

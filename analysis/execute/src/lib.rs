@@ -23,7 +23,7 @@ pub use compare::{
     Symptom, Verdict, Verification, blame, run, shrink, verify,
 };
 pub use input::{
-    Buffer, Input, Launch, ValueError, parse_values, spell, spell_bytes, spell_values,
+    Buffer, Input, Launch, ValueError, count_values, parse_values, spell, spell_bytes, spell_values,
 };
 pub use ir::IrModule;
 pub use machine::{Cause, Limits, Stop};

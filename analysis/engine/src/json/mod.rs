@@ -8,6 +8,7 @@ mod diagnostic;
 mod diff;
 mod graph;
 mod passes;
+mod run;
 mod value;
 mod verdict;
 
@@ -16,6 +17,8 @@ pub use self::diagnostic::{Diagnostic, Edit, Fix, Range, Related};
 pub use self::diff::Diff;
 pub use self::graph::Graph;
 pub use self::passes::Passes;
+#[doc(hidden)]
+pub use self::run::Run;
 pub use self::value::Value;
 #[doc(hidden)]
 pub use self::verdict::FunctionVerdict;

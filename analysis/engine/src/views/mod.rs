@@ -4,6 +4,7 @@ pub(crate) mod diff;
 pub(crate) mod passes;
 mod place;
 pub(crate) mod prefetch;
+pub mod run;
 pub(crate) mod types;
 
 pub use self::diff::{Diff, DiffRequest, Extent, Pair, Row, RowRole, Section, SectionKind};

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::arithmetic::float;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     /// With its width in bits. A boolean has one.
@@ -61,6 +63,10 @@ impl Scalar {
 
     pub fn is_float(self) -> bool {
         matches!(self, Self::Float(_))
+    }
+
+    pub fn is_nan(self, bits: u64) -> bool {
+        matches!(self, Self::Float(format) if float::to_f64(format, bits).is_nan())
     }
 
     pub fn is_pointer(self) -> bool {

@@ -4,10 +4,10 @@ use spirv_lens_base::Cancel;
 
 use super::judge::Judge;
 use super::{Dropped, Finding, Pair, Verdict};
-use crate::code::{Key, Program, Side};
+use crate::code::{Key, Program, Scalar, Side};
 use crate::input::{Input, Signature};
 use crate::machine::{
-    self, Cause, Choices, Limits, ObjectId, Outcome, Pointer, Settings, State, Stop,
+    self, Cause, Choices, Limits, Memory, ObjectId, Outcome, Pointer, Settings, State, Stop,
 };
 
 /// What each side has left behind.
@@ -26,6 +26,8 @@ pub struct Contents {
     pub printed: String,
     /// What has ended the run early, or the first undefined behaviour that it has gone past.
     pub stop: Option<Stop>,
+    /// What has ended the run early, even if it has gone past something else before.
+    pub end: Option<Stop>,
     pub steps: u64,
 }
 
@@ -36,6 +38,10 @@ impl Run {
             Some(Ok(None)) => Verdict::Agrees,
             _ => Verdict::NotRun,
         }
+    }
+
+    pub fn finding(&self) -> Option<&Finding> {
+        self.comparison.as_ref()?.as_ref().ok()?.as_ref()
     }
 
     /// Runs one side alone.
@@ -57,6 +63,19 @@ impl Run {
         let (ir, spirv) =
             if program.side == Side::Ir { (contents, None) } else { (None, contents) };
         Self { input, ir, spirv, comparison: None }
+    }
+}
+
+impl Program {
+    /// A pointer that a run has left in memory, as in `&%out[3]`. `None` if it points into no buffer.
+    pub fn spell_pointer(&self, input: &Input, scalar: Scalar, bits: u64) -> Option<String> {
+        let Pointer { object, offset } = if scalar.bits() == 32 {
+            Memory::short_pointer(bits)
+        } else {
+            Pointer::from_address(bits)
+        };
+        let buffer = object.buffer().filter(|&index| (index as usize) < input.buffers().len())?;
+        Some(format!("&{}", self.spell_place(input, buffer, offset)))
     }
 }
 
@@ -115,5 +134,5 @@ fn contents(mut outcome: Outcome, sizes: &[u64], input: &Input) -> Contents {
     }
     let record = outcome.record;
     let printed = record.printed.into_iter().map(|printed| printed.text).collect();
-    Contents { buffers, printed, stop: record.stop, steps: record.steps }
+    Contents { buffers, printed, stop: record.stop, end: record.end, steps: record.steps }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::launch::Launch;
 pub(crate) use self::make_up::{Constants, Maker, pick};
-pub use self::text::{ValueError, parse_values, spell, spell_bytes, spell_values};
+pub use self::text::{ValueError, count_values, parse_values, spell, spell_bytes, spell_values};
 use crate::code::{Key, Parameter, Program, Scalar, Shape};
 
 const MOST_BUFFERS: usize = 1 << 12;
@@ -148,6 +148,11 @@ impl Buffer {
         range.start >= self.given.len() as u64
             && last_before_end
                 .is_none_or(|(start, datum)| start + datum.scalar.bytes() <= range.start)
+    }
+
+    /// What the user has given.
+    pub fn given(&self) -> &[u8] {
+        &self.given
     }
 
     /// `None` if it has not been given or made up.

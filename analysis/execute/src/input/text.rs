@@ -21,14 +21,15 @@ pub fn parse_values(list: &str, element: &Shape) -> Result<Vec<u8>, ValueError> 
     let element = Shape { fields: element.words(), size: element.size };
     let mut bytes = Vec::new();
     let mut index = 0;
-    for entry in list.split(',') {
-        let (text, count) = entry.split_once('*').unwrap_or((entry, "1"));
-        let count: u64 = count.trim().parse().map_err(|_| ValueError::NoCount(count.to_owned()))?;
+    for (text, count) in entries(list)? {
+        if count > LARGEST {
+            return Err(ValueError::TooMany);
+        }
         for _ in 0..count {
             let Field { offset, scalar } = element.repeated(index);
-            let bits = parse(text.trim(), scalar);
+            let bits = parse(text, scalar);
             let bits =
-                bits.ok_or_else(|| ValueError::NotOfType { text: text.trim().to_owned(), scalar })?;
+                bits.ok_or_else(|| ValueError::NotOfType { text: text.to_owned(), scalar })?;
             let end = (offset + scalar.bytes()).next_multiple_of(element.size);
             if end > LARGEST {
                 return Err(ValueError::TooMany);
@@ -40,6 +41,22 @@ pub fn parse_values(list: &str, element: &Shape) -> Result<Vec<u8>, ValueError> 
         }
     }
     Ok(bytes)
+}
+
+/// How many values the list stands for.
+pub fn count_values(list: &str) -> Result<u64, ValueError> {
+    Ok(entries(list)?.into_iter().fold(0, |sum, (_, count)| sum.saturating_add(count)))
+}
+
+/// Each value, and how often it is repeated.
+fn entries(list: &str) -> Result<Vec<(&str, u64)>, ValueError> {
+    let mut entries = Vec::new();
+    for entry in list.split_terminator(',') {
+        let (text, count) = entry.split_once('*').unwrap_or((entry, "1"));
+        let count = count.trim().parse().map_err(|_| ValueError::NoCount(count.to_owned()))?;
+        entries.push((text.trim(), count));
+    }
+    Ok(entries)
 }
 
 /// A hexadecimal number gives the bits, also of a float.

@@ -303,9 +303,15 @@ impl Memory {
         Ok((number << SHORT_OFFSET_BITS).wrapping_add_signed(offset) & mask(32))
     }
 
-    pub(super) fn lengthen(&self, short: u64) -> u64 {
+    /// Its object is the real one only if that is one of the first buffers.
+    pub fn short_pointer(short: u64) -> Pointer {
         let offset = sign_extend(short, SHORT_OFFSET_BITS);
         let number = ((short.wrapping_add_signed(-offset) & mask(32)) >> SHORT_OFFSET_BITS) as u32;
+        Pointer { object: ObjectId(number), offset }
+    }
+
+    pub(super) fn lengthen(&self, short: u64) -> u64 {
+        let Pointer { object: ObjectId(number), offset } = Self::short_pointer(short);
         let Some(index) = number.checked_sub(SHORT_BUFFERS) else {
             return Pointer { object: ObjectId(number), offset }.address();
         };

@@ -57,6 +57,8 @@ pub(crate) struct Outcome {
 pub(crate) struct Record {
     /// What has ended the run early, or the first undefined behaviour that it has gone past.
     pub stop: Option<Stop>,
+    /// What has ended the run early, even if it has gone past something else before.
+    pub end: Option<Stop>,
     /// In SPIR-V, the worst flaw that a branch or an address has depended on.
     pub doubt: Flaw,
     /// In SPIR-V, the first access that has raced with another.
@@ -119,6 +121,7 @@ pub(crate) fn run(program: &Program, input: &mut Input, settings: Settings) -> O
     machine.record.trace.is_on = program.is_traced;
     if let Err(cause) = machine.run_groups() {
         let stop = machine.stop(cause, machine.stopped_at);
+        machine.record.end = Some(stop.clone());
         machine.record.stop.get_or_insert(stop);
     }
     machine.record.steps = settings.limits.steps - machine.steps_left;

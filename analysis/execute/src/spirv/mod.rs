@@ -21,6 +21,8 @@ type Inst<'a> = BinaryInst<'a>;
 /// A binary, indexed so that its functions can be lowered.
 pub struct SpirvModule<'a> {
     binary: &'a Binary,
+    /// What the assembly calls each instruction, if there is any.
+    ids: Vec<&'a str>,
     is_shader: bool,
     is_logical: bool,
     pointer_bits: u16,
@@ -57,8 +59,14 @@ struct Lowering<'a> {
 
 impl<'a> SpirvModule<'a> {
     pub fn new(binary: &'a Binary) -> Self {
+        Self::with_ids(binary, Vec::new())
+    }
+
+    /// What has no `OpName` is called by the entry of `ids` that has the index of its instruction.
+    pub fn with_ids(binary: &'a Binary, ids: Vec<&'a str>) -> Self {
         let mut module = Self {
             binary,
+            ids,
             is_shader: false,
             is_logical: false,
             pointer_bits: 64,
@@ -196,7 +204,8 @@ impl<'a> SpirvModule<'a> {
             .decoration(inst, "LinkageAttributes")
             .and_then(|linkage| linkage.instruction.decoded().string(2));
         let id: Id = inst.result_id()?;
-        linked.or(self.binary.name(id)).filter(|name| !name.is_empty())
+        let names = [linked, self.binary.name(id), self.ids.get(inst.index()).copied()];
+        names.into_iter().flatten().find(|name| !name.is_empty())
     }
 
     fn decorations_of(&self, inst: Inst<'a>) -> &[Decoration<Inst<'a>>] {

@@ -16,9 +16,11 @@ use spirv_lens_execute::Verdict;
 use spirv_lens_spirv::Binary;
 
 pub(super) use self::evidence::keep_known;
+pub(crate) use self::sides::Sides;
 pub use self::tally::Tally;
 pub use self::verify::Effort;
 pub(crate) use self::verify::verify;
+pub(crate) use self::wording::diagnose;
 use super::file::File;
 use super::ir::{self, Ir};
 use super::report::Report;

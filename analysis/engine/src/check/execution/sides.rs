@@ -3,7 +3,7 @@
 use spirv_lens_backend::{Origin, Site};
 use spirv_lens_base::{Cancel, Span};
 use spirv_lens_execute::{IrModule, Link, Pair, Place, SpirvModule};
-use spirv_lens_llvm::{DataLayout, ItemId};
+use spirv_lens_llvm::{DataLayout, ItemId, Module};
 use spirv_lens_spirv::Binary;
 
 use crate::check::ir::Ir;
@@ -63,7 +63,10 @@ impl<'a> Sides<'a> {
 
     /// `None` for a place in the SPIR-V.
     pub fn span(&self, place: Place) -> Option<Span> {
-        let module = self.ir.module;
+        Self::span_in(self.ir.module, place)
+    }
+
+    pub fn span_in(module: &Module, place: Place) -> Option<Span> {
         Some(match place {
             Place::Item(id) => module.absolute(id, module[id].head()),
             Place::Parameter(id, index) => {
