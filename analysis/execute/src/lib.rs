@@ -19,8 +19,8 @@ pub use code::{
     Field, FlawKind, Format, Key, Parameter, Place, Port, Program, Scalar, Shape, Side,
 };
 pub use compare::{
-    Blame, Budget, Contents, Difference, Dropped, Finding, Link, Location, Open, Pair, Run, Shown,
-    Symptom, Verdict, Verification, blame, run, shrink, verify,
+    Blame, Budget, Clue, Contents, Difference, Dropped, Finding, Link, Location, Open, Pair, Run,
+    Shown, Symptom, Verdict, Verification, blame, run, shrink, verify,
 };
 pub use input::{
     Buffer, Input, Launch, ValueError, count_values, parse_values, spell, spell_bytes, spell_values,

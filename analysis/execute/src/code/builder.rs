@@ -45,6 +45,7 @@ pub(crate) struct Builder<'a> {
     constants: RefCell<FxHashMap<(Scalar, u64), Lane>>,
     labels: RefCell<Vec<u32>>,
     site: Setting<SiteId>,
+    block: Setting<Option<u32>>,
     /// Applies to each float operation that is written from now on.
     pub freedom: Setting<Freedom>,
     pub pointer: Scalar,
@@ -90,6 +91,7 @@ impl<'a> Builder<'a> {
             constants: RefCell::default(),
             labels: RefCell::default(),
             site: Setting::default(),
+            block: Setting::default(),
             freedom: Setting::default(),
             pointer: Scalar::Pointer(pointer_bits),
             is_shader,
@@ -152,7 +154,13 @@ impl<'a> Builder<'a> {
     pub fn begin(&self, place: Place, role: Role) {
         let mut tables = self.tables();
         self.site.set(SiteId(tables.sites.len() as u32));
-        tables.sites.push(Site { place, role, inputs: Vec::new(), outputs: Vec::new() });
+        tables.sites.push(Site {
+            place,
+            role,
+            block: self.block.get(),
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+        });
         self.freedom.set(Freedom::empty());
     }
 
@@ -192,6 +200,9 @@ impl<'a> Builder<'a> {
     pub fn probe(&self, instructions: usize) {
         let mut tables = self.tables();
         self.emit(Op::Probe(tables.probes.len() as u32));
+        if instructions > 0 {
+            self.block.set(Some(tables.probes.len() as u32));
+        }
         tables.probes.push(instructions as u32);
     }
 

@@ -120,6 +120,8 @@ pub(crate) struct SiteId(pub u32);
 pub(crate) struct Site {
     pub place: Place,
     pub role: Role,
+    /// The probe of the block that it is in, if it is in one.
+    pub block: Option<u32>,
     /// These two are filled only in a program that is traced.
     pub inputs: Vec<Value>,
     pub outputs: Vec<Lane>,

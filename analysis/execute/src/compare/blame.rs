@@ -9,10 +9,11 @@ use spirv_lens_base::Cancel;
 
 use super::counterparts::{Counterparts, Link};
 use super::judge::Judge;
+use super::parting::Landmarks;
 use super::{Finding, Pair, Symptom};
 use crate::code::{Lane, Place, Role, Scalar};
-use crate::input::{Input, spell};
-use crate::machine::{Cell, Event, EventId, Limits, Pointer, Record, Write};
+use crate::input::Input;
+use crate::machine::{Cell, Event, EventId, Limits, Record, Write};
 
 const LIMITS: Limits = Limits { steps: 30_000_000, memory: 64 << 20 };
 
@@ -29,9 +30,18 @@ pub struct Blame {
     pub became: Option<usize>,
     /// The IR instruction at which the difference comes to light, such as the wrong store.
     pub symptom: Option<Place>,
-    /// The operands that the SPIR-V keeps in a wider type with more bits set, or has no value for.
-    pub widened: Vec<Place>,
-    pub erased: Vec<Place>,
+    /// Other places in the IR that may have a part in it.
+    pub clues: Vec<(Place, Clue)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Clue {
+    /// An operand that the SPIR-V keeps in a wider type, with more bits set.
+    Widened,
+    /// An operand that the SPIR-V has no value for.
+    Erased,
+    /// Where the pointer comes from that a wrong load reads through.
+    Object,
 }
 
 /// What the guilty instruction does on each side, spelled out.
@@ -51,6 +61,7 @@ pub enum Shown {
 
 struct Inquiry<'a> {
     sides: Counterparts<'a>,
+    landmarks: Landmarks,
     input: &'a Input,
     visited: FxHashSet<EventId>,
 }
@@ -94,7 +105,8 @@ pub fn blame(pair: &Pair, finding: &Finding, links: &[Option<Link>], cancel: &Ca
     if let Symptom::Value { location, ir, spirv, .. } = *symptom {
         sides.is_lenient = !sides.agree(location.scalar, ir, spirv);
     }
-    let mut inquiry = Inquiry { sides, input: &input, visited: FxHashSet::default() };
+    let landmarks = Landmarks::new(&sides, spirv.record.stop.is_some());
+    let mut inquiry = Inquiry { sides, landmarks, input: &input, visited: FxHashSet::default() };
     let start = match symptom {
         Symptom::Stops(stop) => inquiry.last_step(&spirv.record, stop.place),
         _ => inquiry.guilty_writer(writers),
@@ -112,6 +124,10 @@ pub fn blame(pair: &Pair, finding: &Finding, links: &[Option<Link>], cancel: &Ca
 }
 
 impl Inquiry<'_> {
+    fn parting(&self, invocation: u32) -> Option<EventId> {
+        self.landmarks.parting(&self.sides, invocation)
+    }
+
     /// Of the last writes to a place on the two sides, the IR's event for the one that should not
     /// have been as it was.
     fn guilty_writer(&self, [ours, theirs]: [EventId; 2]) -> Option<EventId> {
@@ -121,7 +137,7 @@ impl Inquiry<'_> {
             return Some(ours);
         }
         // If the IR does not make that write at all, the two have parted before it.
-        let parting = || sides.parting(sides.spirv.trace.get(theirs)?.invocation);
+        let parting = || self.parting(sides.spirv.trace.get(theirs)?.invocation);
         sides.origin_of(theirs).or_else(parting).or(has_written.then_some(ours))
     }
 
@@ -129,7 +145,7 @@ impl Inquiry<'_> {
     fn last_step(&self, record: &Record, place: Option<Place>) -> Option<EventId> {
         let sides = &self.sides;
         let invocation = record.last_invocation;
-        sides.parting(invocation).or_else(|| {
+        self.parting(invocation).or_else(|| {
             let done = sides.spirv.executions(place?, invocation).len();
             sides.ir.executions(sides.link(place?)?.place, invocation).get(done).copied()
         })
@@ -143,7 +159,7 @@ impl Inquiry<'_> {
             self.visited.insert(current);
             if searched.insert(event.invocation)
                 && let Some(branch) =
-                    self.sides.parting(event.invocation).filter(|&branch| branch <= current)
+                    self.parting(event.invocation).filter(|&branch| branch <= current)
             {
                 (current, has_parted) = (branch, true);
                 continue;
@@ -199,7 +215,7 @@ impl Inquiry<'_> {
             let wrong =
                 sides.origin_of(cell.event).filter(|&writer| sides.is_wrong(writer) == Some(true));
             wrong
-                .or_else(|| sides.parting(event.invocation))
+                .or_else(|| self.parting(event.invocation))
                 .filter(|found| !self.visited.contains(found))
         })
     }
@@ -212,49 +228,127 @@ impl Inquiry<'_> {
         erased: &[EventId],
     ) -> Blame {
         let (ir, sides) = (&self.sides.ir, &self.sides);
-        let place_of = |id: EventId| ir.trace.get(id).map(|event| ir.place(event));
         let Some(event) = ir.trace.get(guilty) else { return Blame::default() };
+        let is_wrong = sides.is_wrong(guilty) == Some(true);
+        let mut blame = Blame {
+            place: Some(ir.place(event)),
+            is_certain: is_wrong || has_parted,
+            operands: self.operands(event),
+            shown: has_parted.then_some(Shown::OtherWay),
+            became: None,
+            symptom: ir.trace.get(start).map(|event| ir.place(event)),
+            clues: self.clues(guilty, erased),
+        };
+        let Some(other) = sides.of(guilty) else { return blame };
+        if let Place::Spirv(index) = sides.spirv.place(other) {
+            blame.became = Some(index);
+        }
+        blame.shown = is_wrong.then(|| self.show(event, other));
+
+        if let Some(Place::Parameter(..)) = blame.place
+            && let Some(call) = self.call_around(guilty, event)
+        {
+            return Blame {
+                place: Some(ir.place(call)),
+                is_certain: true,
+                symptom: blame.symptom,
+                ..Blame::default()
+            };
+        }
+        self.dropped_operand(event, other, &blame).unwrap_or(blame)
+    }
+
+    /// The call that an event is inside, which is recorded when it returns.
+    fn call_around(&self, id: EventId, event: &Event) -> Option<&Event> {
+        let later =
+            self.sides.ir.trace.events().filter(|&(other, _)| other > id).map(|(_, other)| other);
+        later
+            .filter(|other| other.invocation == event.invocation)
+            .find(|other| other.depth < event.depth)
+    }
+
+    /// A store only passes its value on. If that is wrong, and the SPIR-V has no instruction for it,
+    /// then the backend has dropped one that was needed.
+    fn dropped_operand(&self, store: &Event, other: &Event, blame: &Blame) -> Option<Blame> {
+        let (ir, sides) = (&self.sides.ir, &self.sides);
+        let ([wanted], [got]) = (ir.trace.writes(store), sides.spirv.trace.writes(other)) else {
+            return None;
+        };
+        let source = ir.trace.get(wanted.cell.event)?;
+        let is_dropped = ir.role(store) == Role::Store
+            && ir.role(source) == Role::Plain
+            && sides.of(wanted.cell.event).is_none()
+            && sides.agree(Scalar::Pointer(64), wanted.address, got.address);
+        if !is_dropped {
+            return None;
+        }
+        let [ir_value, spirv] =
+            [wanted, got].map(|write| self.spell_cell(wanted.scalar, write.cell));
+        Some(Blame {
+            place: Some(ir.place(source)),
+            operands: self.operands(source),
+            shown: Some(Shown::Values { ir: ir_value, spirv }),
+            became: None,
+            ..blame.clone()
+        })
+    }
+
+    fn operands(&self, event: &Event) -> Vec<String> {
+        let ir = &self.sides.ir;
         let mut cells = ir.trace.inputs(event);
         let operand = |value: &Vec<Lane>| {
             self.spell_value(value, cells.split_off(..value.len()).unwrap_or_default())
         };
-        let is_wrong = sides.is_wrong(guilty) == Some(true);
-        let widened =
-            self.direct_sources(guilty).into_iter().filter(|&source| sides.has_excess_bits(source));
-        let computed = erased
-            .iter()
-            .filter(|&&id| ir.trace.get(id).is_some_and(|event| ir.role(event) == Role::Plain));
-        let mut blame = Blame {
-            place: Some(ir.place(event)),
-            is_certain: is_wrong || has_parted,
-            operands: ir.program.site(event.site).inputs.iter().map(operand).collect(),
-            shown: has_parted.then_some(Shown::OtherWay),
-            became: None,
-            symptom: place_of(start),
-            widened: widened.filter_map(place_of).collect(),
-            erased: computed.copied().filter_map(place_of).collect(),
+        ir.program.site(event.site).inputs.iter().map(operand).collect()
+    }
+
+    fn clues(&self, guilty: EventId, erased: &[EventId]) -> Vec<(Place, Clue)> {
+        let (ir, sides) = (&self.sides.ir, &self.sides);
+        let mut clues = Vec::new();
+        let sources = erased.iter().chain([&guilty]).flat_map(|&id| self.direct_sources(id));
+        clues.extend(
+            sources
+                .filter(|&source| sides.has_excess_bits(source))
+                .map(|source| (source, Clue::Widened)),
+        );
+        // The backend erases casts of pointers and computations of addresses all the time.
+        let is_number = |event: &Event| {
+            ir.role(event) == Role::Plain
+                && ir.output_lanes(event).iter().any(|lane| !lane.scalar.is_pointer())
         };
-        if let Some(other) = sides.of(guilty) {
-            if let Place::Spirv(index) = sides.spirv.place(other) {
-                blame.became = Some(index);
-            }
-            blame.shown = is_wrong.then(|| self.show(event, other));
+        clues.extend(
+            erased
+                .iter()
+                .filter(|&&id| ir.trace.get(id).is_some_and(is_number))
+                .map(|&id| (id, Clue::Erased)),
+        );
+        clues.extend(self.object_read(guilty).map(|id| (id, Clue::Object)));
+        clues
+            .into_iter()
+            .filter_map(|(id, clue)| Some((ir.place(ir.trace.get(id)?), clue)))
+            .collect()
+    }
+
+    /// For a load of something that the run has stored, the first step to its address.
+    fn object_read(&self, load: EventId) -> Option<EventId> {
+        let ir = &self.sides.ir;
+        let event = ir.trace.get(load)?;
+        let writer = ir.trace.get(ir.trace.outputs(event).first()?.event)?;
+        let mut pointer =
+            ir.trace.inputs(event).first().filter(|_| ir.role(writer) == Role::Store)?.event;
+        let is_pointer = |id: &EventId| {
+            ir.trace.get(*id).is_some_and(|event| {
+                ir.output_lanes(event).iter().any(|lane| lane.scalar.is_pointer())
+            })
+        };
+        while let Some(earlier) = self
+            .direct_sources(pointer)
+            .into_iter()
+            .find(|source| *source < pointer && is_pointer(source))
+        {
+            pointer = earlier;
         }
-        if let Some(Place::Parameter(..)) = blame.place {
-            // The caller has passed the wrong value.
-            let is_call = |(id, call): &(EventId, &Event)| {
-                *id > guilty && call.invocation == event.invocation && call.depth < event.depth
-            };
-            if let Some((_, call)) = ir.trace.events().find(is_call) {
-                return Blame {
-                    place: Some(ir.place(call)),
-                    is_certain: true,
-                    symptom: blame.symptom,
-                    ..Blame::default()
-                };
-            }
-        }
-        blame
+        Some(pointer)
     }
 
     fn show(&self, event: &Event, other: &Event) -> Shown {
@@ -262,14 +356,14 @@ impl Inquiry<'_> {
         let lanes = ir.output_lanes(event);
         let [wanted, got] = [ir.trace.outputs(event), spirv.trace.outputs(other)]
             .map(|cells| self.spell_value(lanes, cells));
-        if wanted != got {
+        if wanted != got || ir.trace.writes(event).is_empty() {
             return Shown::Values { ir: wanted, spirv: got };
         }
         let spell_write = |write: &Write| {
             format!(
                 "{} to {}",
                 self.spell_cell(write.scalar, write.cell),
-                self.spell_address(write.address)
+                ir.program.spell_address(self.input, write.address)
             )
         };
         let mut writes = ir
@@ -301,16 +395,7 @@ impl Inquiry<'_> {
             _ if !cell.flaw.is_none() && cell.bits as u8 == Cell::GARBAGE as u8 => {
                 "undefined".to_owned()
             }
-            Scalar::Pointer(_) if cell.bits != 0 => format!("&{}", self.spell_address(cell.bits)),
-            _ => spell(scalar, cell.bits),
-        }
-    }
-
-    fn spell_address(&self, address: u64) -> String {
-        let Pointer { object, offset } = Pointer::from_address(address);
-        match object.buffer() {
-            Some(buffer) => self.sides.ir.program.spell_place(self.input, buffer, offset),
-            None => format!("byte {offset} of a variable"),
+            _ => self.sides.ir.program.spell_value(self.input, scalar, cell.bits),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! The counterpart of an instruction is the last one that came from it and has a result of its type.
 //! The Nth execution in an invocation goes with the Nth, for as long as both sides go the same way.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Pair;
 use super::differences::is_same;
@@ -172,7 +172,8 @@ impl<'a> Counterparts<'a> {
             Scalar::Float(format) => {
                 let (a, b) = (float::to_f64(format, wanted), float::to_f64(format, got));
                 let tolerance = libm::ldexp(a.abs(), 4 - i32::from(format.fraction_bits()));
-                is_same(scalar, wanted, got) || (self.is_lenient && (a - b).abs() <= tolerance)
+                is_same(scalar, wanted, got)
+                    || (self.is_lenient && a.is_finite() && (a - b).abs() <= tolerance)
             }
             // Each side numbers its own objects.
             Scalar::Pointer(_) => {
@@ -180,59 +181,6 @@ impl<'a> Counterparts<'a> {
                 a.offset == b.offset && a.object.buffer() == b.object.buffer()
             }
         }
-    }
-
-    /// The first branch of an invocation at which the two sides have gone different ways.
-    pub fn parting(&self, invocation: u32) -> Option<EventId> {
-        let is_landmark = |role: Role| matches!(role, Role::Branch | Role::Store);
-        let mut shared = FxHashSet::default();
-        for site in self.spirv.program.tables.sites.iter().filter(|site| is_landmark(site.role)) {
-            shared.extend(
-                self.link(site.place)
-                    .filter(|link| link.is_exact)
-                    .map(|link| (link.place, site.role)),
-            );
-        }
-        let ir_landmarks: FxHashSet<_> =
-            self.ir.program.tables.sites.iter().map(|site| (site.place, site.role)).collect();
-        shared.retain(|landmark| ir_landmarks.contains(landmark));
-
-        let mut theirs = Vec::new();
-        for (_, event) in
-            self.spirv.trace.events().filter(|(_, event)| event.invocation == invocation)
-        {
-            let link = self.link(self.spirv.place(event)).filter(|link| link.is_exact);
-            theirs.extend(
-                link.map(|link| (link.place, self.spirv.role(event)))
-                    .filter(|landmark| shared.contains(landmark)),
-            );
-        }
-        // One store can become several.
-        theirs.dedup_by(|a, b| a == b && a.1 == Role::Store);
-
-        let mut theirs = theirs.into_iter();
-        let mut last_branch = None;
-        for (id, event) in
-            self.ir.trace.events().filter(|(_, event)| event.invocation == invocation)
-        {
-            let landmark = (self.ir.place(event), self.ir.role(event));
-            if shared.contains(&landmark) && theirs.next()? != landmark {
-                return last_branch;
-            }
-            if self.ir.role(event) == Role::Branch {
-                if self
-                    .ir
-                    .trace
-                    .inputs(event)
-                    .iter()
-                    .any(|condition| self.is_wrong(condition.event) == Some(true))
-                {
-                    return Some(id);
-                }
-                last_branch = Some(id);
-            }
-        }
-        theirs.next().and(last_branch)
     }
 }
 

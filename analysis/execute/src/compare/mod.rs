@@ -4,18 +4,20 @@ mod blame;
 mod counterparts;
 mod differences;
 mod judge;
+mod parting;
 mod run;
 mod search;
 mod shrink;
+mod spelling;
 
 use std::fmt;
 
-pub use self::blame::{Blame, Shown, blame};
+pub use self::blame::{Blame, Clue, Shown, blame};
 pub use self::counterparts::Link;
 pub use self::run::{Contents, Run, run};
 pub use self::search::{Budget, Verification, verify};
 pub use self::shrink::shrink;
-use crate::code::{Key, Parameter, Place, Program, Scalar, Side};
+use crate::code::{Parameter, Place, Program, Scalar, Side};
 use crate::input::Input;
 use crate::machine::{Limits, Stop};
 
@@ -119,48 +121,6 @@ impl Pair {
 impl Difference {
     pub fn verdict(&self) -> Verdict {
         if self.open.is_some() { Verdict::Undefined } else { Verdict::Differs }
-    }
-}
-
-impl Program {
-    /// A place in a buffer of the input as the user knows it, such as `%out[3]`.
-    pub fn spell_place(&self, input: &Input, buffer: u32, offset: i64) -> String {
-        let Some(key) = input.buffers().get(buffer as usize).map(|buffer| &buffer.key) else {
-            return "no object".to_owned();
-        };
-        let name = self.spell_buffer(input, key);
-        let Some(port) = self.port(key) else {
-            return if offset == 0 { name } else { format!("{name} + {offset} bytes") };
-        };
-        let size = port.element.size as i64;
-        let (index, rest) = (offset.div_euclid(size), offset.rem_euclid(size).cast_unsigned());
-        let is_one = index == 0
-            && (!port.is_array || *key == Key::Result && input.launch.invocations() == 1);
-        let element = if is_one { name } else { format!("{name}[{index}]") };
-        match port.element.fields.iter().position(|field| field.offset == rest) {
-            Some(_) if port.element.fields.len() == 1 => element,
-            Some(field) => format!("{element}.{field}"),
-            None => format!("{element} + {rest} bytes"),
-        }
-    }
-
-    /// With the sigil that the name has in the module.
-    pub fn spell_buffer(&self, input: &Input, key: &Key) -> String {
-        match (key, self.port(key).and_then(|port| port.name.as_ref())) {
-            (Key::Argument(_), Some(name)) => format!("%{name}"),
-            (Key::Argument(_), None) => format!("argument {key}"),
-            (Key::Global(name), _) => format!("@{name}"),
-            (Key::Binding { element: element @ 1.., .. }, Some(name)) => {
-                format!("{name}[{element}]")
-            }
-            (Key::Binding { .. }, None) => format!("binding {key}"),
-            (&Key::Behind { buffer, offset }, _) => {
-                format!("(*{})", self.spell_place(input, buffer, offset as i64))
-            }
-            (Key::Result, _) => "the result".to_owned(),
-            (_, Some(name)) => name.clone(),
-            _ => key.to_string(),
-        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The command that repeats a run.
 
 use spirv_lens_base::Cancel;
-use spirv_lens_execute::{Finding, IrModule, Key, Launch, Limits, Pair, run, spell_values};
+use spirv_lens_execute::{
+    Finding, IrModule, Key, Launch, Limits, Pair, parse_values, run, spell_values,
+};
 use spirv_lens_llvm::{ItemId, Name};
 
 use super::sides::Sides;
@@ -56,7 +58,7 @@ fn file_and_options(sides: &Sides, id: ItemId) -> Vec<String> {
     words
 }
 
-/// `None` if the input has pointers, which cannot be written down.
+/// `None` if the input has pointers or needs its padding, which a list cannot give.
 fn input_flags(pair: &Pair, finding: &Finding, cancel: &Cancel) -> Option<Vec<String>> {
     let mut flags = Vec::new();
     let (launch, usual) = (finding.input.launch, Launch::default());
@@ -84,17 +86,15 @@ fn input_flags(pair: &Pair, finding: &Finding, cancel: &Cancel) -> Option<Vec<St
             .filter(|_| !buffer.values().any(|(_, scalar, _)| scalar.is_pointer()))?;
         let bytes: Vec<u8> =
             (0..contents?.len() as u64).map(|offset| buffer.byte(offset).unwrap_or(0)).collect();
-        let is_unique = |name: &&String| {
-            pair.ir.ports().iter().filter(|other| other.name.as_ref() == Some(name)).count() == 1
-        };
-        let name = match (&buffer.key, port.name.as_ref().filter(is_unique)) {
+        let name = match (&buffer.key, pair.ir.unique_name(&buffer.key)) {
             (Key::Binding { element: 1.., .. }, _) | (_, None) => buffer.key.to_string(),
-            (_, Some(name)) => name.clone(),
+            (_, Some(name)) => name.to_owned(),
         };
-        flags.extend([
-            "--arg".to_owned(),
-            format!("{name}={}", spell_values(&bytes, &port.element)),
-        ]);
+        let list = spell_values(&bytes, &port.element);
+        if !parse_values(&list, &port.element).is_ok_and(|parsed| parsed.starts_with(&bytes)) {
+            return None;
+        }
+        flags.extend(["--arg".to_owned(), format!("{name}={list}")]);
     }
     Some(flags)
 }

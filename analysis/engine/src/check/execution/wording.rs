@@ -2,8 +2,8 @@
 
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Span, abbreviate, counted};
 use spirv_lens_execute::{
-    Blame, Cause, Finding, Input, Key, Link, Location, Pair, Place, Scalar, Shown, Symptom, blame,
-    spell,
+    Blame, Cause, Clue, Finding, Input, Key, Link, Location, Pair, Place, Scalar, Shown, Symptom,
+    blame, spell,
 };
 use spirv_lens_llvm::{Instruction, ItemId, Namespace, Opcode};
 use spirv_lens_spirv::Names;
@@ -13,6 +13,7 @@ use super::sides::Sides;
 
 /// How many values of an input a note lists.
 const MOST_VALUES: usize = 6;
+const MOST_CLUES: usize = 4;
 const LONGEST_INSTRUCTION: usize = 90;
 
 struct Case<'a> {
@@ -51,16 +52,15 @@ pub(crate) fn diagnose(
     diagnostic.notes.push(command(sides, id, &pair, finding, cancel));
 
     let mut related = Vec::new();
-    related.extend(
-        blame
-            .widened
-            .iter()
-            .map(|&place| (place, "the SPIR-V keeps this in a wider type, with more bits set")),
-    );
-    if !blame.is_certain {
-        related.extend(
-            blame.erased.iter().take(3).map(|&place| (place, "the SPIR-V has no value for this")),
-        );
+    for &(place, clue) in blame.clues.iter().take(MOST_CLUES) {
+        related.push((
+            place,
+            match clue {
+                Clue::Widened => "the SPIR-V keeps this in a wider type, with more bits set",
+                Clue::Erased => "the SPIR-V has no value for this",
+                Clue::Object => "the pointer comes from here",
+            },
+        ));
     }
     related.extend(blame.symptom.map(|place| (place, "the difference shows here")));
     for (place, message) in related {
@@ -91,6 +91,12 @@ impl Case<'_> {
             (Some(Shown::Values { ir, spirv }), _) => {
                 ("miscompile/value", format!("{subject} is {ir}, but the SPIR-V computes {spirv}"))
             }
+            (Some(Shown::Stores { ir, spirv }), _) if self.instruction().is_none() => (
+                "miscompile/memory",
+                format!(
+                    "the initializer of {subject} stores {ir}, but the SPIR-V's stores {spirv}"
+                ),
+            ),
             (Some(Shown::Stores { ir, spirv }), _) => (
                 "miscompile/memory",
                 format!("{subject} stores {ir}, but the SPIR-V stores {spirv}"),
@@ -198,10 +204,10 @@ impl Case<'_> {
                 let got = if is_undefined {
                     "an undefined value".to_owned()
                 } else {
-                    spell(location.scalar, *spirv)
+                    self.pair.ir.spell_value(input, location.scalar, *spirv)
                 };
                 let (wanted, place) = (
-                    spell(location.scalar, *ir),
+                    self.pair.ir.spell_value(input, location.scalar, *ir),
                     self.pair.ir.spell_place(input, location.buffer, location.offset as i64),
                 );
                 match input.buffers()[location.buffer as usize].key {
@@ -277,8 +283,11 @@ impl Case<'_> {
     fn involved(&self) -> Vec<Span> {
         let (module, blame) = (self.sides.ir.module, self.blame);
         let mut spans = Vec::new();
-        for &place in
-            blame.place.iter().chain(&blame.symptom).chain(&blame.widened).chain(&blame.erased)
+        for &place in blame
+            .place
+            .iter()
+            .chain(&blame.symptom)
+            .chain(blame.clues.iter().map(|(place, _)| place))
         {
             spans.extend(self.sides.span(place));
             let (id, span) = match place {
