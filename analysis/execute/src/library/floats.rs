@@ -45,11 +45,11 @@ pub(crate) fn elementary(name: &str) -> Option<Elementary> {
         "cosh" => inexact(|x, _| libm::cosh(x)),
         "tanh" => inexact(|x, _| libm::tanh(x)),
         "asinh" => inexact(|x, _| libm::asinh(x)),
-        "acosh" => inexact(|x, _| libm::acosh(x)),
+        "acosh" => inexact(|x, _| if x < 1.0 { f64::NAN } else { libm::acosh(x) }),
         "atanh" => inexact(|x, _| libm::atanh(x)),
         "sinpi" => inexact(|x, _| sin_pi(x)),
-        "cospi" => inexact(|x, _| sin_pi(libm::fmod(x, 2.0) + 0.5)),
-        "tanpi" => inexact(|x, _| sin_pi(x) / sin_pi(libm::fmod(x, 2.0) + 0.5)),
+        "cospi" => inexact(|x, _| cos_pi(x)),
+        "tanpi" => inexact(|x, _| sin_pi(x) / cos_pi(x)),
         "asinpi" => inexact(|x, _| libm::asin(x) / PI),
         "acospi" => inexact(|x, _| libm::acos(x) / PI),
         "atanpi" => inexact(|x, _| libm::atan(x) / PI),
@@ -72,7 +72,8 @@ pub(crate) fn elementary(name: &str) -> Option<Elementary> {
         "hypot" => inexact2(libm::hypot),
         "pow" => inexact2(libm::pow),
         "powr" => inexact2(|x, y| {
-            if x > 0.0 && x != 1.0 { libm::pow(x, y) } else { libm::exp(y * libm::log(x)) }
+            let is_ordinary = x > 0.0 && x != 1.0 && x.is_finite();
+            if is_ordinary { libm::pow(x, y) } else { libm::exp(y * libm::log(x)) }
         }),
         _ => return None,
     })
@@ -83,6 +84,18 @@ fn sin_pi(x: f64) -> f64 {
     let turn = libm::remainder(x, 2.0);
     let folded = if turn.abs() > 0.5 { 1.0_f64.copysign(turn) - turn } else { turn };
     libm::sin(folded * PI)
+}
+
+fn cos_pi(x: f64) -> f64 {
+    sin_pi(0.5 - libm::remainder(x, 2.0).abs())
+}
+
+/// Of a number that has no sign.
+fn nth_root(x: f64, n: f64) -> f64 {
+    // The error of `1 / n` grows with the exponent, so whole powers of the root are taken out.
+    let exponent = (f64::from(libm::frexp(x).1) / n).trunc();
+    let rest = libm::ldexp(x, -(exponent * n) as i32);
+    libm::ldexp(libm::pow(rest, 1.0 / n), exponent as i32)
 }
 
 impl Builder<'_> {
@@ -205,8 +218,8 @@ impl Builder<'_> {
         let root: Math = |x, n| match n % 2.0 {
             _ if n == 0.0 => f64::NAN,
             0.0 if x < 0.0 => f64::NAN,
-            0.0 => libm::pow(x.abs(), 1.0 / n),
-            _ => libm::pow(x.abs(), 1.0 / n).copysign(x),
+            0.0 => nth_root(x.abs(), n),
+            _ => nth_root(x.abs(), n).copysign(x),
         };
         self.loosely(|| {
             let result = self.with_integer(
