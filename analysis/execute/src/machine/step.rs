@@ -234,7 +234,7 @@ impl Machine<'_> {
         let divides = matches!(op, IntOp::UDiv | IntOp::SDiv | IntOp::URem | IntOp::SRem);
         match self.program.side {
             Side::Ir if divides && !b.flaw.is_none() => self.depend_on(b.flaw, site)?,
-            Side::Ir if divides && !own.is_none() => self.depend_on(own, site)?,
+            Side::Ir if kind == Some(FlawKind::Division) => self.depend_on(own, site)?,
             // SPIR-V has no poison: whatever the other operand is, the result is zero.
             Side::Spirv if matches!(op, IntOp::And | IntOp::Mul) => {
                 let is_zero = |cell: Cell| cell.bits == 0 && cell.flaw.is_none();
