@@ -330,6 +330,20 @@ fn a_punned_load_or_store_of_the_same_size_becomes_a_bitcast() {
 }
 
 #[test]
+fn an_array_of_vectors_is_not_read_as_one_vector() {
+    check_shader(expect![[r#"
+        @rows = internal addrspace(10) global [2 x <2 x float>] zeroinitializer
+        @flat = internal addrspace(10) global [4 x float] zeroinitializer
+        define void @main() #0 {
+          %all = load <4 x float>, ptr addrspace(10) @rows
+          %row = load <2 x float>, ptr addrspace(10) @rows
+          %same = load <4 x float>, ptr addrspace(10) @flat
+          ret void
+        }
+    "#]]);
+}
+
+#[test]
 fn a_punned_access_has_no_fix_for_another_size_an_atomic_or_a_nameless_load() {
     check_shader(expect![[r#"
         @g = addrspace(3) global float poison

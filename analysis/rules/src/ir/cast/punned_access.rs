@@ -17,7 +17,8 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     }
     let (pointer, accessed) = at.access()?;
     let pointee = check.pointee(pointer)?;
-    if backend_adapts(check, &pointee, accessed) {
+    let spans_rows = at.opcode == Opcode::Load && spans_rows(check, &pointee, accessed);
+    if backend_adapts(check, &pointee, accessed) && !spans_rows {
         return None;
     }
     let verb = match at.opcode {
@@ -31,6 +32,10 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         check.quote(pointer),
         code(&pointee)
     );
+    if spans_rows {
+        let note = "the backend cannot read an array of vectors as one vector: load each row";
+        return Some(RULE.finding(Claim::Invalid, at.span, message).note(note));
+    }
     let note = "logical addressing has no pointer casts, and nothing at offset 0 has that type";
     let finding = RULE.finding(Claim::Refused, at.span, message).note(note);
 
@@ -56,6 +61,14 @@ fn backend_adapts(check: &Check, pointee: &Type, accessed: &Type) -> bool {
     let Type::Vector(_) = accessed else { return false };
     let layout = check.layout();
     matches!(pointee, Type::Vector(_)) || layout.store_size(accessed) <= layout.store_size(pointee)
+}
+
+/// Whether a vector is read from an array whose elements are vectors of another type.
+fn spans_rows(check: &Check, pointee: &Type, accessed: &Type) -> bool {
+    let (Type::Array(array), Type::Vector(_)) = (check.module.resolve(pointee), accessed) else {
+        return false;
+    };
+    matches!(array.element, Type::Vector(_)) && array.element != *accessed
 }
 
 /// An `i1` takes a byte as an `i8` does, but a `bitcast` needs the same number of bits.
