@@ -28,8 +28,8 @@ fn line_at(text: &str, offset: u32) -> &str {
 #[test]
 fn each_bad_example_has_its_fault_on_the_marked_lines_and_no_other_error() {
     let mut examples = examples("Bad");
-    // Only the tools find these.
-    examples.retain(|each| !each.code.starts_with("backend/") && each.code != "syntax/verifier");
+    let needs_the_tools = ["backend/", "miscompile/", "syntax/verifier"];
+    examples.retain(|each| !needs_the_tools.iter().any(|code| each.code.starts_with(code)));
     assert!(examples.len() > 45);
 
     for example in examples {

@@ -334,7 +334,7 @@ fn an_array_of_vectors_is_not_read_as_one_vector() {
     check_shader(expect![[r#"
         @rows = internal addrspace(10) global [2 x <2 x float>] zeroinitializer
         @flat = internal addrspace(10) global [4 x float] zeroinitializer
-        define void @main() #0 {
+        define void @main() {
           %all = load <4 x float>, ptr addrspace(10) @rows
           %row = load <2 x float>, ptr addrspace(10) @rows
           %same = load <4 x float>, ptr addrspace(10) @flat
