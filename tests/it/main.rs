@@ -26,3 +26,4 @@ mod target;
 mod tiers;
 mod triage;
 mod valid;
+mod verify;

@@ -1,0 +1,23 @@
+; Two resources with the same name string become one variable with the first binding.
+; llc -O0. Input: a = i32 9; b = i32 2.
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+
+@name.a = private unnamed_addr constant [2 x i8] c"a\00"
+@name.o = private unnamed_addr constant [2 x i8] c"o\00"
+
+define void @main() #0 {
+entry:
+  %ha = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @name.a)
+  %pa = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %ha, i32 0)
+  %ho = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 3, i32 1, i32 0, ptr @name.o)
+  %out = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %ho, i32 0)
+  %a = load i32, ptr addrspace(11) %pa
+  %hb = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr @name.a) ; fault
+  %p = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %hb, i32 0)
+  %v = load i32, ptr addrspace(11) %p
+  %r = sub i32 %a, %v
+  store i32 %r, ptr addrspace(11) %out
+  ret void
+}
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }
