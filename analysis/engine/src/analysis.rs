@@ -193,7 +193,8 @@ impl Analysis {
         execution::known_verdicts(&self.file)
     }
 
-    /// Applies the fixes that keep the meaning, except those that would bring a new error.
+    /// Applies the fixes that keep the meaning, except those that would bring a new error, or after
+    /// which the IR runs differently.
     pub fn fixed(self, cancel: &Cancel) -> Result<Fixed, Error> {
         Ok(self.fixed_with_refusals(cancel)?.0)
     }

@@ -1,11 +1,12 @@
-//! Applies the fixes that keep a program's meaning. Each result is checked, and a fix that brings a
-//! new error is left out.
+//! Applies the fixes that keep a program's meaning. Each result is checked, and a fix is left out
+//! if it brings a new error, or if the IR runs differently after it.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use spirv_lens_base::{Cancel, Diagnostic, Edit, Fix, Rewrite, Span};
+use spirv_lens_base::{Cancel, Edit, Fix, Rewrite, Span};
 
+use super::execution::change_of_meaning;
 use super::file::File;
 use super::new_errors::KnownErrors;
 use super::report::Report;
@@ -70,7 +71,7 @@ fn candidates<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Vec<Candidat
     candidates
 }
 
-/// Looks for those fixes of one version that bring no new error.
+/// Looks for those fixes of one version that do no harm.
 struct Search<'a> {
     start: &'a FixedFile,
     cancel: &'a Cancel,
@@ -89,18 +90,18 @@ impl Search<'_> {
         if round.titles.len() == self.accepted.titles.len() {
             return Ok(());
         }
-        let error = match self.trial(&round)? {
+        let harm = match self.trial(&round)? {
             Trial::Passed(result) => {
                 self.accepted = round;
                 self.result = Some(*result);
                 return Ok(());
             }
-            Trial::Brought(error) => error,
+            Trial::Failed(harm) => harm,
         };
 
         *self.failed_trials += 1;
         if group.len() == 1 || *self.failed_trials > MOST_FAILED_TRIALS {
-            self.refuse(group, &error);
+            self.refuse(group, &harm);
             return Ok(());
         }
         let (first, second) = group.split_at(group.len() / 2);
@@ -110,25 +111,39 @@ impl Search<'_> {
 
     /// A new error is no harm if it has a fix of its own, as when a capability needs an extension.
     fn trial(&self, round: &Round) -> Result<Trial, Error> {
-        let mut known = KnownErrors::new(self.start.file.document(), &self.start.reports);
+        let mut known = KnownErrors::new(&self.start.file, &self.start.reports);
         known.follow(&round.edits);
         let mut result = self.start.with(round, self.cancel)?;
         let mut rounds = 1;
         loop {
             let new = known.new_among(&result.reports);
-            let Some(first) = new.first() else { return Ok(Trial::Passed(Box::new(result))) };
+            let Some(first) = new.first() else { break };
             let mut cure = Round::default();
             cure.add_all(&candidates(new.iter().copied()));
             if cure.titles.is_empty() || rounds == MOST_ROUNDS {
-                return Ok(Trial::Brought(first.diagnostic.clone()));
+                let error = &first.diagnostic;
+                return Ok(Trial::Failed(format!(
+                    "bring a new error: {} [{}]",
+                    error.message, error.code
+                )));
             }
             known.follow(&cure.edits);
             result = result.with(&cure, self.cancel)?;
             rounds += 1;
         }
+
+        for (before, after) in self.start.file.parts().into_iter().zip(result.file.parts()) {
+            if let (Ok(before), Ok(after)) = (before.ir(), after.ir())
+                && let Some(change) =
+                    change_of_meaning(before, &self.start.reports, after, self.cancel)?
+            {
+                return Ok(Trial::Failed(change));
+            }
+        }
+        Ok(Trial::Passed(Box::new(result)))
     }
 
-    fn refuse(&mut self, group: &[Candidate], error: &Diagnostic) {
+    fn refuse(&mut self, group: &[Candidate], harm: &str) {
         let culprit = match group.len() {
             1 => "it".to_owned(),
             count => format!("it or another of {count} fixes"),
@@ -136,9 +151,8 @@ impl Search<'_> {
         for Candidate { fix, place } in group {
             let line = self.start.file.document().text().line(place.start);
             self.refusals.push(format!(
-                "line {line}: \"{}\" is not applied, because {culprit} would bring a new error: \
-                 {} [{}]",
-                fix.title, error.message, error.code
+                "line {line}: \"{}\" is not applied, because {culprit} would {harm}",
+                fix.title
             ));
         }
     }
@@ -146,8 +160,8 @@ impl Search<'_> {
 
 enum Trial {
     Passed(Box<FixedFile>),
-    /// The first error that the file did not have before.
-    Brought(Diagnostic),
+    /// What the fixes would do, in words that can follow "it would".
+    Failed(String),
 }
 
 impl FixedFile {

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::{Diagnostic, Edit, Severity, Source, Span};
 
+use super::execution::has_output_to_run;
+use super::file::File;
 use super::report::Report;
-use crate::document::{Document, Language};
+use crate::document::Language;
 
 /// The errors of one version, with their places in a later one.
 pub(super) struct KnownErrors {
@@ -15,15 +17,18 @@ pub(super) struct KnownErrors {
     written: Vec<Span>,
     /// The tools stop at the first fault of assembly, so they have not seen what comes after it.
     has_unseen_rest: bool,
+    /// Whether there was SPIR-V to run. If not, its wrong code could not be seen.
+    was_run: bool,
 }
 
 impl KnownErrors {
-    pub fn new(document: &Document, reports: &[Report]) -> Self {
+    pub fn new(file: &File, reports: &[Report]) -> Self {
         let has_fault = errors(reports).any(|report| report.fault.is_some());
         Self {
             errors: errors(reports).map(|report| report.diagnostic.clone()).collect(),
             written: Vec::new(),
-            has_unseen_rest: has_fault && document.language() == Language::Assembly,
+            has_unseen_rest: has_fault && file.document().language() == Language::Assembly,
+            was_run: has_output_to_run(file),
         }
     }
 
@@ -61,7 +66,7 @@ impl KnownErrors {
         let mut new = Vec::new();
         for report in errors(reports) {
             let error = &report.diagnostic;
-            if old_places.contains(&place(error)) || self.was_unseen(error) {
+            if old_places.contains(&place(error)) || self.was_unseen(report) {
                 continue;
             }
             match gone.get_mut(&(error.code, error.message.as_str())) {
@@ -72,11 +77,13 @@ impl KnownErrors {
         new
     }
 
-    /// Whether the validator has only now got as far as this fault, in text that no edit wrote.
-    fn was_unseen(&self, error: &Diagnostic) -> bool {
-        self.has_unseen_rest
-            && error.source == Source::SpirvVal
-            && !self.written.iter().any(|span| span.meets(error.span))
+    /// Whether the validator or a run has only now got as far as this fault, in text that no edit
+    /// wrote.
+    fn was_unseen(&self, report: &Report) -> bool {
+        let error = &report.diagnostic;
+        let was_out_of_reach = (self.has_unseen_rest && error.source == Source::SpirvVal)
+            || (!self.was_run && report.is_from_a_run);
+        was_out_of_reach && !self.written.iter().any(|span| span.meets(error.span))
     }
 }
 

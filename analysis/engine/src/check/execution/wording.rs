@@ -2,8 +2,8 @@
 
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Span, abbreviate, counted};
 use spirv_lens_execute::{
-    Blame, Cause, Clue, Finding, Input, Key, Link, Location, Pair, Place, Scalar, Shown, Symptom,
-    blame, spell,
+    Blame, Cause, Clue, Finding, Key, Link, Location, Pair, Place, Scalar, Shown, Symptom, blame,
+    spell,
 };
 use spirv_lens_llvm::{Instruction, ItemId, Namespace, Opcode};
 use spirv_lens_spirv::Names;
@@ -230,48 +230,10 @@ impl Case<'_> {
             ),
             None => "the IR is defined, and what the SPIR-V does depends on the device".to_owned(),
         };
-        match self.conditions(input) {
+        match conditions(self.pair, self.finding) {
             conditions if conditions.is_empty() => outcome,
             conditions => format!("{conditions} {outcome}"),
         }
-    }
-
-    /// As in "with %a = 1, %b = 2".
-    fn conditions(&self, input: &Input) -> String {
-        let is_symptom = |buffer: u32, offset: u64| matches!(self.finding.difference.symptom, Some(Symptom::Value { location: Location { buffer: b, offset: o, .. }, .. }) if (b, o) == (buffer, offset));
-        let mut values: Vec<(u32, u64, Scalar, u64)> = Vec::new();
-        for (index, buffer) in (0..).zip(input.buffers()) {
-            let matter = buffer.values().filter(|&(offset, scalar, bits)| {
-                !scalar.is_pointer() && (bits != 0 || !is_symptom(index, offset))
-            });
-            values.extend(matter.map(|(offset, scalar, bits)| (index, offset, scalar, bits)));
-        }
-        let count = values.len();
-        if count > MOST_VALUES {
-            values.retain(|&(.., bits)| bits != 0);
-        }
-        let assignment = |&(buffer, offset, scalar, bits): &(u32, u64, Scalar, u64)| {
-            format!(
-                "{} = {}",
-                self.pair.ir.spell_place(input, buffer, offset as i64),
-                spell(scalar, bits)
-            )
-        };
-        let mut parts: Vec<String> = values.iter().take(MOST_VALUES).map(assignment).collect();
-        match values.len() {
-            0 if count > 0 => parts.push("all zeros".to_owned()),
-            listed @ 1..=MOST_VALUES if listed < count => parts.push("zeros elsewhere".to_owned()),
-            listed if listed > MOST_VALUES => {
-                parts.push(counted(listed - MOST_VALUES, "more value"))
-            }
-            _ => {}
-        }
-        if self.pair.ir.group_size.is_none() && input.launch.invocations() > 1
-            || input.launch.groups != [1; 3]
-        {
-            parts.push(counted(input.launch.invocations() as usize, "invocation"));
-        }
-        if parts.is_empty() { String::new() } else { format!("with {}", parts.join(", ")) }
     }
 
     fn spirv_text(&self, index: usize) -> String {
@@ -309,4 +271,37 @@ impl Case<'_> {
         }
         spans
     }
+}
+
+/// As in "with %a = 1, %b = 2".
+pub(super) fn conditions(pair: &Pair, finding: &Finding) -> String {
+    let input = &finding.input;
+    let is_symptom = |buffer: u32, offset: u64| matches!(finding.difference.symptom, Some(Symptom::Value { location: Location { buffer: b, offset: o, .. }, .. }) if (b, o) == (buffer, offset));
+    let mut values: Vec<(u32, u64, Scalar, u64)> = Vec::new();
+    for (index, buffer) in (0..).zip(input.buffers()) {
+        let matter = buffer.values().filter(|&(offset, scalar, bits)| {
+            !scalar.is_pointer() && (bits != 0 || !is_symptom(index, offset))
+        });
+        values.extend(matter.map(|(offset, scalar, bits)| (index, offset, scalar, bits)));
+    }
+    let count = values.len();
+    if count > MOST_VALUES {
+        values.retain(|&(.., bits)| bits != 0);
+    }
+    let assignment = |&(buffer, offset, scalar, bits): &(u32, u64, Scalar, u64)| {
+        format!("{} = {}", pair.ir.spell_place(input, buffer, offset as i64), spell(scalar, bits))
+    };
+    let mut parts: Vec<String> = values.iter().take(MOST_VALUES).map(assignment).collect();
+    match values.len() {
+        0 if count > 0 => parts.push("all zeros".to_owned()),
+        listed @ 1..=MOST_VALUES if listed < count => parts.push("zeros elsewhere".to_owned()),
+        listed if listed > MOST_VALUES => parts.push(counted(listed - MOST_VALUES, "more value")),
+        _ => {}
+    }
+    if pair.ir.group_size.is_none() && input.launch.invocations() > 1
+        || input.launch.groups != [1; 3]
+    {
+        parts.push(counted(input.launch.invocations() as usize, "invocation"));
+    }
+    if parts.is_empty() { String::new() } else { format!("with {}", parts.join(", ")) }
 }
