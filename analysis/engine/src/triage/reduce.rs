@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use spirv_lens_backend::{self as backend, Backend, Candidate, Fault, Tool};
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span, TargetChoice, abbreviate};
+use spirv_lens_execute::Verdict;
 use spirv_lens_llvm::Module;
 
+use crate::check::execution::{self, Effort};
 use crate::check::{self, Depth, File, Ir, Part, Report, diagnostics_of};
 use crate::document::{Document, Language, Text};
 use crate::error::Error;
@@ -55,13 +57,18 @@ pub(crate) fn reduce(
     let part = file.part_at(offset);
     let ir = part.ir()?;
     let backend = ir.backend(cancel)?;
-    let report = error_to_keep(part, line, cancel)?;
+    let mut report = with_its_instruction(ir, error_to_keep(part, line, cancel)?, cancel)?;
+    if shows_in_a_run(&report) {
+        // A run's notes name an input that the reduced module will not have.
+        report.diagnostic.notes = notes_of_the_rule(part, &report.diagnostic, cancel)?;
+    }
+    let engine = engine_fixed_to(&part.subject.engine, &backend, shows_in_a_run(&report));
 
     let mut best = Candidate { module: ir.module.clone(), anchor: None };
     let ended = backend::reduce(
         ir.module,
         anchor(ir, report.diagnostic.span),
-        &is_interesting(part, &backend, &report, cancel),
+        &is_interesting(part, &engine, &backend, &report, cancel),
         &mut |smaller| {
             progress(smaller.tidy().lines().count());
             best = smaller.clone();
@@ -73,11 +80,18 @@ pub(crate) fn reduce(
         Err(error) => return Err(error.into()),
     };
 
+    let body = best.tidy();
+    let mut comments = vec![summary(&backend, &report)];
+    if shows_in_a_run(&report) {
+        comments.extend(input_that_shows_it(&file_of(&body, part, &engine), cancel));
+    }
+    let comments: String = comments.iter().map(|words| comment(words)).collect();
+
     let run = command(&backend, "%s");
     let mut tools = vec![backend.compiler.to_string()];
     tools.extend(backend.validator.as_ref().map(Tool::to_string));
     Ok(Reduction {
-        text: format!("; RUN: {run}\n; {}\n\n{}", summary(&backend, &report), best.tidy()),
+        text: format!("; RUN: {run}\n{comments}\n{body}"),
         pass: if report.fault.is_some() { failing_pass(&backend, &best.module) } else { None },
         tools,
         command: command(&backend, "test.ll"),
@@ -109,6 +123,38 @@ fn error_to_keep(part: &Part, line: Option<u32>, cancel: &Cancel) -> Result<Repo
     }))
 }
 
+/// Where many functions differ, checking names the instruction in the first few only, and has one
+/// error for the others. This looks closer at the function that it is on.
+fn with_its_instruction(ir: Ir, report: Report, cancel: &Cancel) -> Result<Report, Error> {
+    let mut verdicts = ir.runs().get().into_iter().flatten();
+    let unexplained =
+        verdicts.find(|each| each.span == report.diagnostic.span && each.diagnostic.is_none());
+    let Some(unexplained) = unexplained.filter(|_| report.is_from_a_run) else { return Ok(report) };
+    let verdict = ir.verdict(cancel)?;
+    let Some(output) = verdict.valid_output() else { return Ok(report) };
+    let mut effort = Effort::of_checking();
+    effort.function = Some(unexplained.function.clone());
+    match execution::verify(ir, output, &effort, cancel)?.pop().and_then(|each| each.diagnostic) {
+        Some(diagnostic) => Ok(Report { diagnostic, ..report }),
+        None => Ok(report),
+    }
+}
+
+fn shows_in_a_run(report: &Report) -> bool {
+    report.is_from_a_run || report.is_confirmed_by_a_run
+}
+
+/// What is said of this error before anything is run. Empty if no rule finds it.
+fn notes_of_the_rule(
+    part: &Part,
+    error: &Diagnostic,
+    cancel: &Cancel,
+) -> Result<Vec<String>, Error> {
+    let found = diagnostics_of(check::reports(part, Depth::Tools, cancel, &mut |_| {})?);
+    let same = found.into_iter().find(|each| each.code == error.code && each.span == error.span);
+    Ok(same.map(|each| each.notes).unwrap_or_default())
+}
+
 fn is_on_line(text: &Text, span: Span, line: u32) -> bool {
     (text.line(span.start)..=text.line(span.end)).contains(&line)
 }
@@ -121,9 +167,11 @@ fn anchor(ir: Ir, span: Span) -> Option<Span> {
 }
 
 /// A candidate has to fail as the file does, and a rule that has explained the fault has to find it
-/// in the same place.
+/// in the same place. If a run has shown a difference, it still has to, which it does only on an
+/// input for which the IR is defined.
 fn is_interesting(
     part: &Part,
+    engine: &Arc<Engine>,
     backend: &Backend,
     report: &Report,
     cancel: &Cancel,
@@ -135,18 +183,19 @@ fn is_interesting(
     let prediction =
         built_in.iter().find(|each| each.code == wanted.code && each.span == wanted.span);
     let predicted_severity = prediction.map(|each| each.severity);
-    let engine = engine_fixed_to(&part.subject.engine, backend);
 
     move |candidate| {
-        let document = Arc::new(Document::new(None, Language::Ir, &candidate.module.text()));
-        let file = File::new(engine.clone(), document, part.subject.config.clone());
+        let file = file_of(&candidate.module.text(), part, engine);
         let text = file.document().text();
         let is_it = |found: &Diagnostic| {
             let is_at = |anchor: Span| is_on_line(text, found.span, text.line(anchor.start));
             found.code == wanted.code && candidate.anchor.is_none_or(is_at)
         };
         let Some(fails_alike) = &fails_alike else {
-            return is_only_silently_wrong(&file, is_it, cancel);
+            let is_alike = |found: &Report| {
+                is_it(&found.diagnostic) && shows_in_a_run(found) == shows_in_a_run(report)
+            };
+            return is_only_silently_wrong(&file, is_alike, cancel);
         };
         if let Some(severity) = predicted_severity {
             let found = diagnostics_of(file.built_in_reports());
@@ -158,23 +207,39 @@ fn is_interesting(
     }
 }
 
+/// A file with this text, and with the `spirv-lens.toml` of the original.
+fn file_of(text: &str, original: &Part, engine: &Arc<Engine>) -> File {
+    let document = Arc::new(Document::new(None, Language::Ir, text));
+    File::new(engine.clone(), document, original.subject.config.clone())
+}
+
+/// The input on which the two sides of the file differ, with both results.
+fn input_that_shows_it(file: &File, cancel: &Cancel) -> Option<String> {
+    let verdicts = execution::verify_file(file, &Effort::of_checking(), cancel).ok()?;
+    let differing = verdicts.into_iter().find(|each| each.verdict == Verdict::Differs)?;
+    // The first note of a run's diagnostic has that.
+    differing.diagnostic?.notes.into_iter().next()
+}
+
 /// Whether the tools accept the file, and it has the silent fault.
 fn is_only_silently_wrong(
     file: &File,
-    is_it: impl Fn(&Diagnostic) -> bool,
+    is_it: impl Fn(&Report) -> bool,
     cancel: &Cancel,
 ) -> Result<bool, backend::Error> {
     let found = match file.reports(cancel, |_| {}) {
-        Ok(reports) => diagnostics_of(reports),
+        Ok(reports) => reports,
         Err(Error::Backend(error)) => return Err(error),
         Err(_) => return Ok(false),
     };
-    let is_refused = found.iter().any(|each| each.severity == Severity::Error && !each.silent);
-    Ok(!is_refused && found.iter().any(|each| each.silent && is_it(each)))
+    let is_refused = found.iter().any(|Report { diagnostic, .. }| {
+        diagnostic.severity == Severity::Error && !diagnostic.silent
+    });
+    Ok(!is_refused && found.iter().any(|each| each.diagnostic.silent && is_it(each)))
 }
 
 /// A candidate has lost its RUN line and perhaps its triple, so the options have to give the target.
-fn engine_fixed_to(engine: &Engine, backend: &Backend) -> Arc<Engine> {
+fn engine_fixed_to(engine: &Engine, backend: &Backend, needs_runs: bool) -> Arc<Engine> {
     let target = backend.target.clone();
     let target = TargetChoice {
         triple: Some(target.triple),
@@ -185,7 +250,7 @@ fn engine_fixed_to(engine: &Engine, backend: &Backend) -> Arc<Engine> {
     };
     let options = Options { target, ..engine.options().clone() };
     let extras =
-        Extras { validator_flags: backend.target.validator_flags.clone(), ..Extras::default() };
+        Extras { validator_flags: backend.target.validator_flags.clone(), no_run: !needs_runs };
     engine.with_options(options).with_extras(extras).with_backend(backend.compiler.clone())
 }
 
@@ -205,14 +270,18 @@ fn failing_pass(backend: &Backend, module: &Module) -> Option<String> {
     module.definitions().find_map(|(id, _)| backend.dumps(module, id).ok()?.stop?.title)
 }
 
-/// One line. It must not be taken for a command of lit or FileCheck.
 fn summary(backend: &Backend, report: &Report) -> String {
-    let words = match &report.fault {
+    match &report.fault {
         Some(fault) => fault.words.clone(),
         None => {
             let message = &report.diagnostic.message;
             format!("{} accepts this, and its output is wrong: {message}", backend.compiler)
         }
-    };
-    abbreviate(&words.replace(char::is_control, " ").replace("RUN:", "RUN"), LONGEST_SUMMARY)
+    }
+}
+
+/// One line. It must not be taken for a command of lit or FileCheck.
+fn comment(words: &str) -> String {
+    let harmless = words.replace(char::is_control, " ").replace("RUN:", "RUN");
+    format!("; {}\n", abbreviate(&harmless, LONGEST_SUMMARY))
 }
