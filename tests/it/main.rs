@@ -27,3 +27,4 @@ mod tiers;
 mod triage;
 mod valid;
 mod verify;
+mod wrong_code;

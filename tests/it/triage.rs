@@ -136,8 +136,8 @@ no:
 /// The lines of [`TWINS`] on which llc differs from one that first applies the sed script `edit`.
 fn lines_changed_by(edit: &str) -> Vec<u64> {
     let folder = Folder::new();
-    let ran =
-        run(&["compare", "-", "--format", "json", "--backend", &folder.llc_after(edit)], TWINS);
+    let patched = folder.llc_after(edit);
+    let ran = run(&["compare", "-", "--format", "json", "--no-run", "--backend", &patched], TWINS);
     let comparison = &ran.json()[0];
     assert_eq!(comparison["backends"][1]["verdict"], "valid", "{edit}: {comparison}");
     let lines = comparison["lines"].as_array().unwrap();
@@ -204,8 +204,14 @@ fn compare_lists_the_files_of_a_folder_that_a_patch_changes() {
         folder.file(&format!("tests/{name}"), text);
     }
     let patched = folder.llc_after("s/nand/and/;s/fmul/fdiv/");
-    let arguments = ["compare", "tests", "--backend", &patched];
-    let ran = Ran::of(lens().current_dir(folder.path()).args(arguments), "");
+    let compare = |flags: &[&str]| {
+        let arguments = ["compare", "tests", "--backend", &patched];
+        Ran::of(lens().current_dir(folder.path()).args(arguments).args(flags), "")
+    };
+    let ran = compare(&[]);
+    assert!(ran.stdout.starts_with("tests/code.ll: valid → miscompiles\n"), "{ran:?}");
+
+    let ran = compare(&["--no-run"]);
     let expected = "tests/code.ll: the code differs on 1 line\n\
                     tests/verdict.ll: fails → valid\n\
                     2 of 3 files changed";

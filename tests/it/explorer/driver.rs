@@ -58,6 +58,19 @@ impl Explorer {
         }
     }
 
+    /// Reads the file again, and gives the screen after each result that the check sends.
+    pub fn screens_of_reloading(&mut self) -> Vec<String> {
+        self.app.update(Message::CHANGED);
+        let mut screens = Vec::new();
+        for job in self.app.take_jobs() {
+            job.run(&Cancel::default(), |message| {
+                self.send(message);
+                screens.push(self.screen());
+            });
+        }
+        screens
+    }
+
     pub fn resize(&mut self, (columns, rows): Size) {
         self.size = (columns, rows);
         self.send(Event::Resize(columns, rows).into());

@@ -3,12 +3,14 @@
 mod driver;
 mod terminal;
 
+use std::sync::Arc;
+
 use expect_test::expect_file;
-use spirv_lens_engine::{Engine, Options};
+use spirv_lens_engine::{Engine, Extras, Options};
 use spirv_lens_tui::{App, Message};
 
 use self::driver::{Explorer, with_llc};
-use crate::support::{Folder, files_in, root};
+use crate::support::{Folder, MISCOMPILED, NOT_RUNNABLE, files_in, kernels, root};
 
 #[test]
 fn each_view() {
@@ -93,6 +95,40 @@ fn a_reload_keeps_the_place_and_marks_only_what_changed() {
         screen.lines().filter(|line| line.contains("│ *") && !line.contains("names")).collect();
     assert_eq!(marked.len(), 1, "{screen}");
     assert!(marked[0].contains("%extra = OpLoad"), "{screen}");
+}
+
+#[test]
+fn the_spirv_shows_before_the_runs_and_a_miscompile_does_not_blink() {
+    let folder = Folder::new();
+    let path = folder.file("a.ll", MISCOMPILED.replace("sitofp", "uitofp"));
+    let mut explorer = Explorer::open(path, (170, 40), with_llc());
+    explorer.shows("✓ valid · ran 1 function");
+
+    folder.file("a.ll", MISCOMPILED.replace("slt", "sgt"));
+    let [_, compiled, ran] = &explorer.screens_of_reloading()[..] else { panic!("not 3 results") };
+    assert!(compiled.contains("OpSGreaterThan") && compiled.contains("running…"), "{compiled}");
+    assert!(!compiled.contains("valid") && !compiled.contains("1 error"), "{compiled}");
+    assert!(ran.contains("1 error"), "{ran}");
+    explorer.keys("]").shows("error[miscompile/value]");
+
+    folder.file("a.ll", MISCOMPILED);
+    for screen in explorer.screens_of_reloading() {
+        assert!(screen.contains("1 error"), "{screen}");
+    }
+}
+
+#[test]
+fn the_title_and_the_inspector_say_what_was_not_run() {
+    let folder = Folder::new();
+    let path = folder.file("a.ll", kernels(1) + NOT_RUNNABLE);
+    let mut explorer = Explorer::open(&path, (170, 40), with_llc());
+    explorer.shows("✓ valid · ran 1 of 2 functions");
+    explorer.shows("reaching 6 of 6 instructions");
+    explorer.keys("/@opaque\n").shows("It is not compared with its SPIR-V");
+
+    let engine = Engine::new(with_llc()).with_extras(Extras { no_run: true, ..Extras::default() });
+    let analysis = engine.analyze(Arc::new(engine.open(path.as_ref()).unwrap())).unwrap();
+    Explorer::new(App::showing(Arc::new(analysis)), &engine, (170, 40)).shows("✓ valid · not run");
 }
 
 #[test]

@@ -39,7 +39,8 @@ fn a_backend_fault_moves_with_its_text_and_does_not_blink() {
 fn a_withdrawn_prediction_does_not_come_back_with_each_key() {
     let folder = Folder::new();
     let patched = folder.llc_after("s/atomicrmw fadd/atomicrmw xchg/;s/float 1.0 mono/i32 1 mono/");
-    let mut editor = Editor::with_settings(json!({"llc": patched}));
+    // What this llc accepts it gets wrong, which a run would report.
+    let mut editor = Editor::with_settings(json!({"llc": patched, "noRun": true}));
     editor.open("untitled:1", "llvm", FLOAT_ATOMIC);
     editor.diagnostics(|found| found.len() == 1);
     editor.wait_for_backend();

@@ -5,6 +5,7 @@ mod engine;
 mod log;
 mod navigation;
 mod requests;
+mod runs;
 mod settings;
 mod transport;
 

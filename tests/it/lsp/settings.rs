@@ -34,6 +34,7 @@ fn a_wrong_setting_is_named_and_the_others_hold() {
         ("validatorFlags", json!([1]), "expected a list of strings, found `[1]`"),
         ("timeout", json!(0), "it must be above 0 and at most a week"),
         ("memory", json!(1.5), "expected a whole number of MiB, found `1.5`"),
+        ("noRun", json!("yes"), "expected true or false, found `\"yes\"`"),
         ("optlevel", json!(2), "there is no such setting"),
     ] {
         let mut settings = json!({"noBackend": true, "triple": "spirv32", "optLevel": 1});

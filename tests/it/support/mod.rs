@@ -18,6 +18,24 @@ pub const LLVM_VERSIONS: [u32; 3] = [20, 21, 22];
 pub const VULKAN: &str = "target triple = \"spirv1.6-unknown-vulkan1.3-compute\"\n\
                           attributes #0 = { \"hlsl.numthreads\"=\"1,1,1\" \"hlsl.shader\"=\"compute\" }\n";
 
+/// llc 22 makes 1.0 of this -1.0, and no rule knows that.
+pub const MISCOMPILED: &str = "\
+define spir_kernel void @k(i32 %a, i32 %b, ptr addrspace(1) %out) {
+  %less = icmp slt i32 %a, %b
+  %sign = sitofp i1 %less to float
+  store float %sign, ptr addrspace(1) %out
+  ret void
+}
+";
+/// This cannot be run: nobody knows what its callee does.
+pub const NOT_RUNNABLE: &str = "\
+declare spir_func void @elsewhere()
+define spir_kernel void @opaque() {
+  call spir_func void @elsewhere()
+  ret void
+}
+";
+
 pub fn llc(major: u32) -> Tool {
     static FOUND: LazyLock<Vec<Tool>> = LazyLock::new(|| Program::Llc.search(true).capable);
     of_version(&FOUND, "llc", major)
