@@ -12,6 +12,7 @@ mod formats;
 mod limits;
 mod locate;
 mod log;
+mod lowering;
 mod lsp;
 mod map;
 mod passes;

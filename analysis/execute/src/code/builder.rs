@@ -74,6 +74,10 @@ impl Lane {
     }
 }
 
+pub(crate) fn has_types(value: &[Lane], scalars: &[Scalar]) -> bool {
+    value.iter().map(|lane| lane.scalar).eq(scalars.iter().copied())
+}
+
 fn registers_of(value: &[Lane]) -> Vec<Register> {
     value.iter().flat_map(|lane| lane.registers()).collect()
 }

@@ -12,7 +12,7 @@ mod program;
 mod queue;
 mod scalar;
 
-pub(crate) use self::builder::{Builder, Lane, Lowered, MOST_LANES, Unmodelled, Value};
+pub(crate) use self::builder::{Builder, Lane, Lowered, MOST_LANES, Unmodelled, Value, has_types};
 pub(crate) use self::flaw::Flaw;
 pub use self::flaw::FlawKind;
 pub(crate) use self::flow::{Flow, Step};

@@ -123,6 +123,12 @@ pub(crate) enum Op {
         to: Register,
         pointer: Register,
     },
+    /// Whether a generic pointer points into that space.
+    IsInSpace {
+        space: Space,
+        to: Register,
+        pointer: Register,
+    },
     /// Memory that lasts until the function returns.
     Allocate {
         to: Register,
@@ -314,6 +320,14 @@ pub(crate) enum Rounding {
     TowardZero,
     Up,
     Down,
+}
+
+/// What a generic pointer can point into, by OpenCL's names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Space {
+    Private,
+    Local,
+    Global,
 }
 
 /// A load or a store of up to 8 bytes.

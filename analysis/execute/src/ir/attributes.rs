@@ -4,7 +4,7 @@ use spirv_lens_llvm::Instruction;
 use spirv_lens_llvm::view::{Argument, Attributes, Integer};
 
 use super::function::Scope;
-use crate::code::{Classes, FlawKind, IntOp, Lane, Lowered, Scalar, Unmodelled, Value};
+use crate::code::{Classes, FlawKind, IntOp, Lane, Lowered, Scalar, Value};
 
 impl<'a> Scope<'a> {
     /// The value that a parameter has inside its function.
@@ -33,26 +33,12 @@ impl<'a> Scope<'a> {
         value
     }
 
-    pub(super) fn as_attached(
-        &self,
-        instruction: &'a Instruction,
-        mut value: Value,
-    ) -> Lowered<Value> {
-        for attachment in &instruction.attachments {
-            match attachment.name.as_str() {
-                "range" => {
-                    let bounds =
-                        self.view.attachment(attachment).and_then(|node| self.view.integers(&node));
-                    value = self.within(&bounds.unwrap_or_default(), value);
-                }
-                // It can ask for another rounding, or for saturation.
-                "spirv.Decorations" if instruction.operation.opcode.is_cast() => {
-                    return Err(Unmodelled("a conversion with `!spirv.Decorations`".to_owned()));
-                }
-                _ => {}
-            }
+    pub(super) fn as_attached(&self, instruction: &Instruction, value: Value) -> Value {
+        let range = self.view.attached(&instruction.attachments, "range");
+        match range.and_then(|range| self.view.integers(&range)) {
+            Some(bounds) => self.within(&bounds, value),
+            None => value,
         }
-        Ok(value)
     }
 
     /// `bounds` has the start and the end of each range. A range may wrap around.

@@ -5,7 +5,7 @@ use spirv_lens_llvm::{Operand, Type};
 
 use super::function::Scope;
 use crate::arithmetic::{float, sign_extend};
-use crate::code::{FlawKind, Lane, Lowered, Scalar, Unmodelled, Value};
+use crate::code::{FlawKind, Lane, Lowered, Scalar, Unmodelled, Value, has_types};
 
 impl<'a> Scope<'a> {
     pub(super) fn constant(&self, operand: &'a Operand) -> Lowered<Value> {
@@ -37,18 +37,16 @@ impl<'a> Scope<'a> {
             Constant::Undef | Constant::Poison => {
                 each(&|scalar| code.undefined(scalar, FlawKind::Undefined))
             }
-            Constant::Aggregate(elements) => elements
-                .iter()
-                .map(|element| self.constant(element))
-                .collect::<Lowered<Vec<_>>>()?
-                .concat(),
+            Constant::Aggregate(elements) => self.values(elements)?.concat(),
             Constant::Splat(element) => self.constant(element)?.repeat(flat.scalars.len()),
             Constant::Global(name) => vec![self.address_of(name)?],
-            Constant::Expression(expression) => self.operation(expression, &operand.ty)?,
+            Constant::Expression(expression) => {
+                self.operation(expression, &operand.ty, Default::default())?
+            }
             Constant::InlineAssembly(_) => return Err(Unmodelled("inline assembly".to_owned())),
             _ => return Err(Unmodelled("the address of code".to_owned())),
         };
-        if !value.iter().map(|lane| lane.scalar).eq(flat.scalars.iter().copied()) {
+        if !has_types(&value, &flat.scalars) {
             return Err(Unmodelled::malformed());
         }
         Ok(value)

@@ -6,6 +6,7 @@ use spirv_lens_llvm::view::ItemView;
 use spirv_lens_llvm::{Body, Function, Instruction, ItemId, LocalId, Opcode, Operand, Type};
 
 use super::Lowering;
+use super::decorations::Decorations;
 use super::types::unknown_type;
 use crate::code::{
     self, Builder, Flow, IntOp, Lane, Lowered, Op, Place, Role, Step, Unmodelled, Value,
@@ -79,6 +80,10 @@ impl<'a> Scope<'a> {
             Some(local) => self.local(local),
             None => self.constant(operand),
         }
+    }
+
+    pub fn values(&self, operands: &'a [Operand]) -> Lowered<Vec<Value>> {
+        operands.iter().map(|operand| self.value(operand)).collect()
     }
 
     pub fn lane(&self, operand: &'a Operand) -> Lowered<Lane> {
@@ -180,8 +185,9 @@ impl<'a> Blocks<'a> {
         let ty = instruction
             .result
             .map_or(&operation.ty, |local| lowering.module.local_type(self.function, local));
-        let value = self.scope.operation(view.instruction(instruction), ty)?;
-        let value = self.scope.as_attached(instruction, value)?;
+        let modifiers = Decorations::among(*view, &instruction.attachments).modifiers();
+        let value = self.scope.operation(view.instruction(instruction), ty, modifiers)?;
+        let value = self.scope.as_attached(instruction, value);
         let locals = operation.operands.iter().filter_map(Operand::local);
         let inputs: Vec<Value> = if lowering.is_traced {
             locals.flat_map(|local| self.scope.local(local)).collect()

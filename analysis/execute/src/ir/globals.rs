@@ -1,10 +1,11 @@
 //! Global variables: who shares each, and what it holds at first.
 
 use spirv_lens_base::AddressSpace;
-use spirv_lens_llvm::view::{Constant, Linkage, Node};
+use spirv_lens_llvm::view::{Constant, Linkage};
 use spirv_lens_llvm::{self as llvm, ItemId, ItemKind, Name};
 use spirv_lens_spirv::grammar;
 
+use super::decorations::Decorations;
 use super::function::Scope;
 use super::{Job, Lowering};
 use crate::code::{Function, Global, Home, Key, Lane, Lowered, Place, Role, Unmodelled};
@@ -12,9 +13,8 @@ use crate::library::builtin_variable;
 
 const OUTPUT: AddressSpace = AddressSpace(8);
 const PUSH_CONSTANT: AddressSpace = AddressSpace(13);
-/// The numbers of two decorations in SPIR-V.
-const BUILT_IN: u128 = 11;
-const LOCATION: u128 = 30;
+/// In a module that is not valid, an alias can stand for itself.
+const MOST_ALIASES: u32 = 8;
 
 impl Scope<'_> {
     pub(super) fn address_of(&self, name: &Name) -> Lowered<Lane> {
@@ -22,10 +22,8 @@ impl Scope<'_> {
         let id = lowering.module.find_global(name).ok_or_else(Unmodelled::malformed)?;
         let variable = match &lowering.module[id].kind {
             ItemKind::Global(variable) => variable,
-            ItemKind::Function(_) => {
-                return Err(Unmodelled("the address of a function".to_owned()));
-            }
-            _ => return Err(Unmodelled("an alias".to_owned())),
+            ItemKind::Function(_) => return code.function_address(name.as_text()),
+            _ => return self.address_of_alias(id),
         };
         if let Some(member) = self.constant_buffer_member(id) {
             return member;
@@ -34,6 +32,21 @@ impl Scope<'_> {
         let index = known.unwrap_or_else(|| declare(lowering, id, name, variable));
         lowering.globals.borrow_mut().insert(id, index.clone());
         Ok(code.address(index?))
+    }
+
+    fn address_of_alias(&self, id: ItemId) -> Lowered<Lane> {
+        let depth = &self.lowering.alias_depth;
+        if depth.get() >= MOST_ALIASES {
+            return Err(Unmodelled(format!("a chain of over {MOST_ALIASES} aliases")));
+        }
+        let scope = Scope::new(self.lowering, self.code, id);
+        let Some(aliasee) = scope.view.aliasee() else {
+            return Err(Unmodelled("an `ifunc`".to_owned()));
+        };
+        depth.set(depth.get() + 1);
+        let address = scope.lane(aliasee);
+        depth.set(depth.get() - 1);
+        address
     }
 }
 
@@ -44,13 +57,11 @@ fn declare(lowering: &Lowering, id: ItemId, name: &Name, variable: &llvm::Global
         lowering.add_port(key.clone(), Some(name.bare()), &variable.ty, false);
     }
     let is_input = matches!(home, Home::Buffer(_));
-    let global = Global {
-        size: lowering.types.size(&variable.ty)?,
-        initializer: (has_contents && !is_input)
-            .then(|| lowering.queue.function(Job::Initializer(id))),
-        is_constant: variable.is_constant,
-        home,
-    };
+    let size = lowering.types.size(&variable.ty)?;
+    let mut global = Global { home, size, initializer: None, is_constant: variable.is_constant };
+    if has_contents && !is_input {
+        global.initializer = Some(lowering.queue.function(Job::Initializer(id)));
+    }
     let globals = &mut lowering.tables.borrow_mut().globals;
     globals.push(global);
     Ok(globals.len() as u32 - 1)
@@ -64,7 +75,7 @@ fn home(lowering: &Lowering, id: ItemId, name: &Name, variable: &llvm::Global) -
     let is_defined =
         variable.initializer.is_some() && attributes.linkage() != Linkage::AvailableExternally;
     let key = name.as_text().map(|name| Key::Global(name.into()));
-    let location = decoration(lowering, id, LOCATION);
+    let location = decoration(lowering, id, "Location");
     Ok(match (variable.address_space, location, key) {
         (AddressSpace::WORKGROUP, ..) => Home::Group,
         (AddressSpace::INPUT, Some(location), _) => Home::Buffer(Key::Input(location)),
@@ -88,21 +99,16 @@ fn home(lowering: &Lowering, id: ItemId, name: &Name, variable: &llvm::Global) -
 /// What SPIR-V calls the variable, if it is a built-in one.
 fn builtin_name<'a>(lowering: &Lowering<'a>, id: ItemId) -> Option<&'a str> {
     let module = lowering.module;
-    if let Some(number) = decoration(lowering, id, BUILT_IN) {
+    if let Some(number) = decoration(lowering, id, "BuiltIn") {
         return Some(grammar::enumeration("BuiltIn")?.get(number)?.name);
     }
     module[id].name()?.as_text()?.strip_prefix("__spirv_BuiltIn")
 }
 
 /// The operand of one of the variable's `!spirv.Decorations`.
-fn decoration(lowering: &Lowering, id: ItemId, wanted: u128) -> Option<u32> {
+fn decoration(lowering: &Lowering, id: ItemId, name: &str) -> Option<u32> {
     let view = lowering.module.view(id);
-    let list = view.attached(&view.item.global()?.attachments, "spirv.Decorations")?;
-    let (owner, Node::Tuple(decorations)) = view.resolve(&list)? else { return None };
-    decorations.iter().find_map(|decoration| match &owner.integers(decoration)?[..] {
-        [kind, operand] if kind.unsigned() == Some(wanted) => operand.unsigned()?.try_into().ok(),
-        _ => None,
-    })
+    Decorations::among(view, &view.item.global()?.attachments).operand(name)
 }
 
 pub(super) fn lower_initializer(lowering: &Lowering, id: ItemId) -> Function {

@@ -6,19 +6,30 @@ use spirv_lens_llvm::{Opcode, Type};
 use super::function::Scope;
 use crate::code::{
     Classes, FlawKind, FloatOp, Freedom, IntOp, Lane, Lowered, Promises, Relations, Unmodelled,
-    Value,
+    Value, has_types,
 };
-use crate::library::Call;
+use crate::library::{Call, Modifiers};
 
 impl<'a> Scope<'a> {
     /// `ty` is the type of the result.
-    pub(super) fn operation(&self, view: OperationView<'a>, ty: &Type) -> Lowered<Value> {
+    pub(super) fn operation(
+        &self,
+        view: OperationView<'a>,
+        ty: &Type,
+        modifiers: Modifiers,
+    ) -> Lowered<Value> {
         let operation = view.operation;
         let result = self.lowering.types.flat(ty)?;
+        let name = operation.opcode.keyword();
+        let call =
+            Call { code: self.code, name, result: &result.scalars, arguments: &[], modifiers };
+        if !operation.opcode.is_cast() {
+            call.check_rounding()?;
+        }
         let flags = view.flags();
         let outer_freedom = self.code.freedom.replace(freedom(flags));
         let value = match operation.opcode {
-            Opcode::Call => self.call(view, &result.scalars),
+            Opcode::Call => self.call(view, call),
             Opcode::Alloca
             | Opcode::Load
             | Opcode::Store
@@ -27,27 +38,13 @@ impl<'a> Scope<'a> {
             | Opcode::AtomicRmw
             | Opcode::GetElementPtr => self.memory_operation(view, flags, ty),
             _ => {
-                let arguments: Vec<Value> = operation
-                    .operands
-                    .iter()
-                    .map(|operand| self.value(operand))
-                    .collect::<Lowered<_>>()?;
-                let name = operation.opcode.keyword();
-                let call = Call {
-                    code: self.code,
-                    name,
-                    result: &result.scalars,
-                    arguments: &arguments,
-                    modifiers: Default::default(),
-                };
-                self.on_values(view, flags, call)
+                let arguments = self.values(&operation.operands)?;
+                self.on_values(view, flags, Call { arguments: &arguments, ..call })
             }
         }?;
         self.code.freedom.set(outer_freedom);
-        if !value.iter().map(|lane| lane.scalar).eq(result.scalars.iter().copied()) {
-            let name = operation
-                .callee()
-                .map_or(operation.opcode.keyword().to_owned(), |name| name.bare());
+        if !has_types(&value, &result.scalars) {
+            let name = operation.callee().map_or(name.to_owned(), |callee| callee.bare());
             return Err(Unmodelled(format!("`{name}` with these types")));
         }
         Ok(value)
@@ -135,37 +132,38 @@ impl<'a> Scope<'a> {
     }
 
     fn cast(&self, opcode: Opcode, flags: OperationFlags, call: Call) -> Lowered<Value> {
+        let [operand] = call.values()?;
+        let is_signed = matches!(opcode, Opcode::SExt | Opcode::FPToSI | Opcode::SIToFP);
+        let converted = match opcode {
+            Opcode::BitCast => return self.code.reinterpret(operand, call.result),
+            Opcode::AddrSpaceCast => return Ok(operand.to_vec()),
+            // Nothing tells whether its operand has a sign.
+            Opcode::Trunc if call.modifiers.saturates => {
+                return Err(Unmodelled("a `trunc` that saturates".to_owned()));
+            }
+            _ => call.converted(is_signed, is_signed)?,
+        };
+        let pairs = operand.iter().zip(converted);
+        Ok(pairs.map(|(&x, result)| self.as_flagged_cast(flags, x, result)).collect())
+    }
+
+    /// The result of a cast of `x`, which is poison where a flag does not hold.
+    fn as_flagged_cast(&self, flags: OperationFlags, x: Lane, result: Lane) -> Lane {
         let code = self.code;
-        let to = call.scalar()?;
-        if opcode == Opcode::BitCast {
-            return code.reinterpret(call.values::<1>()?[0], call.result);
+        let wraps = |is_signed: bool| {
+            code.int(IntOp::NotEqual, x, code.resize(result, x.scalar, is_signed))
+        };
+        let mut result = self.as_flagged(result);
+        if flags.contains(OperationFlags::NO_UNSIGNED_WRAP) {
+            result = code.flawed_if(wraps(false), FlawKind::BrokenPromise, result);
         }
-        call.each(|[x]| {
-            let mut result = match opcode {
-                Opcode::AddrSpaceCast => x,
-                Opcode::Trunc | Opcode::ZExt | Opcode::SExt => {
-                    code.resize(x, to, opcode == Opcode::SExt)
-                }
-                _ => self.as_flagged(code.convert(
-                    x,
-                    to,
-                    matches!(opcode, Opcode::FPToSI | Opcode::SIToFP),
-                )),
-            };
-            for (flag, is_signed) in
-                [(OperationFlags::NO_UNSIGNED_WRAP, false), (OperationFlags::NO_SIGNED_WRAP, true)]
-            {
-                if flags.contains(flag) {
-                    let wraps =
-                        code.int(IntOp::NotEqual, x, code.resize(result, x.scalar, is_signed));
-                    result = code.flawed_if(wraps, FlawKind::BrokenPromise, result);
-                }
-            }
-            if flags.contains(OperationFlags::NON_NEGATIVE) {
-                result = code.flawed_if(code.is_negative(x), FlawKind::BrokenPromise, result);
-            }
-            result
-        })
+        if flags.contains(OperationFlags::NO_SIGNED_WRAP) {
+            result = code.flawed_if(wraps(true), FlawKind::BrokenPromise, result);
+        }
+        if flags.contains(OperationFlags::NON_NEGATIVE) {
+            result = code.flawed_if(code.is_negative(x), FlawKind::BrokenPromise, result);
+        }
+        result
     }
 
     /// The operations on the lanes of a vector, and on the members of an aggregate.

@@ -1,15 +1,16 @@
 //! The intrinsics that all targets have.
 
+use spirv_lens_base::AddressSpace;
 use spirv_lens_llvm::view::OperationView;
-use spirv_lens_llvm::{Opcode, Operand};
+use spirv_lens_llvm::{Opcode, Operand, Type};
 
 use super::function::Scope;
 use super::target_intrinsics::target_intrinsic;
 use crate::code::{
-    Classes, Conversion, FlawKind, FloatOp, IntOp, Lane, Lowered, Op, Rounding, Scalar, Unmodelled,
-    Value,
+    Classes, Conversion, FlawKind, FloatOp, IntOp, Lane, Lowered, Op, Rounding, Scalar, Space,
+    Unmodelled, Value,
 };
-use crate::library::{Call, elementary};
+use crate::library::{Call, elementary, transposed};
 
 /// Whether a call changes nothing that a run could see, whatever its arguments are.
 pub(super) fn is_only_a_hint(name: &str) -> bool {
@@ -31,16 +32,25 @@ pub(super) fn is_only_a_hint(name: &str) -> bool {
 
 /// The name without the types that overload it: `vector.reduce.add` for `vector.reduce.add.v4i32`.
 pub(super) fn without_types(name: &str) -> &str {
-    let is_type = |part: &str| {
-        let sized = part.strip_prefix("bf").or(part.strip_prefix(['i', 'f', 'p', 'v', 'a']));
-        let is_sized =
-            sized.is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
-        (is_sized && !part.ends_with("packed")) || part == "tspirv" || part.starts_with("sl_")
+    for (dot, _) in name.match_indices('.') {
+        let part = name[dot + 1..].split('.').next().unwrap_or_default();
+        if is_mangled_type(part) {
+            return &name[..dot];
+        }
+    }
+    name
+}
+
+/// Such as `v4i32`, `bf16` or the start of `tspirv.Image`, but not the `i8packed` of `dot4add`.
+fn is_mangled_type(part: &str) -> bool {
+    if part == "tspirv" || part.starts_with("sl_") {
+        return true;
+    }
+    let Some(size) = part.strip_prefix("bf").or(part.strip_prefix(['i', 'f', 'p', 'v', 'a']))
+    else {
+        return false;
     };
-    let first_type = name
-        .match_indices('.')
-        .find(|&(at, _)| name[at + 1..].split('.').next().is_some_and(is_type));
-    first_type.map_or(name, |(at, _)| &name[..at])
+    size.starts_with(|first: char| first.is_ascii_digit()) && !size.ends_with("packed")
 }
 
 impl<'a> Scope<'a> {
@@ -53,6 +63,18 @@ impl<'a> Scope<'a> {
     ) -> Lowered<Value> {
         let name = without_types(name);
         let code = self.code;
+        if let Some(name) = name.strip_prefix("experimental.constrained.") {
+            return self.constrained(name, view, call);
+        }
+        if name == "spv.generic.cast.to.ptr.explicit" {
+            let space = match self.lowering.module.resolve(&view.operation.ty) {
+                Type::Pointer(AddressSpace::FUNCTION) => Space::Private,
+                Type::Pointer(AddressSpace::WORKGROUP) => Space::Local,
+                Type::Pointer(AddressSpace::CROSS_WORKGROUP) => Space::Global,
+                _ => return call.unknown(),
+            };
+            return call.each(|[pointer]| code.pointer_into(space, pointer));
+        }
         if let Some(name) = name.strip_prefix("spv.") {
             return target_intrinsic(name, call);
         }
@@ -67,8 +89,8 @@ impl<'a> Scope<'a> {
             | "ssa.copy"
             | "arithmetic.fence"
             | "launder.invariant.group"
-            | "strip.invariant.group" => return Ok(call.values::<1>()?[0].to_vec()),
-            "assume" => code.emit(Op::Assume { condition: call.scalars::<1>()?[0].register }),
+            | "strip.invariant.group" => return Ok(call.argument()?.to_vec()),
+            "assume" => code.emit(Op::Assume { condition: call.scalar_argument()?.register }),
             "memcpy" | "memcpy.inline" | "memmove" => {
                 let [target, source, size] = call.scalars()?;
                 code.copy(target, source, size, name == "memmove");
@@ -81,6 +103,10 @@ impl<'a> Scope<'a> {
             // The memory lasts until the function returns, which no defined run can tell.
             "stacksave" => return Ok(vec![code.constant(call.scalar()?, 0)]),
             "stackrestore" => {}
+            "is.constant" => return Ok(vec![self.is_constant(call.argument()?)]),
+            "fptrunc.round" => return self.truncate_rounding(view, call),
+            "matrix.multiply" => return call.matrix_product(),
+            "matrix.transpose" => return transposed(call.argument()?, call.constant(1)?),
             "ptrmask" => {
                 return call.each(|[pointer, mask]| {
                     code.with_bits(
@@ -89,26 +115,30 @@ impl<'a> Scope<'a> {
                     )
                 });
             }
-            _ if call
-                .arguments
-                .first()
-                .and_then(|first| first.first())
-                .is_some_and(|lane| lane.scalar.is_float()) =>
-            {
-                return Ok(on_floats(name, call)?
-                    .into_iter()
-                    .map(|lane| self.as_flagged(lane))
-                    .collect());
+            _ if call.argument().is_ok_and(|first| first[0].scalar.is_float()) => {
+                let value = on_floats(name, call)?;
+                return Ok(value.into_iter().map(|lane| self.as_flagged(lane)).collect());
             }
             _ => return on_integers(name, call),
         }
         Ok(Vec::new())
     }
 
+    /// For anything but a literal, the answer depends on what the backend happens to fold.
+    fn is_constant(&self, value: &[Lane]) -> Lane {
+        let code = self.code;
+        let (yes, no) = (code.number(Scalar::BOOL, 1), code.number(Scalar::BOOL, 0));
+        if value.iter().all(|&lane| code.known(lane).is_some()) {
+            return yes;
+        }
+        code.freeze(code.flawed_if(yes, FlawKind::Undefined, no))
+    }
+
     /// Makes the contents of an `alloca` undefined.
     fn forget(&self, pointer: Option<&'a Operand>) -> Lowered<()> {
-        let Some(function) = self.view.item.function() else { return Ok(()) };
-        let Some(pointer) = pointer else { return Ok(()) };
+        let (Some(function), Some(pointer)) = (self.view.item.function(), pointer) else {
+            return Ok(());
+        };
         let Some(index) = pointer.local().and_then(|local| function.defining_instruction(local))
         else {
             return Ok(());
@@ -251,7 +281,7 @@ fn on_floats(name: &str, call: Call) -> Lowered<Value> {
 /// `name` is without its `llvm.vector.`.
 fn on_a_vector(name: &str, call: Call) -> Lowered<Value> {
     let code = call.code;
-    let [vector] = call.values()?;
+    let vector = call.argument()?;
     let int = |op: IntOp| Ok(vec![code.reduce(op, vector)]);
     // `fadd` and `fmul` have the value to start with as an argument of its own.
     let float = |op: FloatOp| {

@@ -3,6 +3,8 @@
 mod attributes;
 mod calls;
 mod constants;
+mod constrained;
+mod decorations;
 mod function;
 mod globals;
 mod instructions;
@@ -13,7 +15,7 @@ mod signature;
 mod target_intrinsics;
 mod types;
 
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_llvm::deduce::Pointees;
@@ -48,6 +50,10 @@ struct Lowering<'a> {
     tables: RefCell<Tables>,
     queue: Queue<Job>,
     globals: RefCell<FxHashMap<ItemId, Lowered<u32>>>,
+    /// The functions that a pointer can point to.
+    addressed: OnceCell<Vec<ItemId>>,
+    /// How many aliases are being followed.
+    alias_depth: Cell<u32>,
     is_traced: bool,
 }
 
@@ -73,10 +79,10 @@ impl<'a> IrModule<'a> {
         let mut pending: Vec<ItemId> = entry_points.map(|(id, _)| id).collect();
         let mut used = FxHashSet::default();
         while let Some(id) = pending.pop() {
-            for symbol in
-                module[id].references.iter().filter(|symbol| symbol.namespace == Namespace::Global)
-            {
-                pending.extend(module.definition_of(symbol).filter(|&callee| used.insert(callee)));
+            for used_item in globals_used_by(module, id) {
+                if used.insert(used_item) {
+                    pending.push(used_item);
+                }
             }
         }
         let roots = module
@@ -88,11 +94,10 @@ impl<'a> IrModule<'a> {
     /// The function to run if none is named: the only entry point, or else the only root.
     pub fn usual_root(module: &Module) -> Option<ItemId> {
         let roots = Self::roots(module);
-        let is_entry_point = |id: &&ItemId| {
-            module[**id].function().is_some_and(|function| module.is_entry_point(function))
-        };
-        match (&Vec::from_iter(roots.iter().filter(is_entry_point))[..], &roots[..]) {
-            (&[&only], _) | (_, &[only]) => Some(only),
+        let mut entry_points = roots.clone();
+        entry_points.retain(|&id| is_entry_point(module, id));
+        match (&entry_points[..], &roots[..]) {
+            (&[only], _) | (_, &[only]) => Some(only),
             _ => None,
         }
     }
@@ -107,6 +112,8 @@ impl<'a> IrModule<'a> {
             tables: RefCell::default(),
             queue: Queue::starting_with(Job::Function(id)),
             globals: RefCell::default(),
+            addressed: OnceCell::new(),
+            alias_depth: Cell::new(0),
             is_traced,
         };
         let (parameters, result) = signature::describe(&lowering, id, pointees);
@@ -117,9 +124,7 @@ impl<'a> IrModule<'a> {
         Program {
             side: Side::Ir,
             is_shader: self.is_shader,
-            is_entry_point: self.module[id]
-                .function()
-                .is_some_and(|function| self.module.is_entry_point(function)),
+            is_entry_point: is_entry_point(self.module, id),
             is_traced,
             pointer_bits: self.pointer_bits,
             group_size: self.module.view(id).workgroup_size().filter(|size| !size.contains(&0)),
@@ -135,4 +140,15 @@ impl Lowering<'_> {
     fn builder(&self) -> Builder<'_> {
         Builder::new(&self.tables, self.source.pointer_bits, self.source.is_shader, self.is_traced)
     }
+}
+
+fn is_entry_point(module: &Module, id: ItemId) -> bool {
+    module[id].function().is_some_and(|function| module.is_entry_point(function))
+}
+
+/// The functions, variables and aliases that an item names, each as often as it does.
+fn globals_used_by(module: &Module, id: ItemId) -> impl Iterator<Item = ItemId> {
+    let symbols = module[id].references.iter();
+    let globals = symbols.filter(|symbol| symbol.namespace == Namespace::Global);
+    globals.filter_map(|symbol| module.definition_of(symbol))
 }

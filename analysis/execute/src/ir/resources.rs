@@ -182,8 +182,7 @@ impl<'a> Scope<'a> {
         if name.contains("handlefrom") {
             return Ok(vec![self.new_handle(name, view.operation)?]);
         }
-        let arguments: Vec<Value> =
-            operands.iter().map(|operand| self.value(operand)).collect::<Lowered<_>>()?;
+        let arguments = self.values(operands)?;
         let whole_name = format!("{PREFIX}{name}");
         let call = Call {
             code,
@@ -209,7 +208,7 @@ impl<'a> Scope<'a> {
                 return code.read_texel(handle, index()?, result);
             }
             ("store.typedbuffer", Kind::Texels { .. }) => {
-                code.write_texel(handle, index()?, call.values::<3>()?[2])?;
+                code.write_texel(handle, index()?, call.skip(2).argument()?)?;
                 return Ok(Vec::new());
             }
             ("getdimensions.x", Kind::Buffer(Type::Array(array))) => {

@@ -82,9 +82,9 @@ fn function(name: &str, call: Call) -> Lowered<Value> {
         "firstbitshigh" | "firstbituhigh" => {
             call.each(|[x]| code.highest_bit(name == "firstbitshigh", x, scalar))
         }
-        "fdot" => Ok(vec![code.dot(first, call.values::<2>()?[1])]),
+        "fdot" => Ok(vec![code.dot(first, call.skip(1).argument()?)]),
         "sdot" | "udot" => {
-            Ok(vec![code.int_dot(first, call.values::<2>()?[1], [name == "sdot"; 2], scalar)])
+            Ok(vec![code.int_dot(first, call.skip(1).argument()?, [name == "sdot"; 2], scalar)])
         }
         "dot4add.i8packed" | "dot4add.u8packed" => {
             let [x, y, sum] = call.scalars()?;
@@ -157,7 +157,7 @@ fn across_the_wave(name: &str, call: Call) -> Lowered<Value> {
         "wave.all.equal" => call.each(|[x]| code.is_same_in_all(x)),
         "wave.is.first.lane" => Ok(vec![code.is_first_lane()]),
         "wave.readlane" => call.each(|[x, source]| code.read_from(Scope::Subgroup, x, source)),
-        "wave.ballot" | "subgroup.ballot" => Ok(code.ballot(call.scalars::<1>()?[0])),
+        "wave.ballot" | "subgroup.ballot" => Ok(code.ballot(call.scalar_argument()?)),
         "quad.read.across.x" => across(1),
         "quad.read.across.y" => across(2),
         "quad.read.across.diagonal" => across(3),

@@ -25,6 +25,18 @@ impl<'a> Call<'a> {
         Err(Unmodelled(format!("`{}`", self.name)))
     }
 
+    fn with_other_types(self) -> Unmodelled {
+        Unmodelled(format!("`{}` with these types", self.name))
+    }
+
+    /// Only conversions can be rounded otherwise than to the nearest.
+    pub fn check_rounding(self) -> Lowered<()> {
+        match self.modifiers.rounding {
+            None | Some(Rounding::NearestEven) => Ok(()),
+            Some(_) => Err(Unmodelled(format!("`{}` with a rounding mode", self.name))),
+        }
+    }
+
     /// The same without its first arguments.
     pub fn skip(self, count: usize) -> Self {
         Self { arguments: self.arguments.get(count..).unwrap_or_default(), ..self }
@@ -32,7 +44,7 @@ impl<'a> Call<'a> {
 
     /// The type of the result, or of its first lane.
     pub fn scalar(self) -> Lowered<Scalar> {
-        self.result.first().copied().ok_or_else(Unmodelled::malformed)
+        self.result.first().copied().ok_or_else(|| self.with_other_types())
     }
 
     /// The first `N` arguments. None of them is empty.
@@ -41,15 +53,27 @@ impl<'a> Call<'a> {
             Some(first) if !first.iter().any(Vec::is_empty) => {
                 Ok(first.each_ref().map(Vec::as_slice))
             }
-            _ => Err(Unmodelled::malformed()),
+            _ => Err(self.with_other_types()),
         }
+    }
+
+    /// The first argument, which is not empty.
+    pub fn argument(self) -> Lowered<&'a [Lane]> {
+        let [value] = self.values()?;
+        Ok(value)
+    }
+
+    /// The first argument, which is a scalar.
+    pub fn scalar_argument(self) -> Lowered<Lane> {
+        let [lane] = self.scalars()?;
+        Ok(lane)
     }
 
     /// The first `N` arguments, which are scalars.
     pub fn scalars<const N: usize>(self) -> Lowered<[Lane; N]> {
         let values = self.values::<N>()?;
         if values.iter().any(|value| value.len() != 1) {
-            return Err(Unmodelled::malformed());
+            return Err(self.with_other_types());
         }
         Ok(values.map(|value| value[0]))
     }
@@ -59,7 +83,7 @@ impl<'a> Call<'a> {
         let values = self.values::<N>()?;
         let count = values.iter().map(|value| value.len()).max().unwrap_or(0);
         if values.iter().any(|value| value.len() != count && value.len() != 1) {
-            return Err(Unmodelled::malformed());
+            return Err(self.with_other_types());
         }
         Ok((0..count).map(|lane| values.map(|value| value[lane % value.len()])).collect())
     }

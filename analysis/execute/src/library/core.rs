@@ -7,11 +7,14 @@ use super::{Call, atomics, groups};
 use crate::code::IntOp::*;
 use crate::code::{
     self, Builder, Classes, CollectiveKind, Conversion, FlawKind, FloatOp, IntOp, Lane, Lowered,
-    Relations, Rounding, Scalar, Scope, Value,
+    Relations, Rounding, Scalar, Scope, Space, Value,
 };
 
 pub(crate) fn instruction(opcode: &Opcode, call: Call) -> Lowered<Value> {
     let Some(op) = opcode.op else { return call.unknown() };
+    if opcode.class != "Conversion" {
+        call.check_rounding()?;
+    }
     match opcode.class {
         "Arithmetic" => arithmetic(op, call),
         "Bit" => bits(op, call),
@@ -70,9 +73,10 @@ fn arithmetic(op: Op, call: Call) -> Lowered<Value> {
             let [x, y] = call.values()?;
             Ok(vec![code.dot(x, y)])
         }
-        Op::MatrixTimesVector | Op::VectorTimesMatrix | Op::OuterProduct => {
-            matrix_product(op, call)
-        }
+        Op::MatrixTimesVector
+        | Op::VectorTimesMatrix
+        | Op::MatrixTimesMatrix
+        | Op::OuterProduct => call.matrix_product(),
         Op::IAddCarry => with_carry(Add),
         Op::ISubBorrow => with_carry(Sub),
         Op::UMulExtended => extended(false),
@@ -101,22 +105,8 @@ fn floored_remainder(x: f64, y: f64) -> f64 {
     if remainder != 0.0 && (remainder < 0.0) != (y < 0.0) { remainder + y } else { remainder }
 }
 
-/// A matrix has its columns one after the other.
-fn matrix_product(op: Op, call: Call) -> Lowered<Value> {
-    let code = call.code;
-    let [x, y] = call.values()?;
-    Ok(match op {
-        Op::OuterProduct => y.iter().flat_map(|&factor| code.scaled(x, factor)).collect(),
-        Op::VectorTimesMatrix => y.chunks(x.len()).map(|column| code.dot(x, column)).collect(),
-        _ => {
-            let rows = x.len() / y.len();
-            let row = |index: usize| Vec::from_iter(x.iter().copied().skip(index).step_by(rows));
-            (0..rows).map(|index| code.dot(&row(index), y)).collect()
-        }
-    })
-}
-
-fn integer_dot(call: Call, signs: [bool; 2], accumulates: bool) -> Lowered<Value> {
+/// `signs` tells for each operand whether it has one.
+pub(super) fn integer_dot(call: Call, signs: [bool; 2], accumulates: bool) -> Lowered<Value> {
     let code = call.code;
     // A scalar is four bytes packed together.
     let unpacked = |value: &[Lane]| {
@@ -130,7 +120,7 @@ fn integer_dot(call: Call, signs: [bool; 2], accumulates: bool) -> Lowered<Value
     let mut sum = code.int_dot(&unpacked(x)?, &unpacked(y)?, signs, call.scalar()?);
     if accumulates {
         let [accumulator] = call.skip(2).scalars()?;
-        sum = code.saturating(Add, signs[0], sum, accumulator);
+        sum = code.saturating(Add, signs.contains(&true), sum, accumulator);
     }
     Ok(vec![sum])
 }
@@ -166,8 +156,8 @@ fn relational(op: Op, call: Call) -> Lowered<Value> {
     let float = |relations: Relations| call.each(|[x, y]| code.compare(relations, x, y));
     let class = |classes: Classes| call.each(|[x]| code.is_in(classes, x));
     match op {
-        Op::Any => Ok(vec![code.reduce(Or, call.values::<1>()?[0])]),
-        Op::All => Ok(vec![code.reduce(And, call.values::<1>()?[0])]),
+        Op::Any => Ok(vec![code.reduce(Or, call.argument()?)]),
+        Op::All => Ok(vec![code.reduce(And, call.argument()?)]),
         Op::IsNan => class(Classes::NAN),
         Op::IsInf => class(Classes::INFINITY),
         Op::IsFinite => class(!Classes::NOT_FINITE),
@@ -217,11 +207,15 @@ fn conversion(op: Op, call: Call) -> Lowered<Value> {
         Op::SatConvertUToS => call.each(|[x]| code.saturated(x, false, to, true)),
         Op::ConvertPtrToU | Op::ConvertUToPtr => call.each(|[x]| code.convert(x, to, false)),
         Op::PtrCastToGeneric | Op::GenericCastToPtr => call.each(|[pointer]| pointer),
+        Op::GenericCastToPtrExplicit => {
+            let space = Space::numbered(call.constant(1)?)?;
+            call.each(|[pointer]| code.pointer_into(space, pointer))
+        }
         Op::QuantizeToF16 => {
             let half = Scalar::Float(code::Format::Half);
             call.each(|[x]| code.convert(code.convert(x, half, true), to, true))
         }
-        Op::Bitcast => code.reinterpret(call.values::<1>()?[0], call.result),
+        Op::Bitcast => code.reinterpret(call.argument()?, call.result),
         _ => call.unknown(),
     }
 }
@@ -261,8 +255,8 @@ fn other(op: Op, call: Call) -> Lowered<Value> {
             let [vector, new, index] = call.values()?;
             Ok(code.with_lane_at(vector, index[0], new[0]))
         }
-        Op::PtrEqual => call.each(|[x, y]| code.int(Equal, code.bits_of(x), code.bits_of(y))),
-        Op::PtrNotEqual => call.each(|[x, y]| code.int(NotEqual, code.bits_of(x), code.bits_of(y))),
+        Op::PtrEqual => call.each(|[x, y]| code.is_same_pointer(x, y)),
+        Op::PtrNotEqual => call.each(|[x, y]| code.not(code.is_same_pointer(x, y))),
         Op::ControlBarrier => {
             code.collective(Scope::numbered(call.constant(0)?)?, CollectiveKind::Barrier);
             Ok(Vec::new())

@@ -44,6 +44,8 @@ pub(crate) fn glsl(name: &str, call: Call) -> Lowered<Value> {
         "Step" => call.each(|[edge, x]| code.step(edge, x)),
         "SmoothStep" => call.each(|operands| code.smooth_step(operands)),
         "Fma" => call.each(|operands| code.float3(Fma, operands)),
+        "Determinant" => call.determinant(),
+        "MatrixInverse" => call.inverse(),
         "FindILsb" => call.each(|[x]| code.lowest_bit(x, scalar)),
         "FindUMsb" | "FindSMsb" => call.each(|[x]| code.highest_bit(name == "FindSMsb", x, scalar)),
         "Length" | "Distance" | "Cross" | "Normalize" | "FaceForward" | "Reflect" | "Refract" => {

@@ -159,14 +159,49 @@ impl Builder<'_> {
         index
     }
 
-    /// Has the group copy `count` elements. Only its first invocation does the work.
-    pub fn group_copy(&self, [target, source, count]: [Lane; 3], element_size: u64) {
+    /// Has the group copy `count` elements. Only its first invocation does the work. The strides,
+    /// in elements, are those of the target and of the source.
+    pub fn group_copy(&self, [target, source, count]: [Lane; 3], strides: [Lane; 2], size: u64) {
+        let [count, target_stride, source_stride] =
+            [count, strides[0], strides[1]].map(|lane| self.unsigned(lane, Scalar::I64));
         self.collective(Scope::Group, CollectiveKind::Barrier);
         self.when(self.is_zero(self.plain_builtin(Builtin::LocalIndex, Scalar::I32)), || {
-            let size = self.int(Mul, self.unsigned(count, Scalar::I64), self.size(element_size));
-            self.copy(target, source, size, false);
+            self.repeat(count, |index| {
+                let target = self.offset(target, self.int(Mul, index, target_stride), size, false);
+                let source = self.offset(source, self.int(Mul, index, source_stride), size, false);
+                self.copy(target, source, self.size(size), false);
+            });
         });
         self.collective(Scope::Group, CollectiveKind::Barrier);
+    }
+
+    /// Runs what `body` writes for each index below `count`.
+    fn repeat(&self, count: Lane, body: impl FnOnce(Lane)) {
+        let (index, start) = (self.fresh(count.scalar), self.label());
+        self.assign(&[index], &[self.number(count.scalar, 0)]);
+        self.place(start);
+        self.when(self.int(ULess, index, count), || {
+            body(index);
+            self.assign(&[index], &[self.int_with(Add, index, 1)]);
+            self.emit(crate::code::Op::Jump(start));
+        });
+    }
+}
+
+impl Call<'_> {
+    /// The value of the invocation that is so many places on, around its cluster or its subgroup.
+    /// The arguments are the value, the distance and, if any, the size of a cluster.
+    pub fn rotated(self) -> Lowered<Value> {
+        let code = self.code;
+        let [distance] = self.skip(1).scalars()?;
+        let size = match self.skip(2).scalars() {
+            Ok([cluster]) => code.unsigned(cluster, Scalar::I32),
+            Err(_) => code.plain_builtin(Builtin::SubgroupMaxSize, Scalar::I32),
+        };
+        let own = code.lane_index();
+        let moved = code.int(Add, own, code.unsigned(distance, Scalar::I32));
+        let source = code.bit_select(own, moved, code.int_with(Sub, size, 1));
+        self.each(|[x]| code.read_from(Scope::Subgroup, x, source))
     }
 }
 
@@ -220,6 +255,7 @@ pub(super) fn group_instruction(op: Op, name: &str, call: Call) -> Lowered<Value
         }
         Op::GroupNonUniformShuffleUp => shuffle(&|own, delta| code.int(Sub, own, delta)),
         Op::GroupNonUniformShuffleDown => shuffle(&|own, delta| code.int(Add, own, delta)),
+        Op::GroupNonUniformRotateKHR => call.rotated(),
         Op::GroupNonUniformQuadBroadcast => {
             shuffle(&|own, index| code.int(Or, code.int_with(And, own, !3), index))
         }
@@ -250,33 +286,43 @@ fn participants(call: Call) -> Lowered<Participants> {
 
 fn on_a_ballot(op: Op, call: Call) -> Lowered<Value> {
     let code = call.code;
-    let bits_below = |call: Call, end: Lane| -> Lowered<Lane> {
-        let [words] = call.values()?;
-        let mask = code.reinterpret(words, &[Reduction::BALLOT])?[0];
-        Ok(code.int(And, mask, code.low_bits(end, Reduction::BALLOT)))
-    };
-    let size = || code.plain_builtin(Builtin::SubgroupMaxSize, Scalar::I32);
-    let bit = |index: Lane| {
-        Ok(code.unsigned(code.shift(LShr, bits_below(call, size())?, index), Scalar::BOOL))
-    };
     let result = match op {
-        Op::GroupNonUniformInverseBallot => bit(code.lane_index())?,
-        Op::GroupNonUniformBallotBitExtract => bit(call.skip(1).scalars::<1>()?[0])?,
+        Op::GroupNonUniformInverseBallot => call.ballot_bit(code.lane_index())?,
+        Op::GroupNonUniformBallotBitExtract => call.ballot_bit(call.skip(1).scalar_argument()?)?,
         Op::GroupNonUniformBallotFindLSB => {
-            code.lowest_bit(bits_below(call, size())?, call.scalar()?)
+            code.lowest_bit(call.ballot(Participants::All)?, call.scalar()?)
         }
         Op::GroupNonUniformBallotFindMSB => {
-            code.highest_bit(false, bits_below(call, size())?, call.scalar()?)
+            code.highest_bit(false, call.ballot(Participants::All)?, call.scalar()?)
         }
-        Op::GroupNonUniformBallotBitCount => {
-            let end = match participants(call)? {
-                Participants::Inclusive => code.int_with(Add, code.lane_index(), 1),
-                Participants::Exclusive => code.lane_index(),
-                _ => size(),
-            };
-            code.unsigned(code.int_of(CountOnes, bits_below(call.skip(1), end)?), call.scalar()?)
-        }
+        Op::GroupNonUniformBallotBitCount => call.skip(1).ballot_count(participants(call)?)?,
         _ => return call.unknown(),
     };
     Ok(vec![result])
+}
+
+/// The first argument of these is a ballot.
+impl Call<'_> {
+    /// Its bits for these invocations of the subgroup, as one integer.
+    pub fn ballot(self, range: Participants) -> Lowered<Lane> {
+        let code = self.code;
+        let end = match range {
+            Participants::Inclusive => code.int_with(Add, code.lane_index(), 1),
+            Participants::Exclusive => code.lane_index(),
+            _ => code.plain_builtin(Builtin::SubgroupSize, Scalar::I32),
+        };
+        let mask = code.reinterpret(self.argument()?, &[Reduction::BALLOT])?[0];
+        Ok(code.int(And, mask, code.low_bits(end, Reduction::BALLOT)))
+    }
+
+    /// In the type of the result.
+    pub fn ballot_bit(self, index: Lane) -> Lowered<Lane> {
+        let code = self.code;
+        let shifted = code.shift(LShr, self.ballot(Participants::All)?, index);
+        Ok(code.unsigned(code.unsigned(shifted, Scalar::BOOL), self.scalar()?))
+    }
+
+    pub fn ballot_count(self, range: Participants) -> Lowered<Lane> {
+        Ok(self.code.unsigned(self.code.int_of(CountOnes, self.ballot(range)?), self.scalar()?))
+    }
 }

@@ -115,7 +115,8 @@ fn integer(name: &str, is_signed: bool, call: Call) -> Lowered<Value> {
 fn float(name: &str, call: Call) -> Lowered<Value> {
     use FloatOp::*;
     let code = call.code;
-    let scalar = call.scalar()?;
+    let Ok(scalar) = call.scalar() else { return call.unknown() };
+    call.check_rounding()?;
     let named =
         |name: &str, x: Lane| elementary(name).map_or(x, |function| code.apply(function, x, x));
     let by_magnitude = |wins: Relations, tie: FloatOp| {
@@ -184,7 +185,7 @@ fn float(name: &str, call: Call) -> Lowered<Value> {
             let quotient = code.exact(|x, y| (libm::remquo(x, y).1 % 128).into(), x, y);
             (code.exact(libm::remainder, x, y), code.convert(quotient, Scalar::I32, true))
         }),
-        "length" => Ok(vec![code.length(call.values::<1>()?[0])]),
+        "length" => Ok(vec![code.length(call.argument()?)]),
         "normalize" => {
             let [x] = call.values()?;
             let is_zero = code.compare_with(Relations::EQUAL, code.length(x), 0.0);
@@ -242,7 +243,7 @@ fn vector_access(name: &str, call: Call) -> Lowered<Value> {
             .map(|x| if is_of_halves { code.convert(x, scalar, true) } else { x })
             .collect());
     }
-    let mut data = call.values::<1>()?[0].to_vec();
+    let mut data = call.argument()?.to_vec();
     if is_of_halves {
         let rounding = if name.ends_with("_r") {
             Rounding::numbered(call.constant(3)?)

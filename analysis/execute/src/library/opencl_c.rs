@@ -1,12 +1,14 @@
 //! The builtins of OpenCL C, by its specification.
 
+use spirv_lens_base::AddressSpace;
 use spirv_lens_llvm::{self as llvm, CType};
 
+use super::core::integer_dot;
 use crate::code::{
-    Builtin, Classes, CollectiveKind, FloatOp, IntOp, Lane, Lowered, Participants, Relations,
-    Scalar, Scope, Value,
+    Builder, Builtin, Classes, CollectiveKind, FlawKind, FloatOp, IntOp, Lane, Lowered,
+    Participants, Relations, Scalar, Scope, Value,
 };
-use crate::library::{Call, Reduction, opencl};
+use crate::library::{Call, Reduction, builtin_variable, opencl};
 
 pub(super) fn opencl_c(builtin: &llvm::Builtin, call: Call) -> Lowered<Value> {
     let (code, name) = (call.code, builtin.name.as_str());
@@ -40,17 +42,59 @@ pub(super) fn opencl_c(builtin: &llvm::Builtin, call: Call) -> Lowered<Value> {
     match name {
         "barrier" => collective(name, Scope::Group, is_signed, call),
         "mem_fence" | "read_mem_fence" | "write_mem_fence" | "wait_group_events" => Ok(Vec::new()),
-        "async_work_group_copy" => {
-            let element = parameters.first().and_then(CType::pointee).and_then(size_of);
-            let Some(element) = element else { return call.unknown() };
-            code.group_copy(call.scalars()?, element);
-            Ok(vec![code.constant(call.scalar()?, 0)])
+        "async_work_group_copy" | "async_work_group_strided_copy" => async_copy(parameters, call),
+        "intel_sub_group_shuffle" => collective("shuffle", Scope::Subgroup, is_signed, call),
+        "intel_sub_group_shuffle_xor" => {
+            collective("shuffle_xor", Scope::Subgroup, is_signed, call)
+        }
+        "get_sub_group_eq_mask" => builtin_variable(code, "SubgroupEqMask", call.result),
+        "get_sub_group_ge_mask" => builtin_variable(code, "SubgroupGeMask", call.result),
+        "get_sub_group_gt_mask" => builtin_variable(code, "SubgroupGtMask", call.result),
+        "get_sub_group_le_mask" => builtin_variable(code, "SubgroupLeMask", call.result),
+        "get_sub_group_lt_mask" => builtin_variable(code, "SubgroupLtMask", call.result),
+        _ if name.starts_with("dot") && !call.scalar()?.is_float() => {
+            dot_of_integers(name, parameters, call)
         }
         _ if name.starts_with("vload") || name.starts_with("vstore") => {
             let stem: String = name.chars().filter(|next| !next.is_ascii_digit()).collect();
             opencl(&stem, call)
         }
         _ => computation(name, is_signed, call),
+    }
+}
+
+/// The stride, if there is one, is that of the side in global memory.
+fn async_copy(parameters: &[CType], call: Call) -> Lowered<Value> {
+    let code = call.code;
+    let [CType::Pointer(target, element), _, _, rest @ ..] = parameters else {
+        return call.unknown();
+    };
+    let Some(size) = size_of(element) else { return call.unknown() };
+    let one = code.size(1);
+    let stride = match rest {
+        [_stride, _event] => call.skip(3).scalar_argument()?,
+        _ => one,
+    };
+    let is_gather = target.space == AddressSpace::WORKGROUP;
+    code.group_copy(call.scalars()?, if is_gather { [one, stride] } else { [stride, one] }, size);
+    Ok(vec![code.constant(call.scalar()?, 0)])
+}
+
+/// `dot` and `dot_acc_sat`. With packed operands the name has the signs, as in `dot_4x8packed_su_int`.
+fn dot_of_integers(name: &str, parameters: &[CType], call: Call) -> Lowered<Value> {
+    let (operation, packing) = name.split_once("_4x8packed_").unwrap_or((name, ""));
+    let signs = match (packing, parameters) {
+        ("", [x, y, ..]) => [is_signed(x), is_signed(y)],
+        ("ss_int", _) => [true, true],
+        ("su_int", _) => [true, false],
+        ("us_int", _) => [false, true],
+        ("uu_uint", _) => [false, false],
+        _ => return call.unknown(),
+    };
+    match operation {
+        "dot" => integer_dot(call, signs, false),
+        "dot_acc_sat" => integer_dot(call, signs, true),
+        _ => call.unknown(),
     }
 }
 
@@ -126,7 +170,7 @@ fn computation(name: &str, is_signed: bool, call: Call) -> Lowered<Value> {
         "signbit" => call.each(|[x]| truth(code.has_sign_bit(x))),
         "any" => Ok(vec![truth(code.is_negative(code.reduce(IntOp::Or, first)))]),
         "all" => Ok(vec![truth(code.is_negative(code.reduce(IntOp::And, first)))]),
-        "dot" if is_float => Ok(vec![code.dot(first, call.values::<2>()?[1])]),
+        "dot" if is_float => Ok(vec![code.dot(first, call.skip(1).argument()?)]),
         "min" if is_float => opencl("fmin_common", call),
         "max" if is_float => opencl("fmax_common", call),
         "clamp" if is_float => opencl("fclamp", call),
@@ -134,6 +178,13 @@ fn computation(name: &str, is_signed: bool, call: Call) -> Lowered<Value> {
         | "mul_hi" | "mad_hi" | "mad_sat" | "mul24" | "mad24" | "upsample" => {
             opencl(&format!("{}_{name}", if is_signed { 's' } else { 'u' }), call)
         }
+        "bit_reverse" => call.each(|[x]| code.int_of(IntOp::Reverse, x)),
+        "bitfield_insert" => call.each(|operands| code.with_bit_field(operands)),
+        "bitfield_extract_signed" => call.each(|operands| code.bit_field(true, operands)),
+        "bitfield_extract_unsigned" => call.each(|operands| code.bit_field(false, operands)),
+        // OpenCL C has no builtins of these names, so they are the user's own functions.
+        "divide" | "recip" | "fclamp" | "fmin_common" | "fmax_common" => call.unknown(),
+        _ if name.starts_with("s_") || name.starts_with("u_") => call.unknown(),
         _ => opencl(name, call),
     }
 }
@@ -219,36 +270,61 @@ fn collective(name: &str, scope: Scope, is_signed: bool, call: Call) -> Lowered<
     let scalar = call.scalar()?;
     let read = |source: Lane| call.each(|[x]| code.read_from(scope, x, source));
     let shuffle =
-        |op: IntOp| read(code.int(op, code.lane_index(), call.skip(1).scalars::<1>()?[0]));
-    let vote = |op: IntOp| {
-        call.each(|[x]| code.unsigned(code.of_all(scope, op, code.is_nonzero(x)), scalar))
-    };
-    match (name, name.rsplit_once('_')) {
-        ("all", _) => vote(IntOp::And),
-        ("any", _) => vote(IntOp::Or),
-        ("broadcast", _) if scope == Scope::Group => {
+        |op: IntOp| read(code.int(op, code.lane_index(), call.skip(1).scalar_argument()?));
+    let vote =
+        |op: IntOp| call.each(|[x]| code.truth(code.of_all(scope, op, code.is_nonzero(x)), scalar));
+    match name {
+        "all" => vote(IntOp::And),
+        "any" => vote(IntOp::Or),
+        "broadcast" if scope == Scope::Group => {
             read(code.flattened(&call.skip(1).arguments.concat()))
         }
-        ("broadcast" | "shuffle", _) => read(call.skip(1).scalars::<1>()?[0]),
-        ("broadcast_first", _) => read(code.first_lane()),
-        ("shuffle_xor", _) => shuffle(IntOp::Xor),
-        ("shuffle_up", _) => shuffle(IntOp::Sub),
-        ("shuffle_down", _) => shuffle(IntOp::Add),
-        ("elect", _) => Ok(vec![code.unsigned(code.is_first_lane(), scalar)]),
-        ("all_equal", _) => call.each(|[x]| code.unsigned(code.is_same_in_all(x), scalar)),
-        ("ballot", _) => Ok(code.ballot(code.is_nonzero(call.scalars::<1>()?[0]))),
-        (_, Some((range, operation)))
-            if let Some(reduction) = reduction(operation, is_signed, scalar) =>
-        {
-            let range = match range {
-                "reduce" => Participants::All,
-                "scan_inclusive" => Participants::Inclusive,
-                "scan_exclusive" => Participants::Exclusive,
-                "clustered_reduce" => Participants::Cluster(call.scalars::<2>()?[1].register),
-                _ => return call.unknown(),
-            };
-            call.each(|[x]| code.combine(scope, reduction, range, x))
+        "broadcast" | "shuffle" => read(call.skip(1).scalar_argument()?),
+        "broadcast_first" => read(code.first_lane()),
+        "shuffle_xor" => shuffle(IntOp::Xor),
+        "shuffle_up" => shuffle(IntOp::Sub),
+        "shuffle_down" => shuffle(IntOp::Add),
+        "elect" => Ok(vec![code.unsigned(code.is_first_lane(), scalar)]),
+        "all_equal" => call.each(|[x]| code.truth(code.is_same_in_all(x), scalar)),
+        "ballot" => Ok(code.ballot(code.is_nonzero(call.scalar_argument()?))),
+        "inverse_ballot" => Ok(vec![call.ballot_bit(code.lane_index())?]),
+        "ballot_bit_extract" => Ok(vec![call.ballot_bit(call.skip(1).scalar_argument()?)?]),
+        "ballot_bit_count" => Ok(vec![call.ballot_count(Participants::All)?]),
+        "ballot_inclusive_scan" => Ok(vec![call.ballot_count(Participants::Inclusive)?]),
+        "ballot_exclusive_scan" => Ok(vec![call.ballot_count(Participants::Exclusive)?]),
+        "ballot_find_lsb" => Ok(vec![code.lowest_bit(call.ballot(Participants::All)?, scalar)]),
+        "ballot_find_msb" => {
+            Ok(vec![code.highest_bit(false, call.ballot(Participants::All)?, scalar)])
         }
-        _ => call.unknown(),
+        "rotate" | "clustered_rotate" => call.rotated(),
+        _ => combined(name, scope, is_signed, call),
+    }
+}
+
+/// A reduction or a scan, such as `scan_inclusive_logical_and`.
+fn combined(name: &str, scope: Scope, is_signed: bool, call: Call) -> Lowered<Value> {
+    let (code, scalar) = (call.code, call.scalar()?);
+    let Some((range, operation)) = name.rsplit_once('_') else { return call.unknown() };
+    let Some(reduction) = reduction(operation, is_signed, scalar) else { return call.unknown() };
+    let is_logical = range.ends_with("_logical");
+    let range = match range.trim_end_matches("_logical") {
+        "reduce" => Participants::All,
+        "scan_inclusive" => Participants::Inclusive,
+        "scan_exclusive" => Participants::Exclusive,
+        "clustered_reduce" => Participants::Cluster(call.skip(1).scalar_argument()?.register),
+        _ => return call.unknown(),
+    };
+    if !is_logical {
+        return call.each(|[x]| code.combine(scope, reduction, range, x));
+    }
+    call.each(|[x]| code.truth(code.combine(scope, reduction, range, code.is_nonzero(x)), scalar))
+}
+
+impl Builder<'_> {
+    /// What a collective builtin returns for a condition. True may be any number but 0.
+    fn truth(&self, condition: Lane, scalar: Scalar) -> Lane {
+        let [zero, one] = [0, 1].map(|number| self.number(scalar, number));
+        let any = self.freeze(self.flawed_if(condition, FlawKind::Undefined, one));
+        self.select(condition, self.select(self.is_zero(any), one, any), zero)
     }
 }

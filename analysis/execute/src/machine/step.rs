@@ -372,6 +372,11 @@ impl Machine<'_> {
                 let buffer = self.input.buffer_index(&key).ok_or_else(too_many_buffers)?;
                 *thread.register(to) = Cell::new(ObjectId::of_buffer(buffer).address());
             }
+            Op::IsInSpace { space, to, pointer } => {
+                let pointer = Pointer::from_address(self.defined(*thread.register(pointer), site)?);
+                let is_inside = self.space_of(pointer.object)? == Some(space);
+                *thread.register(to) = Cell::new(is_inside.into());
+            }
             Op::SizeOf { to, pointer } => {
                 let pointer = Pointer::from_address(self.defined(*thread.register(pointer), site)?);
                 let buffer = pointer.object.buffer().ok_or(Cause::NoObject)?;

@@ -6,7 +6,7 @@ use super::Machine;
 use super::cell::Cell;
 use super::pointer::ObjectId;
 use super::stop::Cause;
-use crate::code::{Home, Register, Scope, SiteId};
+use crate::code::{Home, Register, Scope, SiteId, Space};
 
 const DEEPEST_CALL: usize = 1000;
 
@@ -135,6 +135,23 @@ impl Machine<'_> {
         };
         known.insert(index, id);
         Ok((id, true))
+    }
+
+    /// `None` for a null pointer.
+    pub(super) fn space_of(&mut self, id: ObjectId) -> Result<Option<Space>, Cause> {
+        if id == ObjectId::NULL {
+            return Ok(None);
+        }
+        if self.program_globals.values().any(|&global| global == id) {
+            return Ok(Some(Space::Global));
+        }
+        let is_shared = self.memory.object(id, self.input)?.is_shared;
+        match id.buffer() {
+            Some(_) if self.program.is_entry_point => Ok(Some(Space::Global)),
+            Some(_) => Err(Cause::Unmodelled("a test of where a caller's pointer points".into())),
+            None if is_shared => Ok(Some(Space::Local)),
+            None => Ok(Some(Space::Private)),
+        }
     }
 
     /// Has the thread call the initializer of a global that has just been made.

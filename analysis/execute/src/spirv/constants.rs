@@ -30,6 +30,9 @@ impl<'a> Scope<'_, 'a> {
         if inst.is(Op::Variable) {
             return Ok(vec![self.variable(inst)?]);
         }
+        if inst.is(Op::ConstantFunctionPointerINTEL) {
+            return Ok(vec![code.function_address(self.lowering.module.name(input(inst, 0)?))?]);
+        }
         let flat = self.lowering.types.flat(inst.ty().ok_or_else(|| unknown(inst))?)?;
         let each = |lane: &dyn Fn(Scalar) -> Lane| {
             Ok(flat.scalars.iter().map(|&scalar| lane(scalar)).collect())

@@ -1,12 +1,16 @@
 //! Sends each instruction to where its meaning is.
 
-use spirv_lens_llvm::Builtin;
 use spirv_lens_spirv::{Op, ReadInst, grammar};
 
 use super::function::Scope;
+use super::signature::parameters_of;
 use super::{Inst, Job, has_body, input, type_of, unknown};
-use crate::code::{self, FlawKind, Lowered, Promises, Rounding, Scalar, Unmodelled, Value};
-use crate::library::{Call, Modifiers, builtin, glsl, instruction, opencl};
+use crate::code::{
+    self, FlawKind, Lowered, Promises, Rounding, Scalar, Unmodelled, Value, has_types,
+};
+use crate::library::{
+    Call, Callee, Modifiers, external_function, glsl, instruction, opencl, transposed,
+};
 
 impl<'a> Scope<'_, 'a> {
     /// Any instruction inside a block but a phi and a terminator, or an `OpSpecConstantOp`.
@@ -19,7 +23,7 @@ impl<'a> Scope<'_, 'a> {
             None => Default::default(),
         };
         let value = self.with_result(inst, &result.scalars)?;
-        if !value.iter().map(|lane| lane.scalar).eq(result.scalars.iter().copied()) {
+        if !has_types(&value, &result.scalars) {
             return Err(Unmodelled(format!("{} with these types", unknown(inst).0)));
         }
         Ok(value)
@@ -41,6 +45,11 @@ impl<'a> Scope<'_, 'a> {
                 self.on_members(inst, op, first, result)
             }
             Op::FunctionCall => self.function_call(inst, result),
+            Op::FunctionPointerCallINTEL => self.call_through_pointer(inst, result),
+            Op::Transpose => {
+                let column = input(type_of(input(inst, 0)?)?, 0)?;
+                transposed(&self.operand(inst, 0)?, column.length().unwrap_or(0))
+            }
             Op::DemoteToHelperInvocation => {
                 self.code.emit(code::Op::Exit);
                 Ok(Vec::new())
@@ -78,6 +87,11 @@ impl<'a> Scope<'_, 'a> {
         result: &[Scalar],
         meaning: impl FnOnce(Call) -> Lowered<Value>,
     ) -> Lowered<Value> {
+        if let Some(mode) = self.lowering.float_mode
+            && result.iter().any(|scalar| scalar.is_float())
+        {
+            return Err(Unmodelled(format!("the execution mode `{mode}`")));
+        }
         let mut arguments = Vec::new();
         for index in first..inst.operand_count() {
             let literal =
@@ -117,22 +131,34 @@ impl<'a> Scope<'_, 'a> {
         let callee = input(inst, 0)?;
         if !callee.is(Op::Function) || !has_body(callee) {
             let name = self.lowering.module.name(callee).unwrap_or("?");
-            // An OpenCL driver links such an import with its own builtins.
-            return match Builtin::decode(name) {
-                Some(decoded) if !self.code.is_shader => {
-                    self.apply(inst, 1, name, result, |call| builtin(&decoded, call))
-                }
-                _ => Err(Unmodelled(format!("a call of the imported function `{name}`"))),
-            };
+            if self.code.is_shader {
+                return Err(Unmodelled(format!("a call of the external function `@{name}`")));
+            }
+            // An OpenCL driver links an import with its own builtins.
+            return self.apply(inst, 1, name, result, external_function);
         }
-        let arguments: Vec<Value> = (1..inst.operand_count())
-            .map(|index| self.operand(inst, index))
-            .collect::<Lowered<_>>()?;
-        Ok(self.code.call(
-            self.lowering.queue.function(Job::Function(callee.index())),
-            &arguments,
-            result,
-        ))
+        let function = self.lowering.queue.function(Job::Function(callee.index()));
+        Ok(self.code.call(function, &self.arguments(inst)?, result))
+    }
+
+    fn call_through_pointer(&self, inst: Inst<'a>, result: &[Scalar]) -> Lowered<Value> {
+        let Self { lowering, code, .. } = *self;
+        let arguments = self.arguments(inst)?;
+        let mut callees = Vec::new();
+        for &function in &lowering.module.addressed {
+            if has_body(function) && parameters_of(function).count() == arguments.len() {
+                callees.push(Callee {
+                    address: code.function_address(lowering.module.name(function))?,
+                    function: lowering.queue.function(Job::Function(function.index())),
+                });
+            }
+        }
+        Ok(code.call_through(self.lane(inst, 0)?, &callees, &arguments, result))
+    }
+
+    /// The operands of a call, after the callee.
+    fn arguments(&self, call: Inst<'a>) -> Lowered<Vec<Value>> {
+        (1..call.operand_count()).map(|index| self.operand(call, index)).collect()
     }
 
     fn on_members(

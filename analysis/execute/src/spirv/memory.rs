@@ -4,116 +4,128 @@ use spirv_lens_spirv::{ChainOperands, Op, ReadInst};
 
 use super::function::Scope;
 use super::types::Parts;
-use super::{Inst, input, type_of, unknown};
+use super::{Inst, input, pointee_of, type_of, unknown};
 use crate::code::{FlawKind, IntOp, Lane, Lowered, Scalar, Unmodelled, Value};
 
 impl<'a> Scope<'_, 'a> {
     pub(super) fn memory_instruction(&self, inst: Inst<'a>) -> Lowered<Value> {
-        let (code, types) = (self.code, &self.lowering.types);
-        let operand_type = |index: usize| type_of(input(inst, index)?);
-        let pointee =
-            |index: usize| operand_type(index)?.pointee().ok_or_else(Unmodelled::malformed);
-        let size_of = |ty: Inst<'a>| Ok(code.size(types.layout(ty)?.size));
-        match inst.op().ok_or_else(|| unknown(inst))? {
+        let code = self.code;
+        let pointer = match inst.op().ok_or_else(|| unknown(inst))? {
             Op::Variable => {
-                let pointer = code.allocate(size_of(
-                    type_of(inst)?.pointee().ok_or_else(Unmodelled::malformed)?,
-                )?);
+                let pointer = code.allocate(self.size_of(pointee_of(inst)?)?);
                 if let Some(initializer) = inst.input(1) {
                     self.store_constant(pointer, initializer)?;
                 }
-                return Ok(vec![pointer]);
+                pointer
             }
             Op::VariableLengthArrayINTEL => {
-                let element = size_of(type_of(inst)?.pointee().ok_or_else(Unmodelled::malformed)?)?;
-                return Ok(vec![code.allocate(code.int(
-                    IntOp::Mul,
-                    element,
-                    code.unsigned(self.lane(inst, 0)?, Scalar::I64),
-                ))]);
+                let count = code.unsigned(self.lane(inst, 0)?, Scalar::I64);
+                code.allocate(code.int(IntOp::Mul, self.size_of(pointee_of(inst)?)?, count))
             }
-            Op::SaveMemoryINTEL => return Ok(vec![code.constant(code.pointer, 0)]),
-            Op::RestoreMemoryINTEL | Op::LifetimeStart | Op::LifetimeStop => {}
-            Op::Load
-                if operand_type(0)?.storage_class() == Some("UniformConstant")
-                    && type_of(inst)?.is(Op::TypeImage) =>
-            {
-                return self.operand(inst, 0);
-            }
-            Op::Load => {
-                let value =
-                    code.load(self.lane(inst, 0)?, &types.flat(type_of(inst)?)?.shape.fields, 1)?;
-                return Ok(self.as_seen_by_the_host(operand_type(0)?, value));
-            }
-            Op::Store => match types.flat(operand_type(1)?) {
-                Ok(flat) => {
-                    let value = self.as_seen_by_the_host(operand_type(0)?, self.operand(inst, 1)?);
-                    code.store(self.lane(inst, 0)?, &flat.shape.fields, &value, 1)?;
-                }
-                Err(_) => self.store_constant(self.lane(inst, 0)?, input(inst, 1)?)?,
-            },
-            Op::CopyMemory => match types.flat(pointee(0)?) {
-                // What lies between the members is not a part of the object.
-                Ok(flat) => code.store(
-                    self.lane(inst, 0)?,
-                    &flat.shape.fields,
-                    &code.load(self.lane(inst, 1)?, &flat.shape.fields, 1)?,
-                    1,
-                )?,
-                Err(_) => {
-                    code.copy(self.lane(inst, 0)?, self.lane(inst, 1)?, size_of(pointee(0)?)?, true)
-                }
-            },
-            Op::CopyMemorySized => {
-                code.copy(self.lane(inst, 0)?, self.lane(inst, 1)?, self.lane(inst, 2)?, true)
-            }
-            Op::PtrDiff => {
-                let [x, y] = [self.lane(inst, 0)?, self.lane(inst, 1)?]
-                    .map(|pointer| code.resize(code.bits_of(pointer), Scalar::I64, true));
-                let elements =
-                    code.int(IntOp::SDiv, code.int(IntOp::Sub, x, y), size_of(pointee(0)?)?);
-                return Ok(vec![code.resize(elements, types.scalar(type_of(inst)?)?, true)]);
-            }
-            Op::ArrayLength => return Ok(vec![self.array_length(inst, pointee(0)?)?]),
-            Op::GroupAsyncCopy if code.known(self.lane(inst, 4)?) == Some(1) => {
-                code.group_copy(
-                    [self.lane(inst, 1)?, self.lane(inst, 2)?, self.lane(inst, 3)?],
-                    types.layout(pointee(1)?)?.size,
-                );
-                return Ok(vec![code.constant(code.pointer, 0)]);
-            }
+            Op::SaveMemoryINTEL => code.constant(code.pointer, 0),
+            Op::RestoreMemoryINTEL | Op::LifetimeStart | Op::LifetimeStop => return Ok(Vec::new()),
+            Op::Load => return self.load(inst),
+            Op::Store => return self.store(inst),
+            Op::CopyMemory | Op::CopyMemorySized => return self.copy(inst),
+            Op::GroupAsyncCopy => return self.group_copy(inst),
+            Op::PtrDiff => return Ok(vec![self.pointer_difference(inst)?]),
+            Op::ArrayLength => return Ok(vec![self.array_length(inst)?]),
             Op::ImageTexelPointer => {
-                return Ok(vec![code.texel_pointer(
-                    self.lane(inst, 0)?,
-                    self.lane(inst, 1)?,
-                    self.channel_of(pointee(0)?)?,
-                )]);
+                let channel = self.channel_of(pointee_of(input(inst, 0)?)?)?;
+                code.texel_pointer(self.lane(inst, 0)?, self.lane(inst, 1)?, channel)
             }
-            op @ (Op::ImageRead | Op::ImageFetch | Op::ImageWrite | Op::ImageQuerySize) => {
-                let (channel, image) = (self.channel_of(operand_type(0)?)?, self.lane(inst, 0)?);
-                match op {
-                    Op::ImageWrite => {
-                        code.write_texel(image, self.lane(inst, 1)?, &self.operand(inst, 2)?)?
-                    }
-                    Op::ImageQuerySize => {
-                        return Ok(vec![code.texel_count(
-                            image,
-                            channel,
-                            types.scalar(type_of(inst)?)?,
-                        )]);
-                    }
-                    _ => {
-                        return code.read_texel(
-                            image,
-                            self.lane(inst, 1)?,
-                            &types.flat(type_of(inst)?)?.scalars,
-                        );
-                    }
-                }
+            Op::ImageRead | Op::ImageFetch | Op::ImageWrite | Op::ImageQuerySize => {
+                return self.on_a_typed_buffer(inst);
             }
             _ => return Err(unknown(inst)),
+        };
+        Ok(vec![pointer])
+    }
+
+    fn size_of(&self, ty: Inst<'a>) -> Lowered<Lane> {
+        Ok(self.code.size(self.lowering.types.layout(ty)?.size))
+    }
+
+    fn load(&self, inst: Inst<'a>) -> Lowered<Value> {
+        let (ty, pointer_type) = (type_of(inst)?, type_of(input(inst, 0)?)?);
+        let pointer = self.lane(inst, 0)?;
+        // The address of a bound image is its handle.
+        if ty.is(Op::TypeImage) && pointer_type.storage_class() == Some("UniformConstant") {
+            return Ok(vec![pointer]);
+        }
+        let value = self.code.load(pointer, &self.lowering.types.flat(ty)?.shape.fields, 1)?;
+        Ok(self.as_seen_by_the_host(pointer_type, value))
+    }
+
+    fn store(&self, inst: Inst<'a>) -> Lowered<Value> {
+        let (pointer, stored) = (self.lane(inst, 0)?, input(inst, 1)?);
+        match self.lowering.types.flat(type_of(stored)?) {
+            Ok(flat) => {
+                let value =
+                    self.as_seen_by_the_host(type_of(input(inst, 0)?)?, self.value(stored)?);
+                self.code.store(pointer, &flat.shape.fields, &value, 1)?;
+            }
+            // Only a constant can be too large for the registers.
+            Err(_) => self.store_constant(pointer, stored)?,
         }
         Ok(Vec::new())
+    }
+
+    fn copy(&self, inst: Inst<'a>) -> Lowered<Value> {
+        let code = self.code;
+        let (target, source) = (self.lane(inst, 0)?, self.lane(inst, 1)?);
+        if inst.is(Op::CopyMemorySized) {
+            code.copy(target, source, self.lane(inst, 2)?, true);
+            return Ok(Vec::new());
+        }
+        let ty = pointee_of(input(inst, 0)?)?;
+        match self.lowering.types.flat(ty) {
+            // What lies between the members is not a part of the object.
+            Ok(flat) => {
+                let value = code.load(source, &flat.shape.fields, 1)?;
+                code.store(target, &flat.shape.fields, &value, 1)?;
+            }
+            Err(_) => code.copy(target, source, self.size_of(ty)?, true),
+        }
+        Ok(Vec::new())
+    }
+
+    /// The stride is that of the side in `CrossWorkgroup` memory.
+    fn group_copy(&self, inst: Inst<'a>) -> Lowered<Value> {
+        let code = self.code;
+        let target = input(inst, 1)?;
+        let (stride, one) = (self.lane(inst, 4)?, code.size(1));
+        let is_gather = type_of(target)?.storage_class() == Some("Workgroup");
+        code.group_copy(
+            [self.lane(inst, 1)?, self.lane(inst, 2)?, self.lane(inst, 3)?],
+            if is_gather { [one, stride] } else { [stride, one] },
+            self.lowering.types.layout(pointee_of(target)?)?.size,
+        );
+        Ok(vec![code.constant(code.pointer, 0)])
+    }
+
+    fn pointer_difference(&self, inst: Inst<'a>) -> Lowered<Lane> {
+        let code = self.code;
+        let address = |pointer: Lane| code.resize(code.bits_of(pointer), Scalar::I64, true);
+        let bytes =
+            code.int(IntOp::Sub, address(self.lane(inst, 0)?), address(self.lane(inst, 1)?));
+        let elements = code.int(IntOp::SDiv, bytes, self.size_of(pointee_of(input(inst, 0)?)?)?);
+        Ok(code.resize(elements, self.lowering.types.scalar(type_of(inst)?)?, true))
+    }
+
+    fn on_a_typed_buffer(&self, inst: Inst<'a>) -> Lowered<Value> {
+        let (code, types) = (self.code, &self.lowering.types);
+        let channel = self.channel_of(type_of(input(inst, 0)?)?)?;
+        let image = self.lane(inst, 0)?;
+        if inst.is(Op::ImageQuerySize) {
+            return Ok(vec![code.texel_count(image, channel, types.scalar(type_of(inst)?)?)]);
+        }
+        let index = self.lane(inst, 1)?;
+        if inst.is(Op::ImageWrite) {
+            code.write_texel(image, index, &self.operand(inst, 2)?)?;
+            return Ok(Vec::new());
+        }
+        code.read_texel(image, index, &types.flat(type_of(inst)?)?.scalars)
     }
 
     /// SPIR-V gives a boolean no size, so a vector of them has no layout that a host could rely on.
@@ -135,7 +147,8 @@ impl<'a> Scope<'_, 'a> {
             .collect()
     }
 
-    fn array_length(&self, inst: Inst<'a>, block: Inst<'a>) -> Lowered<Lane> {
+    fn array_length(&self, inst: Inst<'a>) -> Lowered<Lane> {
+        let block = pointee_of(input(inst, 0)?)?;
         let (code, types) = (self.code, &self.lowering.types);
         if let Parts::Members(members) = &types.layout(block)?.parts
             && let Some(&(array, offset)) = members.last()

@@ -18,6 +18,15 @@ use crate::code::{Builder, Key, Lowered, Program, Queue, Side, Tables, Unmodelle
 
 type Inst<'a> = BinaryInst<'a>;
 
+/// The execution modes under which a float operation has another result than IEEE 754's default.
+const FLOAT_MODES: [&str; 5] = [
+    "RoundingModeRTZ",
+    "RoundingModeRTPINTEL",
+    "RoundingModeRTNINTEL",
+    "DenormFlushToZero",
+    "FloatingPointModeALTINTEL",
+];
+
 /// A binary, indexed so that its functions can be lowered.
 pub struct SpirvModule<'a> {
     binary: &'a Binary,
@@ -36,6 +45,10 @@ pub struct SpirvModule<'a> {
     variables: FxHashMap<&'a str, Inst<'a>>,
     /// By the index of the function.
     group_sizes: FxHashMap<usize, [u32; 3]>,
+    /// The execution modes that change how floats are computed, by the index of the function.
+    float_modes: FxHashMap<usize, &'static str>,
+    /// The functions that a pointer can point to.
+    addressed: Vec<Inst<'a>>,
 }
 
 /// What a function of the program is made from, by its index in the binary.
@@ -54,6 +67,8 @@ struct Lowering<'a> {
     tables: RefCell<Tables>,
     queue: Queue<Job>,
     globals: RefCell<FxHashMap<usize, Lowered<u32>>>,
+    /// An execution mode of the entry point that changes how floats are computed.
+    float_mode: Option<&'static str>,
     is_traced: bool,
 }
 
@@ -75,6 +90,8 @@ impl<'a> SpirvModule<'a> {
             functions: FxHashMap::default(),
             variables: FxHashMap::default(),
             group_sizes: FxHashMap::default(),
+            float_modes: FxHashMap::default(),
+            addressed: Vec::new(),
         };
         for inst in binary.header() {
             module.learn(inst);
@@ -103,28 +120,29 @@ impl<'a> SpirvModule<'a> {
             Some(Op::EntryPoint) => {
                 self.entry_points.extend(inst.decoded().string(2).zip(inst.input(1)))
             }
-            Some(Op::ExecutionMode | Op::ExecutionModeId)
-                if matches!(inst.enumerant(1), Some("LocalSize" | "LocalSizeId")) =>
-            {
-                let size = |index: usize| {
-                    let written = inst.integer(index).or_else(|| inst.input(index)?.integer(0));
-                    written.map_or(1, |size| (size as u32).max(1))
-                };
-                self.group_sizes.extend(
-                    inst.input(0).map(|function| (function.index(), [size(2), size(3), size(4)])),
-                );
-            }
+            Some(Op::ExecutionMode | Op::ExecutionModeId) => self.learn_execution_mode(inst),
+            Some(Op::ConstantFunctionPointerINTEL) => self.addressed.extend(inst.input(0)),
             Some(Op::GroupDecorate) => {
-                let of_group = inst
-                    .input(0)
-                    .and_then(|group| self.decorations.get(&group.index()))
-                    .cloned()
-                    .unwrap_or_default();
+                let Some(group) = inst.input(0) else { return };
+                let of_group = self.decorations_of(group).to_vec();
                 for target in (1..inst.operand_count()).filter_map(|index| inst.input(index)) {
                     self.decorations.entry(target.index()).or_default().extend(&of_group);
                 }
             }
             _ => {}
+        }
+    }
+
+    fn learn_execution_mode(&mut self, inst: Inst<'a>) {
+        let (Some(function), Some(mode)) = (inst.input(0), inst.enumerant(1)) else { return };
+        if matches!(mode, "LocalSize" | "LocalSizeId") {
+            let size = |index: usize| {
+                let written = inst.integer(index).or_else(|| inst.input(index)?.integer(0));
+                written.map_or(1, |size| (size as u32).max(1))
+            };
+            self.group_sizes.insert(function.index(), [size(2), size(3), size(4)]);
+        } else if let Some(mode) = FLOAT_MODES.into_iter().find(|&known| known == mode) {
+            self.float_modes.insert(function.index(), mode);
         }
     }
 
@@ -165,6 +183,7 @@ impl<'a> SpirvModule<'a> {
             tables: RefCell::default(),
             queue: Queue::starting_with(Job::Function(root.index())),
             globals: RefCell::default(),
+            float_mode: self.float_modes.get(&root.index()).copied(),
             is_traced,
         };
         // A store that the backend has lost may have been the only use of a global.
@@ -247,6 +266,11 @@ fn input(inst: Inst<'_>, index: usize) -> Lowered<Inst<'_>> {
 
 fn type_of(inst: Inst<'_>) -> Lowered<Inst<'_>> {
     inst.ty().ok_or_else(Unmodelled::malformed)
+}
+
+/// The type that a value of a pointer type points to.
+fn pointee_of(pointer: Inst<'_>) -> Lowered<Inst<'_>> {
+    type_of(pointer)?.pointee().ok_or_else(Unmodelled::malformed)
 }
 
 fn unknown(inst: Inst) -> Unmodelled {

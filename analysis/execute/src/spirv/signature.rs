@@ -47,37 +47,54 @@ pub(super) fn parameters_of(function: Inst<'_>) -> impl Iterator<Item = Inst<'_>
 impl<'a> Lowering<'a> {
     /// A block that holds only an array is described by the elements of that.
     pub(super) fn add_port(&self, key: Key, name: Option<&str>, ty: Inst<'a>, is_array: bool) {
-        let layout = self.types.layout(ty);
-        let (shape, spelled, is_array) = match layout.as_ref().map(|layout| &layout.parts) {
-            Ok(Parts::Members(members))
-                if members.len() == 1
-                    && members[0].1 == 0
-                    && layout.as_ref().is_ok_and(|layout| layout.size == 0) =>
+        let Ok(layout) = self.types.layout(ty) else {
+            return self.add_bytes_port(key, name, is_array);
+        };
+        match layout.parts {
+            Parts::Members(ref members)
+                if layout.size == 0
+                    && let [(array, 0)] = members[..] =>
             {
-                return self.add_port(key, name, members[0].0, is_array);
+                self.add_port(key, name, array, is_array);
             }
-            Ok(&Parts::Elements { element, stride, length })
+            // One that has no end, or is too large to be a single value.
+            Parts::Elements { element, stride, length }
                 if length.is_none() || self.types.flat(ty).is_err() =>
             {
-                (
-                    self.types
-                        .flat(element)
-                        .map(|flat| Shape { size: stride, ..flat.shape.clone() }),
-                    element,
-                    true,
-                )
+                self.add_port_of(key, name, element, stride, true);
             }
-            _ => (self.types.flat(ty).map(|flat| flat.shape.clone()), ty, is_array),
-        };
-        let (element, type_name) = match shape {
-            Ok(shape) => (shape, spelled.spelled_as_ir()),
-            Err(_) => (Shape::of(Scalar::I8), Scalar::I8.to_string()),
+            _ => self.add_port_of(key, name, ty, layout.size, is_array),
+        }
+    }
+
+    /// `stride` is the distance between two values of the type `element`.
+    fn add_port_of(
+        &self,
+        key: Key,
+        name: Option<&str>,
+        element: Inst<'a>,
+        stride: u64,
+        is_array: bool,
+    ) {
+        let Ok(flat) = self.types.flat(element) else {
+            return self.add_bytes_port(key, name, is_array);
         };
         self.tables.borrow_mut().add_port(Port {
             key,
             name: name.map(str::to_owned),
-            type_name,
-            element,
+            type_name: element.spelled_as_ir(),
+            element: Shape { size: stride, ..flat.shape.clone() },
+            is_array,
+        });
+    }
+
+    /// For a type that has no model.
+    fn add_bytes_port(&self, key: Key, name: Option<&str>, is_array: bool) {
+        self.tables.borrow_mut().add_port(Port {
+            key,
+            name: name.map(str::to_owned),
+            type_name: Scalar::I8.to_string(),
+            element: Shape::of(Scalar::I8),
             is_array,
         });
     }

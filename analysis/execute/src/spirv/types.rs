@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::MAX_NESTING;
-use spirv_lens_spirv::{Op, ReadInst};
+use spirv_lens_spirv::{Decoration, Op, ReadInst};
 
 use super::{Inst, SpirvModule, input, unknown};
 use crate::code::{Field, Format, Lowered, MOST_LANES, Scalar, Shape, Unmodelled};
@@ -129,7 +129,8 @@ impl<'a> Types<'a> {
         for decoration in self.module.decorations_of(ty) {
             match decoration.name {
                 "Offset" => offsets.extend(decoration.member.zip(decoration.integer(0))),
-                "MatrixStride" => return Err(Unmodelled("a matrix in a buffer".to_owned())),
+                "MatrixStride" => self.check_matrix_stride(ty, decoration, depth)?,
+                "RowMajor" => return Err(Unmodelled("a row-major matrix in a buffer".to_owned())),
                 _ => {}
             }
         }
@@ -151,6 +152,27 @@ impl<'a> Types<'a> {
         }
         let size = end.checked_next_multiple_of(alignment).ok_or_else(Unmodelled::malformed)?;
         Ok(Layout { size, alignment, parts: Parts::Members(members) })
+    }
+
+    /// A type has one layout here, so the columns of a member have to be as far apart as usual.
+    fn check_matrix_stride(
+        &self,
+        structure: Inst<'a>,
+        stride: &Decoration<Inst<'a>>,
+        depth: u32,
+    ) -> Lowered<()> {
+        let mut ty = input(structure, stride.member.unwrap_or(0) as usize)?;
+        while let Parts::Elements { element, stride: usual, .. } =
+            self.layout_at_depth(ty, depth)?.parts
+        {
+            if ty.is(Op::TypeMatrix) && stride.integer(0) != Some(usual) {
+                return Err(Unmodelled(
+                    "a matrix in a buffer with other than the usual stride".to_owned(),
+                ));
+            }
+            ty = element;
+        }
+        Ok(())
     }
 
     pub fn flat(&self, ty: Inst<'a>) -> Lowered<Rc<Flat>> {

@@ -3,7 +3,7 @@
 use spirv_lens_spirv::{Op, ReadInst};
 
 use super::function::Scope;
-use super::{Inst, Job, Lowering, input, type_of};
+use super::{Inst, Job, Lowering, input, pointee_of};
 use crate::code::{
     Field, Function, Global, Home, Key, Lane, Lowered, Place, Port, Role, Scalar, Shape, Unmodelled,
 };
@@ -20,8 +20,8 @@ impl<'a> Scope<'_, 'a> {
 
     /// Whether a variable is an array whose elements are each a resource of their own.
     pub(super) fn is_array_of_resources(&self, variable: Inst<'a>) -> bool {
-        let is_array =
-            pointee(variable).is_ok_and(|ty| ty.is(Op::TypeArray) || ty.is(Op::TypeRuntimeArray));
+        let is_array = pointee_of(variable)
+            .is_ok_and(|ty| ty.is(Op::TypeArray) || ty.is(Op::TypeRuntimeArray));
         is_array && variable.is(Op::Variable) && self.lowering.module.binding(variable).is_some()
     }
 
@@ -29,7 +29,7 @@ impl<'a> Scope<'_, 'a> {
         let Self { lowering, code, .. } = *self;
         let key = lowering.module.binding(variable).ok_or_else(Unmodelled::malformed)?;
         let name = lowering.module.name(variable);
-        let mut ty = pointee(variable)?;
+        let mut ty = pointee_of(variable)?;
         if self.is_array_of_resources(variable) {
             ty = input(ty, 0)?;
         }
@@ -69,10 +69,6 @@ impl<'a> Scope<'_, 'a> {
     }
 }
 
-fn pointee(variable: Inst<'_>) -> Lowered<Inst<'_>> {
-    type_of(variable)?.pointee().ok_or_else(Unmodelled::malformed)
-}
-
 impl<'a> Lowering<'a> {
     /// The index of the variable among the program's globals.
     pub(super) fn global(&self, variable: Inst<'a>) -> Lowered<u32> {
@@ -83,18 +79,17 @@ impl<'a> Lowering<'a> {
     }
 
     fn declare(&self, variable: Inst<'a>) -> Lowered<u32> {
-        let (home, ty) = (self.home(variable)?, pointee(variable)?);
+        let (home, ty) = (self.home(variable)?, pointee_of(variable)?);
         if let Home::Buffer(key) | Home::Program { key: Some(key), is_output: true } = &home {
             self.add_port(key.clone(), self.module.name(variable), ty, false);
         }
         let is_input = matches!(home, Home::Buffer(_));
-        let global = Global {
-            size: self.types.layout(ty)?.size,
-            initializer: (!is_input)
-                .then(|| self.queue.function(Job::Initializer(variable.index()))),
-            is_constant: variable.enumerant(0) == Some("UniformConstant"),
-            home,
-        };
+        let is_constant = variable.enumerant(0) == Some("UniformConstant");
+        let size = self.types.layout(ty)?.size;
+        let mut global = Global { home, size, initializer: None, is_constant };
+        if !is_input {
+            global.initializer = Some(self.queue.function(Job::Initializer(variable.index())));
+        }
         let globals = &mut self.tables.borrow_mut().globals;
         globals.push(global);
         Ok(globals.len() as u32 - 1)
@@ -159,7 +154,7 @@ pub(super) fn lower_initializer<'a>(lowering: &Lowering<'a>, variable: Inst<'a>)
 fn initialize<'a>(scope: &Scope<'_, 'a>, variable: Inst<'a>, pointer: Lane) -> Lowered<()> {
     let (code, types) = (scope.code, &scope.lowering.types);
     if let Some(name) = scope.lowering.builtin_name(variable) {
-        let flat = types.flat(pointee(variable)?)?;
+        let flat = types.flat(pointee_of(variable)?)?;
         return code.store(
             pointer,
             &flat.shape.fields,
@@ -175,7 +170,7 @@ fn initialize<'a>(scope: &Scope<'_, 'a>, variable: Inst<'a>, pointer: Lane) -> L
         code.fill(
             pointer,
             code.constant(Scalar::I8, 0),
-            code.size(types.layout(pointee(variable)?)?.size),
+            code.size(types.layout(pointee_of(variable)?)?.size),
         );
     }
     Ok(())

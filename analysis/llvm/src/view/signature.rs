@@ -16,7 +16,7 @@ pub struct SignatureAttributes {
     pub parameters: Vec<Attributes>,
 }
 
-impl ItemView<'_> {
+impl<'a> ItemView<'a> {
     /// The attributes of a function, its result and its parameters.
     pub fn function_attributes(self) -> Option<SignatureAttributes> {
         let function = self.item.function()?;
@@ -67,6 +67,14 @@ impl ItemView<'_> {
             self.read_attributes(&mut parser, |parser| parser.at_trailing_attribute())?;
         attributes.extend(trailing);
         Some(Attributes(attributes))
+    }
+
+    /// What an `alias` stands for. An `ifunc` has none: its operand is the function that chooses one.
+    pub fn aliasee(self) -> Option<&'a crate::Operand> {
+        let ItemKind::Alias(aliasee) = &self.item.kind else { return None };
+        let mut parser = self.parser_after_name()?;
+        self.read_attributes(&mut parser, |parser| !matches!(parser.word(), "alias" | "ifunc"))?;
+        if parser.word() == "alias" { Some(aliasee) } else { None }
     }
 
     /// Reads a run such as `internal spir_func noundef`, where the last word is about the result
