@@ -232,6 +232,11 @@ impl Search<'_> {
         input
     }
 
+    /// Whether so many inputs have been tried in vain that the small launches may be the reason.
+    fn has_only_failed(&self) -> bool {
+        self.runs == 0 && self.drops.iter().map(|(_, count)| count).sum::<u32>() >= 32
+    }
+
     fn launch(&mut self) -> Launch {
         const GROUPS: [[u32; 3]; 8] = [
             [1, 1, 1],
@@ -257,11 +262,17 @@ impl Search<'_> {
             [3, 2, 2],
             [32, 1, 1],
         ];
+        // A kernel that fills a tile of local memory is defined only with the size of that tile.
+        const USUAL_SIZES: [[u32; 3]; 6] =
+            [[16, 1, 1], [64, 1, 1], [128, 1, 1], [256, 1, 1], [8, 8, 1], [16, 16, 1]];
         let ir = &self.judge.pair.ir;
         let mut launch = Launch::default();
         if ir.tables.uses_builtins {
             launch.groups = pick(&mut self.random, &GROUPS);
             launch.group_size = pick(&mut self.random, &SIZES);
+            if self.has_only_failed() && self.random.bool() {
+                launch.group_size = pick(&mut self.random, &USUAL_SIZES);
+            }
         }
         if ir.tables.uses_subgroups {
             launch.subgroup_size = pick(&mut self.random, &[4, 8, 32]);
