@@ -49,7 +49,8 @@ fn assert_ir_gives(text: &str, flags: &[&str], expected: &[u32]) {
 
 #[track_caller]
 fn assert_not_modelled(file: &str, text: &str, what: &str) {
-    let result = ran(file, text, 4, &["--no-backend"]);
+    let flags: &[&str] = if file.ends_with(".ll") { &["--no-backend"] } else { &[] };
+    let result = ran(file, text, 4, flags);
     let reason = result["reason"].as_str().unwrap_or_default();
     assert!(reason.contains(&format!("{what}, which is not modelled")), "{result}");
 }

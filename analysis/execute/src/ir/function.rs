@@ -188,12 +188,12 @@ impl<'a> Blocks<'a> {
         let modifiers = Decorations::among(*view, &instruction.attachments).modifiers();
         let value = self.scope.operation(view.instruction(instruction), ty, modifiers)?;
         let value = self.scope.as_attached(instruction, value);
-        let locals = operation.operands.iter().filter_map(Operand::local);
-        let inputs: Vec<Value> = if lowering.is_traced {
-            locals.flat_map(|local| self.scope.local(local)).collect()
-        } else {
-            Vec::new()
-        };
+        let mut inputs = Vec::new();
+        if lowering.is_traced {
+            for local in operation.operands.iter().filter_map(Operand::local) {
+                inputs.extend(self.scope.local(local).ok());
+            }
+        }
         let value = code.end(&inputs, value);
         if let Some(local) = instruction.result {
             self.scope.define(local, Ok(value));
@@ -205,14 +205,10 @@ impl<'a> Blocks<'a> {
         let Scope { code, view, .. } = self.scope;
         let operation = &instruction.operation;
         match (operation.opcode, &*operation.operands) {
-            (Opcode::Ret, operands) => {
-                let mut value =
-                    operands.first().map_or(Ok(Vec::new()), |operand| self.scope.value(operand))?;
-                if !value.is_empty() {
-                    value = self
-                        .scope
-                        .as_promised(&view.function_attributes().unwrap_or_default().result, value);
-                }
+            (Opcode::Ret, []) => code.leave(&code.end(&[], Vec::new())),
+            (Opcode::Ret, [result]) => {
+                let attributes = view.function_attributes().unwrap_or_default();
+                let value = self.scope.as_promised(&attributes.result, self.scope.value(result)?);
                 code.leave(&code.end(&[], value));
             }
             (Opcode::Br, [target]) => self.edge(block, target.local())?,

@@ -7,10 +7,9 @@ use spirv_lens_llvm::{Opcode, Operand, Type};
 use super::function::Scope;
 use super::target_intrinsics::target_intrinsic;
 use crate::code::{
-    Classes, Conversion, FlawKind, FloatOp, IntOp, Lane, Lowered, Op, Rounding, Scalar, Space,
-    Unmodelled, Value,
+    Classes, FlawKind, FloatOp, IntOp, Lane, Lowered, Op, Scalar, Space, Unmodelled, Value,
 };
-use crate::library::{Call, elementary, transposed};
+use crate::library::{Call, Modifiers, elementary, transposed};
 
 /// Whether a call changes nothing that a run could see, whatever its arguments are.
 pub(super) fn is_only_a_hint(name: &str) -> bool {
@@ -163,21 +162,15 @@ fn on_integers(name: &str, call: Call) -> Lowered<Value> {
     let is_signed = name.starts_with('s');
     let count_zeros = |op: IntOp| {
         call.each(|[x, zero_is_poison]| {
-            code.flawed_if(
-                code.int(IntOp::And, zero_is_poison, code.is_zero(x)),
-                FlawKind::BrokenPromise,
-                code.int_of(op, x),
-            )
+            let is_poison = code.int(IntOp::And, zero_is_poison, code.is_zero(x));
+            code.flawed_if(is_poison, FlawKind::BrokenPromise, code.int_of(op, x))
         })
     };
     match name {
         "abs" => call.each(|[x, least_is_poison]| {
             let result = code.int_abs(x);
-            code.flawed_if(
-                code.int(IntOp::And, least_is_poison, code.is_negative(result)),
-                FlawKind::BrokenPromise,
-                result,
-            )
+            let is_poison = code.int(IntOp::And, least_is_poison, code.is_negative(result));
+            code.flawed_if(is_poison, FlawKind::BrokenPromise, result)
         }),
         "smax" | "umax" => call.each(|[x, y]| code.greatest(is_signed, x, y)),
         "smin" | "umin" => call.each(|[x, y]| code.least(is_signed, x, y)),
@@ -255,19 +248,11 @@ fn on_floats(name: &str, call: Call) -> Lowered<Value> {
             let classes = Classes::from_bits_truncate(call.constant(1)? as u16);
             call.each(|[x]| code.is_in(classes, x))
         }
-        "fptosi.sat" | "fptoui.sat" => call.each(|[x]| {
+        "fptosi.sat" | "fptoui.sat" => {
             let is_signed = name == "fptosi.sat";
-            code.convert_by(
-                x,
-                Conversion {
-                    from: x.scalar,
-                    to,
-                    is_signed,
-                    rounding: Rounding::TowardZero,
-                    saturates: true,
-                },
-            )
-        }),
+            let modifiers = Modifiers { saturates: true, ..call.modifiers };
+            Call { modifiers, ..call }.converted(is_signed, is_signed)
+        }
         _ => match elementary(name) {
             Some(function) if function.has_two_operands => {
                 call.each(|[x, y]| code.apply(function, x, y))

@@ -22,12 +22,8 @@ impl<'a> Scope<'a> {
             (Opcode::Alloca, count, Some(element)) => {
                 let mut size = code.size(types.size(element)?);
                 if let [count] = count {
-                    let bytes = code.unbounded(
-                        IntOp::Mul,
-                        false,
-                        code.unsigned(self.lane(count)?, Scalar::I64),
-                        size,
-                    );
+                    let count = code.unsigned(self.lane(count)?, Scalar::I64);
+                    let bytes = code.unbounded(IntOp::Mul, false, count, size);
                     size = code.saturated(bytes, true, Scalar::I64, false);
                 }
                 Ok(vec![code.allocate(size)])

@@ -6,7 +6,7 @@ use spirv_lens_llvm::view::Node;
 use spirv_lens_llvm::{CType, ItemId, Name, Namespace, Type};
 
 use super::Lowering;
-use crate::code::{Key, Parameter, Port, Shape};
+use crate::code::{Key, Parameter, Port, Scalar, Shape};
 
 pub(super) fn describe(
     lowering: &Lowering,
@@ -80,7 +80,7 @@ impl Lowering<'_> {
         }
         let (element, type_name) = match self.types.flat(ty) {
             Ok(flat) => (flat.shape.clone(), ty.to_string()),
-            Err(_) => (Shape::of(crate::code::Scalar::I8), Type::I8.to_string()),
+            Err(_) => (Shape::of(Scalar::I8), Type::I8.to_string()),
         };
         self.tables.borrow_mut().add_port(Port { key, name, type_name, element, is_array });
     }

@@ -1,8 +1,8 @@
 //! The `llvm.spv` intrinsics, by the functions of HLSL that they stand for.
 
 use crate::code::{
-    Builtin, Classes, CollectiveKind, FloatOp, IntOp, Lane, Lowered, Op, Participants, Scalar,
-    Scope, Value,
+    Builtin, Classes, CollectiveKind, FloatOp, IntOp, Lane, Lowered, Op, Participants, Relations,
+    Scalar, Scope, Value,
 };
 use crate::library::{Call, Reduction, elementary, glsl};
 
@@ -10,9 +10,7 @@ use crate::library::{Call, Reduction, elementary, glsl};
 pub(super) fn target_intrinsic(name: &str, call: Call) -> Lowered<Value> {
     let code = call.code;
     if let Some(builtin) = builtin(name) {
-        let dimension =
-            call.scalars().map_or_else(|_| code.number(Scalar::I32, 0), |[dimension]| dimension);
-        return Ok(vec![code.builtin(builtin, dimension, call.scalar()?)]);
+        return call.builtin(builtin);
     }
     if name.starts_with("wave.") || name.starts_with("subgroup.") || name.starts_with("quad.") {
         return across_the_wave(name, call);
@@ -56,11 +54,7 @@ fn function(name: &str, call: Call) -> Lowered<Value> {
     let [first] = call.values()?;
     let is_float = first[0].scalar.is_float();
     let is_set = |x: Lane| {
-        if is_float {
-            code.compare_with(!crate::code::Relations::EQUAL, x, 0.0)
-        } else {
-            code.is_nonzero(x)
-        }
+        if is_float { code.compare_with(!Relations::EQUAL, x, 0.0) } else { code.is_nonzero(x) }
     };
     match name {
         "all" => Ok(vec![code.reduce(IntOp::And, &call.each(|[x]| is_set(x))?)]),
@@ -88,15 +82,10 @@ fn function(name: &str, call: Call) -> Lowered<Value> {
         }
         "dot4add.i8packed" | "dot4add.u8packed" => {
             let [x, y, sum] = call.scalars()?;
-            let (x, y) = (
-                code.reinterpret(&[x], &[Scalar::I8; 4])?,
-                code.reinterpret(&[y], &[Scalar::I8; 4])?,
-            );
-            Ok(vec![code.int(
-                IntOp::Add,
-                sum,
-                code.int_dot(&x, &y, [name == "dot4add.i8packed"; 2], scalar),
-            )])
+            let x = code.reinterpret(&[x], &[Scalar::I8; 4])?;
+            let y = code.reinterpret(&[y], &[Scalar::I8; 4])?;
+            let product = code.int_dot(&x, &y, [name == "dot4add.i8packed"; 2], scalar);
+            Ok(vec![code.int(IntOp::Add, sum, product)])
         }
         "rsqrt" | "degrees" | "radians" if let Some(function) = elementary(name) => {
             call.each(|[x]| code.apply(function, x, x))

@@ -4,7 +4,7 @@
 use spirv_lens_spirv::Op;
 
 use super::Call;
-use crate::code::{FloatOp, IntOp, Lane, Lowered, Scalar, Value};
+use crate::code::{Builder, FloatOp, IntOp, Lane, Lowered, Scalar, Value};
 
 pub(super) fn atomic(op: Op, call: Call) -> Lowered<Value> {
     let code = call.code;
@@ -55,7 +55,7 @@ pub(super) fn atomic(op: Op, call: Call) -> Lowered<Value> {
     Ok(vec![old])
 }
 
-impl crate::code::Builder<'_> {
+impl Builder<'_> {
     /// The old value, and whether it had the expected bits.
     pub fn compare_and_swap(&self, pointer: Lane, expected: Lane, new: Lane) -> (Lane, Lane) {
         let old = self.atomic_load(pointer, new.scalar);

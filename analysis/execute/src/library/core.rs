@@ -51,17 +51,10 @@ fn arithmetic(op: Op, call: Call) -> Lowered<Value> {
         Op::SRem => call.each(|[x, y]| of_signed_remainder(code, x, y, code.int(SRem, x, y))),
         Op::SMod => call.each(|[x, y]| {
             let remainder = code.int(SRem, x, y);
-            let has_other_sign = code.int(
-                And,
-                code.is_nonzero(remainder),
-                code.is_negative(code.int(Xor, remainder, y)),
-            );
-            of_signed_remainder(
-                code,
-                x,
-                y,
-                code.select(has_other_sign, code.int(Add, remainder, y), remainder),
-            )
+            let signs_differ = code.is_negative(code.int(Xor, remainder, y));
+            let needs_moving = code.int(And, code.is_nonzero(remainder), signs_differ);
+            let result = code.select(needs_moving, code.int(Add, remainder, y), remainder);
+            of_signed_remainder(code, x, y, result)
         }),
         Op::FAdd => float(FloatOp::Add),
         Op::FSub => float(FloatOp::Sub),

@@ -117,22 +117,19 @@ impl Builder<'_> {
         self.inexact(|x, _| x.sqrt(), x, x)
     }
 
-    /// Changes only the sign bit, also of a NaN.
-    fn with_sign_bit(&self, op: IntOp, x: Lane, keeps_others: bool) -> Lane {
-        let bits = self.bits_of(x);
-        let sign = self.constant(bits.scalar, 1 << (x.bits().min(64) - 1));
-        self.with_bits(
-            self.int(op, bits, if keeps_others { self.not(sign) } else { sign }),
-            x.scalar,
-        )
+    /// The integer of the width of `x` that has only the sign bit set.
+    fn sign_bit(&self, x: Lane) -> Lane {
+        self.constant(Scalar::Int(x.bits()), 1 << (x.bits().min(64) - 1))
     }
 
+    /// Changes only the sign bit, also of a NaN.
     pub fn float_negated(&self, x: Lane) -> Lane {
-        self.with_sign_bit(IntOp::Xor, x, false)
+        self.with_bits(self.int(IntOp::Xor, self.bits_of(x), self.sign_bit(x)), x.scalar)
     }
 
     pub fn float_abs(&self, x: Lane) -> Lane {
-        self.with_sign_bit(IntOp::And, x, true)
+        let others = self.not(self.sign_bit(x));
+        self.with_bits(self.int(IntOp::And, self.bits_of(x), others), x.scalar)
     }
 
     pub fn has_sign_bit(&self, x: Lane) -> Lane {

@@ -6,7 +6,7 @@ use super::Call;
 use crate::code::IntOp::*;
 use crate::code::{
     Builder, Builtin, CollectiveKind, Combiner, FloatOp, IntOp, Lane, Lowered, Participants,
-    Scalar, Scope, Unmodelled, Value,
+    Relations, Scalar, Scope, Unmodelled, Value,
 };
 
 /// How the values of several invocations are combined.
@@ -125,7 +125,7 @@ impl Builder<'_> {
     pub fn is_same_in_all(&self, x: Lane) -> Lane {
         let first = self.read_from(Scope::Subgroup, x, self.first_lane());
         let is_same = if x.scalar.is_float() {
-            self.compare(crate::code::Relations::EQUAL, x, first)
+            self.compare(Relations::EQUAL, x, first)
         } else {
             self.int(Equal, x, first)
         };

@@ -117,9 +117,9 @@ impl Builder<'_> {
 
     /// The low `count` bits, which may be all.
     pub fn low_bits(&self, count: Lane, scalar: Scalar) -> Lane {
-        let is_all = self.int_with(ULess, self.unsigned(count, Scalar::I64), scalar.bits().into());
+        let is_part = self.int_with(ULess, self.unsigned(count, Scalar::I64), scalar.bits().into());
         let ones = self.number(scalar, -1);
-        self.select(is_all, self.not(self.shift(Shl, ones, count)), ones)
+        self.select(is_part, self.not(self.shift(Shl, ones, count)), ones)
     }
 
     pub fn bit_field(&self, is_signed: bool, [base, offset, count]: [Lane; 3]) -> Lane {

@@ -18,9 +18,7 @@ pub(super) fn opencl_c(builtin: &llvm::Builtin, call: Call) -> Lowered<Value> {
     };
     let is_signed = parameters.first().is_none_or(is_signed);
     if let Some(builtin) = work_item_function(name) {
-        let dimension =
-            call.scalars().map_or_else(|_| code.number(Scalar::I32, 0), |[dimension]| dimension);
-        return Ok(vec![code.builtin(builtin, dimension, call.scalar()?)]);
+        return call.builtin(builtin);
     }
     if let Some(ty) = name.strip_prefix("convert_") {
         return call.converted(is_signed, !ty.starts_with('u'));

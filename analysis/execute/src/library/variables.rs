@@ -1,6 +1,6 @@
 //! The values of the built-in variables.
 
-use super::Reduction;
+use super::{Call, Reduction};
 use crate::code::{Builder, Builtin, IntOp, Lane, Lowered, Scalar, Unmodelled, Value};
 
 /// The value of the variable that SPIR-V calls `name`, in these types.
@@ -35,6 +35,17 @@ fn lane_mask(code: &Builder, relation: &str, scalars: &[Scalar]) -> Lowered<Valu
         _ => return Err(Unmodelled(format!("the built-in variable `Subgroup{relation}Mask`"))),
     };
     code.reinterpret(&[mask], scalars)
+}
+
+impl Call<'_> {
+    /// The argument, if there is one, is the dimension.
+    pub fn builtin(self, builtin: Builtin) -> Lowered<Value> {
+        let (code, scalar) = (self.code, self.scalar()?);
+        Ok(vec![match self.scalars() {
+            Ok([dimension]) => code.builtin(builtin, dimension, scalar),
+            Err(_) => code.plain_builtin(builtin, scalar),
+        }])
+    }
 }
 
 impl Builtin {

@@ -5,10 +5,9 @@ use crate::code::{Builder, FlawKind, IntOp, Lane, Lowered, Scalar, Unmodelled, V
 impl Builder<'_> {
     /// The same bits as other scalars. The first lane has the lowest.
     pub fn reinterpret(&self, value: &[Lane], scalars: &[Scalar]) -> Lowered<Value> {
-        let total = |widths: &mut dyn Iterator<Item = u16>| widths.map(u64::from).sum::<u64>();
-        if total(&mut value.iter().map(|lane| lane.bits()))
-            != total(&mut scalars.iter().map(|scalar| scalar.bits()))
-        {
+        let given: u64 = value.iter().map(|lane| u64::from(lane.bits())).sum();
+        let wanted: u64 = scalars.iter().map(|scalar| u64::from(scalar.bits())).sum();
+        if given != wanted {
             return Err(Unmodelled::malformed());
         }
         let mut result = Vec::with_capacity(scalars.len());

@@ -121,44 +121,35 @@ impl<'s, 'a> Blocks<'s, 'a> {
     }
 
     fn cfg(&self) -> Cfg {
-        let successors = |block: &Vec<Inst<'a>>| {
-            let terminators = block.iter().filter(|inst| inst.ends_block());
-            terminators
-                .flat_map(|&inst| {
-                    (0..inst.operand_count()).filter_map(move |index| self.target(inst, index))
-                })
-                .collect()
-        };
-        Cfg { successors: self.blocks.iter().map(successors).collect() }
+        let mut successors = vec![Vec::new(); self.blocks.len()];
+        for (block, targets) in self.blocks.iter().zip(&mut successors) {
+            for &terminator in block.iter().filter(|inst| inst.ends_block()) {
+                let operands = 0..terminator.operand_count();
+                targets.extend(operands.filter_map(|index| self.target(terminator, index)));
+            }
+        }
+        Cfg { successors }
     }
 
     /// A loop has all blocks that its header dominates and its merge block does not. Only those
     /// matter here that can have an operation of the subgroup.
     fn held_in_loops(&self, cfg: &Cfg) -> Vec<(usize, usize)> {
-        let is_collective = |inst: &Inst| {
-            inst.is(Op::FunctionCall)
-                || inst
-                    .opcode()
-                    .is_some_and(|opcode| matches!(opcode.class, "Group" | "Non-Uniform"))
-        };
         let collective: Vec<usize> = (0..self.blocks.len())
-            .filter(|&block| self.blocks[block].iter().any(is_collective))
+            .filter(|&block| self.blocks[block].iter().any(may_be_collective))
             .collect();
         let mut held = Vec::new();
         let mut dominators = None;
         for (header, block) in self.blocks.iter().enumerate() {
-            let Some(merge) = block
-                .iter()
-                .find(|inst| inst.is(Op::LoopMerge))
-                .and_then(|&inst| self.target(inst, 0))
-            else {
+            let Some(&loop_merge) = block.iter().find(|inst| inst.is(Op::LoopMerge)) else {
                 continue;
             };
+            let Some(merge) = self.target(loop_merge, 0) else { continue };
             let dominators = dominators.get_or_insert_with(|| cfg.dominators());
-            let is_inside = |&&block: &&usize| {
-                dominators.dominates(header, block) && !dominators.dominates(merge, block)
-            };
-            held.extend(collective.iter().filter(is_inside).map(|&block| (header, block)));
+            for &block in &collective {
+                if dominators.dominates(header, block) && !dominators.dominates(merge, block) {
+                    held.push((header, block));
+                }
+            }
         }
         held
     }
@@ -273,4 +264,9 @@ impl<'s, 'a> Blocks<'s, 'a> {
         flow.jump(code, from, to);
         Ok(())
     }
+}
+
+fn may_be_collective(inst: &Inst) -> bool {
+    let class = inst.opcode().map(|opcode| opcode.class);
+    inst.is(Op::FunctionCall) || matches!(class, Some("Group" | "Non-Uniform"))
 }
