@@ -16,15 +16,17 @@ pub(crate) fn quickly(conversion: Conversion, bits: u64) -> Option<u64> {
         (Scalar::Float(from), Scalar::Float(to), Rounding::NearestEven) => {
             Some(float::from_f64(to, float::to_f64(from, bits)))
         }
-        (Scalar::Int(width @ ..=32), Scalar::Float(to), Rounding::NearestEven) => {
+        (Scalar::Int(width @ ..=64), Scalar::Float(to), Rounding::NearestEven) => {
             let value = if is_signed { sign_extend(bits, width as u8) as f64 } else { bits as f64 };
-            Some(float::from_f64(to, value))
+            // A double has lost bits of a larger integer, and rounding twice can be wrong.
+            let is_exact = value.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64;
+            if is_exact || to == Format::Double { Some(float::from_f64(to, value)) } else { None }
         }
         (Scalar::Float(from), Scalar::Int(width @ ..=64), Rounding::TowardZero) => {
             let value = float::to_f64(from, bits);
             let limit = (1_u64 << (width - 1)) as f64;
             let fits = value < limit && if is_signed { value >= -limit } else { value > -1.0 };
-            fits.then(|| (value as i64).cast_unsigned() & mask(width as u8))
+            if fits { Some((value as i64).cast_unsigned() & mask(width as u8)) } else { None }
         }
         (Scalar::Pointer(64), Scalar::Int(width @ ..=64), _) => Some(bits & mask(width as u8)),
         (Scalar::Int(..=64), Scalar::Pointer(64), _) => Some(bits),
@@ -81,7 +83,7 @@ fn to_float(value: &BigInt, format: Format, rounding: Rounding) -> u64 {
     narrow(if value.is_negative() { -magnitude } else { magnitude }, format, rounding)
 }
 
-pub(super) fn round_float(value: f64, format: Format, rounding: Rounding) -> u64 {
+fn round_float(value: f64, format: Format, rounding: Rounding) -> u64 {
     if value.is_nan() {
         return float::from_f64(format, value);
     }

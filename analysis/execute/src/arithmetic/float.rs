@@ -5,10 +5,9 @@
 
 use half::{bf16, f16};
 
-use super::convert::round_float;
-use crate::code::{Classes, FloatOp, Format, Relations, Rounding};
+use crate::code::{Classes, FloatOp, Format, Relations};
 
-#[inline]
+#[inline(always)]
 pub(crate) fn to_f64(format: Format, bits: u64) -> f64 {
     match format {
         Format::Half => f16::from_bits(bits as u16).to_f64_const(),
@@ -19,22 +18,44 @@ pub(crate) fn to_f64(format: Format, bits: u64) -> f64 {
 }
 
 /// Rounds to the nearest. Each NaN becomes the same one, since processors differ in theirs.
-#[inline]
+#[inline(always)]
 pub(crate) fn from_f64(format: Format, value: f64) -> u64 {
     match format {
         _ if value.is_nan() => quiet_nan(format),
         Format::Single => (value as f32).to_bits().into(),
         Format::Double => value.to_bits(),
-        Format::Half | Format::BFloat => round_float(value, format, Rounding::NearestEven),
+        Format::Half => f16::from_f32_const(rounded_to_odd(value)).to_bits().into(),
+        Format::BFloat => bf16::from_f32_const(rounded_to_odd(value)).to_bits().into(),
     }
+}
+
+/// Of the two floats around an inexact value, the one whose last bit is set. That bit stands for
+/// what was lost, so rounding again to a much narrower format gives the right result.
+fn rounded_to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    if f64::from(nearest) == value || nearest.to_bits() % 2 == 1 {
+        return nearest;
+    }
+    if f64::from(nearest) < value { nearest.next_up() } else { nearest.next_down() }
+}
+
+#[inline(always)]
+pub(crate) fn is_finite(format: Format, bits: u64) -> bool {
+    bits & infinity(format) != infinity(format)
 }
 
 fn quiet_nan(format: Format) -> u64 {
     infinity(format) | 1 << (format.fraction_bits() - 1)
 }
 
+#[inline(always)]
 pub(crate) fn infinity(format: Format) -> u64 {
-    format.sign_bit() - (1 << format.fraction_bits())
+    match format {
+        Format::Half => f16::INFINITY.to_bits().into(),
+        Format::BFloat => bf16::INFINITY.to_bits().into(),
+        Format::Single => f32::INFINITY.to_bits().into(),
+        Format::Double => f64::INFINITY.to_bits(),
+    }
 }
 
 #[inline(always)]

@@ -5,6 +5,22 @@ use crate::code::{FlawKind, IntOp, Promises};
 
 /// The result, and its flaw if it has one.
 #[inline(always)]
+pub(crate) fn evaluate_promising(
+    op: IntOp,
+    width: u8,
+    promises: Promises,
+    a: u64,
+    b: u64,
+) -> (u64, Option<FlawKind>) {
+    let (bits, flaw) = evaluate(op, width, a, b);
+    if flaw.is_none() && !promises.is_empty() && !keeps(promises, op, width, [a, b, bits]) {
+        return (bits, Some(FlawKind::BrokenPromise));
+    }
+    (bits, flaw)
+}
+
+/// The same for an operation that promises nothing.
+#[inline(always)]
 pub(crate) fn evaluate(op: IntOp, width: u8, a: u64, b: u64) -> (u64, Option<FlawKind>) {
     let signed = |bits: u64| sign_extend(bits, width);
     let overflows = || signed(b) == -1 && a == 1 << (width - 1);
@@ -47,6 +63,12 @@ pub(crate) fn evaluate(op: IntOp, width: u8, a: u64, b: u64) -> (u64, Option<Fla
     (bits & mask(width), None)
 }
 
+/// Takes the low `width` bits, extends their sign, and keeps `new_width` bits.
+#[inline(always)]
+pub(crate) fn resize(bits: u64, width: u8, new_width: u8) -> u64 {
+    sign_extend(bits, width).cast_unsigned() & mask(new_width)
+}
+
 /// What most devices make of a shift that goes too far.
 #[cold]
 fn shifted_modulo(op: IntOp, width: u8, a: u64, b: u64) -> u64 {
@@ -55,8 +77,8 @@ fn shifted_modulo(op: IntOp, width: u8, a: u64, b: u64) -> u64 {
 }
 
 /// Whether an operation that has given `result` without a flaw has kept its promises.
-#[inline]
-pub(crate) fn keeps(promises: Promises, op: IntOp, width: u8, [a, b, result]: [u64; 3]) -> bool {
+#[inline(always)]
+fn keeps(promises: Promises, op: IntOp, width: u8, [a, b, result]: [u64; 3]) -> bool {
     let signed = |bits: u64| i128::from(sign_extend(bits, width));
     let (is_same_unsigned, is_same_signed) = match op {
         IntOp::Add => (result >= a, signed(a) + signed(b) == signed(result)),

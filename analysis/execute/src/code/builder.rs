@@ -11,6 +11,7 @@ use super::flaw::{Flaw, FlawKind};
 use super::op::{Call, Freedom, Op, Register};
 use super::program::{Function, Place, Role, Site, SiteId, Tables};
 use super::scalar::Scalar;
+use super::variables;
 use crate::arithmetic::mask;
 use crate::machine::Cell;
 
@@ -105,7 +106,12 @@ impl<'a> Builder<'a> {
 
     pub fn finish(self, parameters: &[Lane]) -> Function {
         self.refuse(Unmodelled("a block without a terminator".to_owned()));
+        let sizes = self.allocations_of_known_size();
         let mut function = self.function.into_inner();
+        // A trace shows the loads and the stores as the module has them.
+        if !self.is_traced {
+            variables::keep_in_registers(&mut function, &sizes);
+        }
         let labels = self.labels.into_inner();
         // A label that was never placed leads to the refusal at the end.
         let last = function.ops.len() as u32 - 1;
@@ -122,6 +128,18 @@ impl<'a> Builder<'a> {
         }
         function.parameters = registers_of(parameters);
         function
+    }
+
+    fn allocations_of_known_size(&self) -> Vec<(Register, u64)> {
+        let mut sizes = Vec::new();
+        for op in &self.function.borrow().ops {
+            if let Op::Allocate { to, size } = *op
+                && let Some(size) = self.known(Lane { register: size, scalar: Scalar::I64 })
+            {
+                sizes.push((to, size));
+            }
+        }
+        sizes
     }
 
     pub fn tables(&self) -> RefMut<'a, Tables> {

@@ -11,8 +11,11 @@ mod op;
 mod program;
 mod queue;
 mod scalar;
+mod variables;
 
-pub(crate) use self::builder::{Builder, Lane, Lowered, MOST_LANES, Unmodelled, Value, has_types};
+pub(crate) use self::builder::{
+    Builder, Label, Lane, Lowered, MOST_LANES, Unmodelled, Value, has_types,
+};
 pub(crate) use self::flaw::Flaw;
 pub use self::flaw::FlawKind;
 pub(crate) use self::flow::{Flow, Step};

@@ -339,6 +339,13 @@ pub(crate) struct Access {
     pub is_atomic: bool,
 }
 
+impl Access {
+    /// One that is not atomic, at any address.
+    pub fn plain(scalar: Scalar) -> Self {
+        Self { scalar, alignment: 1, is_atomic: false }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
     pub function: u32,

@@ -1,12 +1,14 @@
 //! A function of a module, lowered with all that it needs to run.
 
+use std::sync::OnceLock;
+
 use spirv_lens_llvm::ItemId;
 
 use super::builder::{Lane, Value};
 use super::key::Key;
 use super::op::{Op, Register};
 use super::scalar::Shape;
-use crate::machine::Cell;
+use crate::machine::{Cell, Quick};
 
 #[derive(Debug)]
 pub struct Program {
@@ -87,6 +89,8 @@ pub(crate) struct Function {
     /// What the registers start with, which is how constants get there.
     pub registers: Vec<Cell>,
     pub parameters: Vec<Register>,
+    /// The machine makes it of `ops`, when the function is first called.
+    pub quick: OnceLock<Vec<Quick>>,
 }
 
 #[derive(Debug)]
@@ -114,6 +118,11 @@ pub(crate) enum Home {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct SiteId(pub u32);
+
+impl SiteId {
+    /// The function that is run is the first site of a program.
+    pub const FUNCTION: Self = Self(0);
+}
 
 /// An instruction of the module.
 #[derive(Debug)]

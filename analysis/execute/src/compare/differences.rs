@@ -4,7 +4,7 @@ use super::{Difference, Location, Open, Pair, Symptom};
 use crate::arithmetic::{float, mask};
 use crate::code::{Flaw, FlawKind, Key, Scalar};
 use crate::input::Input;
-use crate::machine::{Cell, ObjectId, Outcome, Pointer, State};
+use crate::machine::{Cell, ObjectId, Outcome, Pointer};
 
 /// If so many are all within what the IR leaves open, the others are taken to be so too.
 const MOST_DIFFERENCES: usize = 512;
@@ -100,8 +100,10 @@ impl Outcomes<'_> {
         if is_global && !(self.ir.memory.has(buffer) && self.spirv.memory.has(buffer)) {
             return;
         }
-        let written =
-            [&self.ir, &self.spirv].map(|outcome| outcome.memory.offsets(buffer, State::Written));
+        if self.ir.memory.has_same_writes(&self.spirv.memory, buffer) {
+            return;
+        }
+        let written = [&self.ir, &self.spirv].map(|outcome| outcome.memory.written_offsets(buffer));
         let [Some(mut offsets), Some(of_spirv)] = written else { return };
         if offsets != of_spirv {
             offsets.extend(of_spirv);
@@ -122,15 +124,12 @@ impl Outcomes<'_> {
     /// alone, unless the IR has left its neighbours alone too.
     fn scalar_around(&mut self, buffer: u32, offset: u64) -> Location {
         let at = |offset: u64| Location { buffer, offset, scalar: Scalar::I8 };
-        if let Some((offset, scalar)) =
-            self.ir.memory.written_scalar(at(offset).pointer(), self.input)
-        {
+        if let Some((offset, scalar)) = self.ir.memory.written_scalar(at(offset).pointer()) {
             return Location { buffer, offset, scalar };
         }
-        if let Some((start, scalar)) =
-            self.spirv.memory.written_scalar(at(offset).pointer(), self.input)
+        if let Some((start, scalar)) = self.spirv.memory.written_scalar(at(offset).pointer())
             && (start..start + scalar.bytes())
-                .all(|byte| self.ir.memory.written_scalar(at(byte).pointer(), self.input).is_none())
+                .all(|byte| self.ir.memory.written_scalar(at(byte).pointer()).is_none())
         {
             return Location { buffer, offset: start, scalar };
         }

@@ -7,7 +7,7 @@ use super::{Dropped, Finding, Pair, Verdict};
 use crate::code::{Key, Program, Scalar, Side};
 use crate::input::{Input, Signature};
 use crate::machine::{
-    self, Cause, Choices, Limits, Memory, ObjectId, Outcome, Pointer, Settings, State, Stop,
+    self, Cause, Choices, Limits, Memory, ObjectId, Outcome, Pointer, Settings, Stop,
 };
 
 /// What each side has left behind.
@@ -109,7 +109,7 @@ fn sizes(input: &Input, outcomes: &[&Outcome]) -> Vec<u64> {
     let mut sizes = Vec::new();
     for (index, buffer) in (0..).zip(input.buffers()) {
         let last_written =
-            |outcome: &&Outcome| outcome.memory.offsets(index, State::Written)?.last().copied();
+            |outcome: &&Outcome| outcome.memory.written_offsets(index)?.last().copied();
         let written = outcomes.iter().filter_map(last_written).max().map_or(0, |last| last + 1);
         sizes.push(buffer.size.unwrap_or(written.max(buffer.extent())));
     }
@@ -120,9 +120,7 @@ fn contents(mut outcome: Outcome, sizes: &[u64], input: &Input) -> Contents {
     let mut buffers = Vec::new();
     for (index, &size) in (0..).zip(sizes) {
         let is_global = matches!(input.buffers()[index as usize].key, Key::Global(_));
-        if outcome.memory.offsets(index, State::Unread).is_none()
-            || (is_global && !outcome.memory.has(index))
-        {
+        if !outcome.memory.is_output(index) || (is_global && !outcome.memory.has(index)) {
             buffers.push(None);
             continue;
         }

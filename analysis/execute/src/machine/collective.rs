@@ -26,8 +26,8 @@ impl<'a> Machine<'a> {
         }
         for thread in threads {
             thread.status = Status::Ready;
-            if let (Op::Reconverge(header), Some(frame)) = (op, thread.frames.last_mut()) {
-                frame.next = header.0;
+            if let Op::Reconverge(header) = *op {
+                thread.jump(header);
             }
         }
         Ok(())
@@ -50,14 +50,12 @@ impl<'a> Machine<'a> {
             Scope::Subgroup => u64::from(thread.index % subgroup_size),
         };
         let values: Vec<(u64, Cell)> =
-            threads.iter_mut().map(|thread| (index_of(thread), *thread.register(value))).collect();
+            threads.iter().map(|thread| (index_of(thread), thread.get(value))).collect();
         let mut of_all = None;
         for thread in threads {
             let own = index_of(thread);
             let result = match collective.kind {
-                CollectiveKind::Read { source, .. } => {
-                    read(&values, *thread.register(source), site)
-                }
+                CollectiveKind::Read { source, .. } => read(&values, thread.get(source), site),
                 CollectiveKind::Combine { with, range: Participants::All, .. } => *of_all
                     .get_or_insert_with(|| {
                         self.combine(with, &values, |_| true).unwrap_or_default()
@@ -65,7 +63,7 @@ impl<'a> Machine<'a> {
                 CollectiveKind::Combine { with, range, identity, .. } => {
                     self.spend(values.len() as u64)?;
                     let cluster = match range {
-                        Participants::Cluster(size) => thread.register(size).bits.max(1),
+                        Participants::Cluster(size) => thread.get(size).bits.max(1),
                         _ => 1,
                     };
                     let takes_part = |other: u64| match range {
@@ -73,12 +71,12 @@ impl<'a> Machine<'a> {
                         Participants::Exclusive => other < own,
                         _ => other / cluster == own / cluster,
                     };
-                    self.combine(with, &values, takes_part).unwrap_or(*thread.register(identity))
+                    self.combine(with, &values, takes_part).unwrap_or(thread.get(identity))
                 }
                 CollectiveKind::Barrier => continue,
             };
             self.record.trace.note_shared(thread.number, values.iter().map(|(_, cell)| cell.event));
-            *thread.register(to) = Cell::flawed(result.bits, result.flaw);
+            thread.set(to, Cell::flawed(result.bits, result.flaw));
         }
         Ok(())
     }

@@ -1,14 +1,17 @@
 //! Runs a program on one input, as a device would: in groups of invocations that share memory.
 
+mod access;
+mod arguments;
 mod builtins;
 mod cell;
 mod choices;
 mod collective;
+mod compute;
+mod globals;
 mod memory;
-mod object;
 mod pointer;
 mod print;
-mod race;
+mod quick;
 mod schedule;
 mod step;
 mod stop;
@@ -22,8 +25,8 @@ pub(crate) use self::cell::Cell;
 pub(crate) use self::choices::Choices;
 use self::choices::Chooser;
 pub(crate) use self::memory::Memory;
-pub(crate) use self::object::State;
 pub(crate) use self::pointer::{ObjectId, Pointer};
+pub(crate) use self::quick::Quick;
 pub use self::stop::{Cause, Stop};
 pub(crate) use self::trace::{Event, EventId, Trace, Write};
 use crate::code::{Flaw, Program, Side, SiteId};

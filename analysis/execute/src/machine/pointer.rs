@@ -1,7 +1,5 @@
 //! An address is the number of an object in its high bits, plus an offset.
 
-const OFFSET_BITS: u32 = 40;
-
 /// The objects that have a key get the same number on both sides: that of their buffer in the input,
 /// plus one. The others are numbered from [`ObjectId::FIRST_PRIVATE`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,17 +25,19 @@ impl ObjectId {
     }
 
     pub fn address(self) -> u64 {
-        u64::from(self.0) << OFFSET_BITS
+        u64::from(self.0) << Pointer::OFFSET_BITS
     }
 }
 
 impl Pointer {
+    pub const OFFSET_BITS: u32 = 40;
     /// Offsets are smaller than this, in both directions.
-    pub const REACH: i64 = 1 << (OFFSET_BITS - 1);
+    pub const REACH: i64 = 1 << (Self::OFFSET_BITS - 1);
 
     #[inline]
     pub fn from_address(address: u64) -> Self {
-        let object = ObjectId((address.wrapping_add_signed(Self::REACH) >> OFFSET_BITS) as u32);
+        let object =
+            ObjectId((address.wrapping_add_signed(Self::REACH) >> Self::OFFSET_BITS) as u32);
         Self { object, offset: address.wrapping_sub(object.address()).cast_signed() }
     }
 

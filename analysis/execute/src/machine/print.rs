@@ -1,6 +1,6 @@
 //! `printf`, with the vectors of OpenCL C.
 
-use sprintf::{Printf, vsprintf};
+use fish_printf::{Arg, printf_c_locale};
 
 use super::stop::Cause;
 use super::thread::Thread;
@@ -24,10 +24,10 @@ impl Machine<'_> {
     pub(super) fn print(
         &mut self,
         print: &Print,
-        thread: &mut Thread,
+        thread: &Thread,
         site: SiteId,
     ) -> Result<(), Cause> {
-        let format = self.string(thread.register(print.format).bits, site)?;
+        let format = self.string(thread.get(print.format).bits, site)?;
         let mut printed =
             Printed { text: String::new(), flaw: Flaw::NONE, event: self.record.trace.current() };
         let mut arguments = print.arguments.iter();
@@ -42,7 +42,7 @@ impl Machine<'_> {
             let (conversion, after) = Conversion::read(after).ok_or_else(unknown_format)?;
             let mut parts = Vec::new();
             for &lane in arguments.next().ok_or_else(unknown_format)? {
-                let cell = *thread.register(lane.register);
+                let cell = thread.get(lane.register);
                 printed.flaw = printed.flaw.max(cell.flaw);
                 parts.push(self.formatted(&conversion, lane, cell.bits, site)?);
             }
@@ -51,7 +51,7 @@ impl Machine<'_> {
         }
         printed.text += rest;
         self.spend(100 + printed.text.len() as u64)?;
-        self.memory.charge(printed.text.len() as i64 + 8)?;
+        self.memory.charge(printed.text.len() as u64 + 8)?;
         self.record.printed.push(printed);
         Ok(())
     }
@@ -64,35 +64,32 @@ impl Machine<'_> {
         site: SiteId,
     ) -> Result<String, Cause> {
         let width = conversion.narrowed.unwrap_or(64).min(lane.bits().min(64) as u8);
-        let (value, letter): (Box<dyn Printf>, char) = match (conversion.letter, lane.scalar) {
-            ('d' | 'i', Scalar::Int(_)) => (Box::new(sign_extend(bits, width)), 'd'),
-            ('u' | 'o' | 'x' | 'X', Scalar::Int(_)) => {
-                (Box::new(bits & mask(width)), conversion.letter)
+        let value = match (conversion.letter, lane.scalar) {
+            ('d' | 'i', Scalar::Int(_)) => Arg::SInt(sign_extend(bits, width), 64),
+            ('u' | 'o' | 'x' | 'X', Scalar::Int(_)) => Arg::UInt(bits & mask(width)),
+            ('c', Scalar::Int(_)) => Arg::UInt(bits & mask(8)),
+            ('f' | 'F' | 'e' | 'E' | 'g' | 'G' | 'a' | 'A', Scalar::Float(format)) => {
+                Arg::Float(float::to_f64(format, bits))
             }
-            ('c', Scalar::Int(_)) => (Box::new(char::from(bits as u8)), 'c'),
-            ('f' | 'F' | 'e' | 'E' | 'g' | 'G', Scalar::Float(format)) => {
-                (Box::new(float::to_f64(format, bits)), conversion.letter)
-            }
-            ('s', Scalar::Pointer(_)) => (Box::new(self.string(bits, site)?), 's'),
+            ('s', Scalar::Pointer(_)) => Arg::String(self.string(bits, site)?),
             ('p', Scalar::Pointer(_)) => return Ok(format!("{bits:#x}")),
             _ => return Err(unknown_format()),
         };
-        vsprintf(&format!("%{}{letter}", conversion.layout), &[&*value])
-            .map_err(|_| unknown_format())
+        let format = format!("%{}{}", conversion.layout, conversion.letter);
+        let mut text = String::new();
+        printf_c_locale(&mut text, format.as_str(), &mut [value]).map_err(|_| unknown_format())?;
+        Ok(text)
     }
 
     fn string(&mut self, address: u64, site: SiteId) -> Result<String, Cause> {
-        let access = Access { scalar: Scalar::I8, alignment: 1, is_atomic: false };
         let mut bytes = Vec::new();
-        while bytes.len() < LONGEST {
-            match self
-                .memory
-                .load(address.wrapping_add(bytes.len() as u64), access, self.input, site)?
-                .bits
-            {
-                0 => break,
-                byte => bytes.push(byte as u8),
+        for offset in 0..LONGEST as u64 {
+            let address = address.wrapping_add(offset);
+            let cell = self.memory.load(address, Access::plain(Scalar::I8), self.input, site)?;
+            if cell.bits == 0 {
+                break;
             }
+            bytes.push(cell.bits as u8);
         }
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }

@@ -1,4 +1,4 @@
-//! One invocation: its calls, and what only it can see.
+//! One invocation, and its calls.
 
 use rustc_hash::FxHashMap;
 
@@ -6,7 +6,7 @@ use super::Machine;
 use super::cell::Cell;
 use super::pointer::ObjectId;
 use super::stop::Cause;
-use crate::code::{Home, Register, Scope, SiteId, Space};
+use crate::code::{Call, Label, Op, Register, Scope};
 
 const DEEPEST_CALL: usize = 1000;
 
@@ -49,11 +49,29 @@ pub(super) struct Frame {
     pub initializes: Option<(u32, ObjectId)>,
 }
 
+/// A register or a label is one of the innermost call.
 impl Thread {
-    /// A register of the innermost call.
-    pub fn register(&mut self, register: Register) -> &mut Cell {
-        let base = self.frames.last().map_or(0, |frame| frame.base);
-        &mut self.registers[base + register as usize]
+    pub fn get(&self, register: Register) -> Cell {
+        self.registers[self.base() + register as usize]
+    }
+
+    pub fn set(&mut self, register: Register, cell: Cell) {
+        self.registers_of_call()[register as usize] = cell;
+    }
+
+    pub fn registers_of_call(&mut self) -> &mut [Cell] {
+        let base = self.base();
+        &mut self.registers[base..]
+    }
+
+    fn base(&self) -> usize {
+        self.frames.last().map_or(0, |frame| frame.base)
+    }
+
+    pub fn jump(&mut self, label: Label) {
+        if let Some(frame) = self.frames.last_mut() {
+            frame.next = label.0;
+        }
     }
 
     /// Where it is, in an order in which the invocation that is furthest behind comes first.
@@ -63,6 +81,11 @@ impl Thread {
 }
 
 impl Machine<'_> {
+    pub(super) fn call(&mut self, thread: &mut Thread, call: &Call) -> Result<(), Cause> {
+        let arguments: Vec<Cell> = call.arguments.iter().map(|&from| thread.get(from)).collect();
+        self.enter(thread, call.function, &arguments)
+    }
+
     pub(super) fn enter(
         &mut self,
         thread: &mut Thread,
@@ -77,7 +100,7 @@ impl Machine<'_> {
             return Err(Cause::Unmodelled("a call with the wrong arguments".into()));
         }
         self.spend(code.registers.len() as u64 / 8)?;
-        self.memory.charge(code.registers.len() as i64)?;
+        self.memory.charge(code.registers.len() as u64)?;
         let base = thread.registers.len();
         thread.registers.extend_from_slice(&code.registers);
         for (&parameter, &argument) in code.parameters.iter().zip(arguments) {
@@ -88,91 +111,43 @@ impl Machine<'_> {
         Ok(())
     }
 
+    pub(super) fn return_to_caller(
+        &mut self,
+        thread: &mut Thread,
+        result: &[Register],
+    ) -> Result<(), Cause> {
+        let result: Vec<Cell> = result.iter().map(|&register| thread.get(register)).collect();
+        let is_initializer = thread.frames.last().is_some_and(|frame| frame.initializes.is_some());
+        self.leave(thread);
+        if is_initializer {
+            return Ok(());
+        }
+        let Some(caller) = thread.frames.last() else {
+            thread.result = result;
+            return Ok(());
+        };
+        let code = &self.program.functions[caller.function as usize];
+        match &code.ops[caller.next as usize - 1] {
+            Op::Call(call) if call.results.len() == result.len() => {
+                for (&to, cell) in call.results.iter().zip(result) {
+                    thread.set(to, cell);
+                }
+                Ok(())
+            }
+            _ => Err(Cause::Unmodelled("a call with the wrong result".into())),
+        }
+    }
+
     /// Ends the innermost call.
-    pub(super) fn leave(&mut self, thread: &mut Thread) -> Result<(), Cause> {
-        let Some(frame) = thread.frames.pop() else { return Ok(()) };
-        self.memory.charge(frame.base as i64 - thread.registers.len() as i64)?;
+    pub(super) fn leave(&mut self, thread: &mut Thread) {
+        let Some(frame) = thread.frames.pop() else { return };
+        self.memory.refund((thread.registers.len() - frame.base) as u64);
         thread.registers.truncate(frame.base);
         for id in thread.allocations.drain(frame.allocations..) {
             self.memory.free(id);
         }
         if let Some((index, id)) = frame.initializes {
-            let global = &self.program.tables.globals[index as usize];
-            let object = self.memory.object(id, self.input)?;
-            object.is_constant = global.is_constant;
-            object.is_shared = global.home != Home::Invocation;
-        }
-        Ok(())
-    }
-
-    /// The object of a global, and whether it has just been made.
-    pub(super) fn global(
-        &mut self,
-        thread: &mut Thread,
-        index: u32,
-        site: SiteId,
-    ) -> Result<(ObjectId, bool), Cause> {
-        let global = &self.program.tables.globals[index as usize];
-        let known = match &global.home {
-            Home::Buffer(_) | Home::Program { .. } => &mut self.program_globals,
-            Home::Group => &mut self.group_globals,
-            Home::Invocation => &mut thread.globals,
-        };
-        if let Some(&id) = known.get(&index) {
-            return Ok((id, false));
-        }
-        let id = match &global.home {
-            Home::Buffer(key) => {
-                ObjectId::of_buffer(self.input.buffer_index(key).ok_or_else(too_many_buffers)?)
-            }
-            Home::Program { key: Some(key), is_output } => {
-                let buffer = self.input.buffer_index(key).ok_or_else(too_many_buffers)?;
-                let id = self.memory.allocate_as(buffer, global.size, site)?;
-                self.memory.object(id, self.input)?.is_output = *is_output;
-                id
-            }
-            home => self.memory.allocate(global.size, site, *home != Home::Invocation)?,
-        };
-        known.insert(index, id);
-        Ok((id, true))
-    }
-
-    /// `None` for a null pointer.
-    pub(super) fn space_of(&mut self, id: ObjectId) -> Result<Option<Space>, Cause> {
-        if id == ObjectId::NULL {
-            return Ok(None);
-        }
-        if self.program_globals.values().any(|&global| global == id) {
-            return Ok(Some(Space::Global));
-        }
-        let is_shared = self.memory.object(id, self.input)?.is_shared;
-        match id.buffer() {
-            Some(_) if self.program.is_entry_point => Ok(Some(Space::Global)),
-            Some(_) => Err(Cause::Unmodelled("a test of where a caller's pointer points".into())),
-            None if is_shared => Ok(Some(Space::Local)),
-            None => Ok(Some(Space::Private)),
+            self.finish_initializing(index, id);
         }
     }
-
-    /// Has the thread call the initializer of a global that has just been made.
-    pub(super) fn initialize(
-        &mut self,
-        thread: &mut Thread,
-        index: u32,
-        id: ObjectId,
-    ) -> Result<(), Cause> {
-        let global = &self.program.tables.globals[index as usize];
-        let Some(initializer) = global.initializer else { return Ok(()) };
-        self.enter(thread, initializer, &[Cell::new(id.address())])?;
-        // On a device the contents are there before any invocation starts.
-        self.memory.object(id, self.input)?.is_shared = false;
-        if let Some(frame) = thread.frames.last_mut() {
-            frame.initializes = Some((index, id));
-        }
-        Ok(())
-    }
-}
-
-pub(super) fn too_many_buffers() -> Cause {
-    Cause::Unmodelled("so many buffers".into())
 }

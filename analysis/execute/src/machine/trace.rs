@@ -99,13 +99,13 @@ impl Trace {
         let stamp = self.current();
         let start = self.cells.len() as u32;
         for lane in site.inputs.iter().flatten() {
-            self.cells.push(*thread.register(lane.register));
+            self.cells.push(thread.get(lane.register));
         }
         let middle = self.cells.len() as u32;
         for lane in &site.outputs {
-            let cell = thread.register(lane.register);
-            self.cells.push(*cell);
-            cell.event = stamp;
+            let cell = thread.get(lane.register);
+            self.cells.push(cell);
+            thread.set(lane.register, Cell { event: stamp, ..cell });
         }
         self.sources.extend(self.shared.remove(&thread.number).unwrap_or_default());
         let last = self.events.last();

@@ -4,7 +4,7 @@
 
 /// The invocation that is running, and when.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Clock {
+pub(in crate::machine) struct Clock {
     pub invocation: u32,
     /// Counts the groups and the barriers so far, from 1.
     epoch: u32,
@@ -57,21 +57,28 @@ impl Clock {
 }
 
 impl History {
-    /// Records a read, and tells whether it races.
-    pub fn read(&mut self, now: Clock, is_atomic: bool) -> bool {
+    #[inline]
+    pub fn would_race_with_read(&self, now: Clock, is_atomic: bool) -> bool {
+        now.conflicts(self.write, is_atomic)
+    }
+
+    #[inline]
+    pub fn would_race_with_write(&self, now: Clock, is_atomic: bool) -> bool {
+        now.conflicts(self.write, is_atomic) || now.conflicts(self.read, is_atomic)
+    }
+
+    #[inline]
+    pub fn add_read(&mut self, now: Clock, is_atomic: bool) {
         if now.is_concurrent(self.read) {
             self.read.invocation = SEVERAL;
             self.read.is_atomic &= is_atomic;
         } else {
             self.read = now.stamp(is_atomic);
         }
-        now.conflicts(self.write, is_atomic)
     }
 
-    /// Records a write, and tells whether it races.
-    pub fn write(&mut self, now: Clock, is_atomic: bool) -> bool {
-        let races = now.conflicts(self.write, is_atomic) || now.conflicts(self.read, is_atomic);
+    #[inline]
+    pub fn add_write(&mut self, now: Clock, is_atomic: bool) {
         self.write = now.stamp(is_atomic);
-        races
     }
 }
