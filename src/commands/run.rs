@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::run::{Argument, MEMORY, Request, Values};
+use spirv_lens_engine::run::{Argument, Request, Values};
 use spirv_lens_engine::{Verdict, json};
 
 use super::Format;
@@ -14,6 +14,8 @@ use crate::options::EngineOptions;
 use crate::report::progress::Progress;
 use crate::status::Status;
 use crate::{input, report};
+
+const LARGEST_FILE: u64 = 64 << 20;
 
 #[derive(clap::Args)]
 #[command(
@@ -95,11 +97,11 @@ fn argument((name, values): &(String, String)) -> anyhow::Result<Argument> {
 
 fn read(path: &str) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MEMORY + 1).read_to_end(&mut bytes)?;
+    File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
     ensure!(
-        bytes.len() as u64 <= MEMORY,
+        bytes.len() as u64 <= LARGEST_FILE,
         "it is larger than {} MiB, which is the limit",
-        MEMORY >> 20
+        LARGEST_FILE >> 20
     );
     Ok(bytes)
 }

@@ -40,7 +40,7 @@ impl<'a> Grid<'a> {
         sides.retain(|&side| buffer.bytes(side).is_some());
         let (is_pair, verdict) = (outcome.endings().count() == 2, outcome.verdict);
         let mut grid = Self { buffer, sides, is_pair, verdict, cell: 1, margin: 0, per_row: 1 };
-        for index in 0..buffer.value_count() {
+        for index in buffer.distinct_values() {
             for &side in &grid.sides {
                 grid.cell = grid.cell.max(style::width(&buffer.spell(side, index)));
             }
@@ -91,12 +91,12 @@ impl<'a> Grid<'a> {
         let is_compared = matches!(self.verdict, Verdict::Differs | Verdict::Undefined);
         let (mut changed, mut left_out) = (0, Vec::new());
         for (number, row) in self.rows().enumerate() {
-            let is_changed = row.clone().any(|index| buffer.is_changed(index));
+            let is_changed = changed < CHANGED_ROWS && buffer.is_changed(row.clone());
             changed += usize::from(is_changed);
             let is_shown = all
                 || number < FIRST_ROWS
                 || row.end == count
-                || (is_changed && changed <= CHANGED_ROWS)
+                || is_changed
                 || (is_compared && self.differences(row.clone()) > 0);
             if !is_shown {
                 left_out.push(row);
@@ -125,9 +125,15 @@ impl<'a> Grid<'a> {
         let mut remarks = Vec::new();
         if count == 0 {
             remarks.push(if buffer.is_given { "empty" } else { "not used" }.to_owned());
-        } else if !(0..count).any(|index| buffer.is_changed(index)) {
-            remarks.extend((!buffer.is_given).then(|| "not given".to_owned()));
-            remarks.extend((!buffer.is_by_value).then(|| "unchanged".to_owned()));
+        } else if buffer.is_given && !buffer.is_known {
+            remarks.push("not used".to_owned());
+        } else if !buffer.is_changed(0..count) {
+            if !buffer.is_given {
+                remarks.push("not given".to_owned());
+            }
+            if !buffer.is_by_value {
+                remarks.push("unchanged".to_owned());
+            }
         }
         if let (&[only], true) = (&self.sides[..], self.is_pair) {
             remarks.push(format!("only in {only}"));
@@ -171,9 +177,7 @@ impl<'a> Grid<'a> {
         };
         let (dim, values) = (style::DIM, first.start..last.end);
         let state = match self.differences(values.clone()) {
-            0 if !values.clone().any(|index| self.buffer.is_changed(index)) => {
-                ", unchanged".to_owned()
-            }
+            0 if !self.buffer.is_changed(values.clone()) => ", unchanged".to_owned(),
             0 if self.sides.len() == 2 => ", no difference".to_owned(),
             0 => String::new(),
             differences => format!(", {differences} not the same"),

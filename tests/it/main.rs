@@ -18,6 +18,7 @@ mod map;
 mod passes;
 mod properties;
 mod rules;
+mod run;
 mod samples;
 mod saved_files;
 mod shaders;

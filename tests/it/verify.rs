@@ -213,7 +213,8 @@ fn what_cannot_be_compared_is_not_run_and_says_why() {
         the IR accesses memory outside its object (line 10)
         the IR depends on an undefined value (line 10)
         the module has no valid SPIR-V (line 8: the backend cannot legalize `%old = atomicrmw nand`)
-    "#]].assert_eq(&reasons);
+    "#]]
+    .assert_eq(&reasons);
 }
 
 #[test]

@@ -23,7 +23,8 @@ pub use compare::{
     Shown, Symptom, Verdict, Verification, blame, run, shrink, verify,
 };
 pub use input::{
-    Buffer, Input, Launch, ValueError, count_values, parse_values, spell, spell_bytes, spell_values,
+    Buffer, Input, Launch, ValueError, count_values, parse_values, spell, spell_bytes,
+    spell_number, spell_values, stated_type,
 };
 pub use ir::IrModule;
 pub use machine::{Cause, Limits, Stop};

@@ -95,7 +95,7 @@ impl<'a> Judge<'a> {
     ) -> Result<Option<Difference>, Dropped> {
         if let Some(stop) = &spirv.record.stop
             && !stop.cause.is_undefined_behaviour()
-            && !matches!(stop.cause, Cause::OutOfSteps(_))
+            && !matches!(stop.cause, Cause::OutOfSteps(_) | Cause::TooFar(_))
         {
             return Err(Dropped::Stops(Side::Spirv, stop.clone()));
         }

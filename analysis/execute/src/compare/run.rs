@@ -52,11 +52,14 @@ impl Run {
             &mut input,
             Settings { limits, choices, keeps_going: true, cancel },
         );
-        if let Some(site) = outcome.record.race {
-            outcome
-                .record
-                .stop
-                .get_or_insert(Stop { cause: Cause::Race, place: Some(program.site(site).place) });
+        // SPIR-V goes past these without a stop, and leaves it to the comparison to weigh them.
+        let record = &mut outcome.record;
+        let race = record.race.map(|site| (Cause::Race, site));
+        let doubt = record.doubt.kind().map(|kind| (Cause::Poison(kind), record.doubt.site()));
+        if let Some((cause, site)) = race.or(doubt)
+            && record.stop == record.end
+        {
+            record.stop = Some(Stop { cause, place: Some(program.site(site).place) });
         }
         let sizes = sizes(&input, &[&outcome]);
         let contents = Some(contents(outcome, &sizes, &input));

@@ -11,7 +11,10 @@ use rustc_hash::FxHashMap;
 
 pub use self::launch::Launch;
 pub(crate) use self::make_up::{Constants, Maker, pick};
-pub use self::text::{ValueError, count_values, parse_values, spell, spell_bytes, spell_values};
+pub use self::text::{
+    ValueError, count_values, parse_values, spell, spell_bytes, spell_number, spell_values,
+    stated_type,
+};
 use crate::code::{Key, Parameter, Program, Scalar, Shape};
 
 const MOST_BUFFERS: usize = 1 << 12;

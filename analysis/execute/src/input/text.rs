@@ -1,4 +1,5 @@
 //! Values as people write them: `1,-2,0x10,0.5,nan`, and `0*100` for a hundred zeros.
+//! A list may start with a type, as in `i8:1,2`, which wins over that of its buffer.
 
 use crate::arithmetic::{float, mask, sign_extend};
 use crate::code::{Field, Format, Scalar, Shape};
@@ -12,13 +13,20 @@ pub enum ValueError {
     NotOfType { text: String, scalar: Scalar },
     #[error("`{0}` is no count: write a repeated value as in `0*100`")]
     NoCount(String),
+    #[error(
+        "`{0}` is no type of a list: those are i8, i16, i32, i64, half, bfloat, float and double"
+    )]
+    NoType(String),
     #[error("the values take over {} MiB", LARGEST >> 20)]
     TooMany,
 }
 
 /// The bytes of as many elements as the list has values for. The last is filled with zeros.
 pub fn parse_values(list: &str, element: &Shape) -> Result<Vec<u8>, ValueError> {
-    let element = Shape { fields: element.words(), size: element.size };
+    let element = match stated_type(list)? {
+        Some(scalar) => Shape::of(scalar),
+        None => Shape { fields: element.words(), size: element.size },
+    };
     let mut bytes = Vec::new();
     let mut index = 0;
     for (text, count) in entries(list)? {
@@ -43,6 +51,17 @@ pub fn parse_values(list: &str, element: &Shape) -> Result<Vec<u8>, ValueError> 
     Ok(bytes)
 }
 
+/// The type that the list starts with, if it does.
+pub fn stated_type(list: &str) -> Result<Option<Scalar>, ValueError> {
+    let Some((name, _)) = list.split_once(':') else { return Ok(None) };
+    let floats = [Format::Half, Format::BFloat, Format::Single, Format::Double].map(Scalar::Float);
+    let mut types = [8, 16, 32, 64].map(Scalar::Int).into_iter().chain(floats);
+    match types.find(|scalar| scalar.to_string() == name.trim()) {
+        Some(scalar) => Ok(Some(scalar)),
+        None => Err(ValueError::NoType(name.to_owned())),
+    }
+}
+
 /// How many values the list stands for.
 pub fn count_values(list: &str) -> Result<u64, ValueError> {
     Ok(entries(list)?.into_iter().fold(0, |sum, (_, count)| sum.saturating_add(count)))
@@ -51,7 +70,8 @@ pub fn count_values(list: &str) -> Result<u64, ValueError> {
 /// Each value, and how often it is repeated.
 fn entries(list: &str) -> Result<Vec<(&str, u64)>, ValueError> {
     let mut entries = Vec::new();
-    for entry in list.split_terminator(',') {
+    let values = list.split_once(':').map_or(list, |(_, values)| values);
+    for entry in values.split_terminator(',') {
         let (text, count) = entry.split_once('*').unwrap_or((entry, "1"));
         let count = count.trim().parse().map_err(|_| ValueError::NoCount(count.to_owned()))?;
         entries.push((text.trim(), count));
@@ -96,6 +116,14 @@ pub fn spell(scalar: Scalar, bits: u64) -> String {
     }
 }
 
+/// The same, but each integer is in decimal.
+pub fn spell_number(scalar: Scalar, bits: u64) -> String {
+    match scalar {
+        Scalar::Int(width @ 2..) => sign_extend(bits, width.min(64) as u8).to_string(),
+        _ => spell(scalar, bits),
+    }
+}
+
 /// The value that starts these bytes. Those that are missing are 0.
 pub fn spell_bytes(scalar: Scalar, bytes: &[u8]) -> String {
     spell(scalar, little_endian(scalar, bytes))
@@ -105,8 +133,17 @@ fn little_endian(scalar: Scalar, bytes: &[u8]) -> u64 {
     bytes.iter().take(scalar.bytes() as usize).rfold(0, |bits, &byte| bits << 8 | u64::from(byte))
 }
 
-/// The list that [`parse_values`] reads as these bytes, but for padding.
+/// The list that [`parse_values`] reads as these bytes, with zeros up to the end of an element. If
+/// the padding holds something, it is a list of bytes.
 pub fn spell_values(bytes: &[u8], element: &Shape) -> String {
+    let list = spell_fields(bytes, element);
+    if parse_values(&list, element).is_ok_and(|parsed| parsed.starts_with(bytes)) {
+        return list;
+    }
+    format!("{}:{}", Scalar::I8, spell_fields(bytes, &Shape::of(Scalar::I8)))
+}
+
+fn spell_fields(bytes: &[u8], element: &Shape) -> String {
     let element = Shape { fields: element.words(), size: element.size };
     let mut runs: Vec<(String, usize)> = Vec::new();
     for index in 0.. {

@@ -29,6 +29,8 @@ pub enum Cause {
     /// Each with its limit.
     OutOfSteps(u64),
     OutOfMemory(u64),
+    /// It goes further into a buffer that has no size than such a buffer reaches.
+    TooFar(u64),
     TooDeep(usize),
     GroupTooLarge(u64),
     Unmodelled(Box<str>),
@@ -42,6 +44,7 @@ impl Cause {
             self,
             Self::OutOfSteps(_)
                 | Self::OutOfMemory(_)
+                | Self::TooFar(_)
                 | Self::TooDeep(_)
                 | Self::GroupTooLarge(_)
                 | Self::Unmodelled(_)
@@ -69,6 +72,7 @@ impl fmt::Display for Cause {
             Self::DivergentBarrier => f.write_str("has a barrier that not all invocations reach"),
             Self::OutOfSteps(limit) => write!(f, "does not end within {limit} steps"),
             Self::OutOfMemory(limit) => write!(f, "needs over {} MiB of memory", limit >> 20),
+            Self::TooFar(limit) => write!(f, "goes over {} MiB into a buffer", limit >> 20),
             Self::TooDeep(limit) => write!(f, "nests over {limit} calls"),
             Self::GroupTooLarge(limit) => write!(f, "has over {limit} invocations in a group"),
             Self::Unmodelled(what) => write!(f, "has {what}, which is not modelled"),

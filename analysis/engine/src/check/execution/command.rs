@@ -1,9 +1,7 @@
 //! The command that repeats a run.
 
 use spirv_lens_base::Cancel;
-use spirv_lens_execute::{
-    Finding, IrModule, Key, Launch, Limits, Pair, parse_values, run, spell_values,
-};
+use spirv_lens_execute::{Finding, IrModule, Key, Launch, Limits, Pair, run, spell_values};
 use spirv_lens_llvm::{ItemId, Name};
 
 use super::sides::Sides;
@@ -77,7 +75,7 @@ fn input_flags(pair: &Pair, finding: &Finding, cancel: &Cancel) -> Option<Vec<St
     // A buffer that is given has an end, so it has to reach as far as the run writes.
     let ran = run(pair, finding.input.clone(), LIMITS, cancel);
     for (buffer, contents) in ran.input.buffers().iter().zip(ran.ir?.buffers) {
-        if !buffer.matters() {
+        if !buffer.matters() || buffer.key == Key::Result {
             continue;
         }
         let port = pair
@@ -87,13 +85,11 @@ fn input_flags(pair: &Pair, finding: &Finding, cancel: &Cancel) -> Option<Vec<St
         let bytes: Vec<u8> =
             (0..contents?.len() as u64).map(|offset| buffer.byte(offset).unwrap_or(0)).collect();
         let name = match (&buffer.key, pair.ir.unique_name(&buffer.key)) {
+            (Key::Global(name), None) => format!("@{name}"),
             (Key::Binding { element: 1.., .. }, _) | (_, None) => buffer.key.to_string(),
             (_, Some(name)) => name.to_owned(),
         };
         let list = spell_values(&bytes, &port.element);
-        if !parse_values(&list, &port.element).is_ok_and(|parsed| parsed.starts_with(&bytes)) {
-            return None;
-        }
         flags.extend(["--arg".to_owned(), format!("{name}={list}")]);
     }
     Some(flags)

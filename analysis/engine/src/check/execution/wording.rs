@@ -113,7 +113,7 @@ impl Case<'_> {
             (None, Some(Symptom::Stops(stop))) => {
                 let is_about_memory = matches!(
                     stop.cause,
-                    Cause::OutOfBounds | Cause::NoObject | Cause::WritesConstant
+                    Cause::OutOfBounds | Cause::TooFar(_) | Cause::NoObject | Cause::WritesConstant
                 );
                 let code =
                     if is_about_memory { "miscompile/memory" } else { "miscompile/control-flow" };

@@ -3,7 +3,7 @@
 use spirv_lens_base::counted;
 use spirv_lens_execute::{
     Input, Key, Launch, Parameter, Port, Program, Scalar, Shape, Side, ValueError, count_values,
-    parse_values,
+    parse_values, stated_type,
 };
 
 use super::RunError;
@@ -37,6 +37,14 @@ pub enum ArgumentError {
     Value(#[from] ValueError),
     #[error("`{type_name}` takes {wanted}, not {got}")]
     Size { type_name: String, wanted: String, got: u64 },
+}
+
+/// An argument that has been understood.
+pub(super) struct Given {
+    pub key: Key,
+    pub name: String,
+    /// That of its values, if it is not the module's.
+    pub scalar: Option<Scalar>,
 }
 
 /// All that the user may try to name.
@@ -86,36 +94,34 @@ impl<'a> Interface<'a> {
         Self { program, slots }
     }
 
-    /// The input, and the name under which each of its buffers was given.
     pub fn input(
         &self,
         launch: Launch,
         arguments: &[Argument],
-    ) -> Result<(Input, Vec<(Key, String)>), RunError> {
+    ) -> Result<(Input, Vec<Given>), RunError> {
         let mut input = Input::new(launch);
-        let mut given = Vec::new();
+        let mut all = Vec::new();
         for argument in arguments {
-            let name = argument.name.clone();
-            match self.read(argument, &given) {
-                Ok((key, bytes)) => {
-                    input.give(&key, bytes);
-                    given.push((key, name));
-                }
-                Err(cause) => return Err(RunError::Argument { name, cause, choices: self.list() }),
-            }
+            let (given, bytes) = self.read(argument, &all).map_err(|cause| RunError::Argument {
+                name: argument.name.clone(),
+                cause,
+                choices: self.list(),
+            })?;
+            input.give(&given.key, bytes);
+            all.push(given);
         }
-        Ok((input, given))
+        Ok((input, all))
     }
 
     fn read(
         &self,
         argument: &Argument,
-        given: &[(Key, String)],
-    ) -> Result<(Key, Vec<u8>), ArgumentError> {
+        earlier: &[Given],
+    ) -> Result<(Given, Vec<u8>), ArgumentError> {
         let key = self.resolve(&argument.name)?;
-        match given.iter().find(|(known, _)| *known == key) {
-            Some((_, name)) if *name == argument.name => return Err(ArgumentError::Repeated),
-            Some((_, name)) => return Err(ArgumentError::RepeatedAs(name.clone())),
+        match earlier.iter().find(|other| other.key == key) {
+            Some(other) if other.name == argument.name => return Err(ArgumentError::Repeated),
+            Some(other) => return Err(ArgumentError::RepeatedAs(other.name.clone())),
             None => {}
         }
         let slot = self.slot(&key);
@@ -123,17 +129,20 @@ impl<'a> Interface<'a> {
             return Err(ArgumentError::NoInput(refusal));
         }
         let port = slot.and_then(|slot| slot.port);
-        let bytes = match (&argument.values, port) {
-            (Values::Bytes(bytes), _) => bytes.clone(),
-            (Values::List(list), Some(port)) => parse_values(list, &port.element)?,
-            // Nothing says what an unused buffer holds, and most hold words.
-            (Values::List(list), None) => parse_values(list, &Shape::of(Scalar::I32))
-                .or_else(|_| parse_values(list, &Shape::of(Scalar::F32)))?,
+        let sized = port.filter(|port| has_fixed_size(port));
+        let (scalar, bytes) = match (&argument.values, port) {
+            (Values::Bytes(bytes), _) => (None, bytes.clone()),
+            (Values::List(list), Some(port)) if stated_type(list)?.is_none() => {
+                sized.map_or(Ok(()), |port| check_count(port, list))?;
+                (None, parse_values(list, &port.element)?)
+            }
+            (Values::List(list), _) => {
+                let scalar = stated_type(list)?.unwrap_or_else(|| guess_type(list));
+                (Some(scalar), parse_values(list, &Shape::of(scalar))?)
+            }
         };
-        if let Some(port) = port.filter(|port| has_fixed_size(port)) {
-            check_size(port, &argument.values)?;
-        }
-        Ok((key, bytes))
+        sized.map_or(Ok(()), |port| check_size(port, &bytes))?;
+        Ok((Given { key, name: argument.name.clone(), scalar }, bytes))
     }
 
     fn resolve(&self, written: &str) -> Result<Key, ArgumentError> {
@@ -251,22 +260,31 @@ fn has_fixed_size(port: &Port) -> bool {
     !port.is_array && (matches!(port.key, Key::Argument(_)) || is_scalar_global)
 }
 
-fn check_size(port: &Port, values: &Values) -> Result<(), ArgumentError> {
-    let words = port.element.words();
-    let (got, least, most, unit) = match values {
-        Values::List(list) => {
-            (count_values(list)?, words.len() as u64, words.len() as u64, "value")
-        }
-        Values::Bytes(bytes) => {
-            // The padding at the end may be left out.
-            let ends = words.iter().map(|field| field.offset + field.scalar.bytes());
-            (bytes.len() as u64, ends.max().unwrap_or(0), port.element.size, "byte")
-        }
-    };
-    if (least..=most).contains(&got) {
+/// Nothing says what an unused buffer holds, and most hold words.
+fn guess_type(list: &str) -> Scalar {
+    if parse_values(list, &Shape::of(Scalar::I32)).is_ok() { Scalar::I32 } else { Scalar::F32 }
+}
+
+fn check_count(port: &Port, list: &str) -> Result<(), ArgumentError> {
+    let (wanted, got) = (port.element.words().len(), count_values(list)?);
+    if got == wanted as u64 {
         return Ok(());
     }
-    let wanted = counted(most as usize, unit);
+    Err(ArgumentError::Size {
+        type_name: port.type_name.clone(),
+        wanted: counted(wanted, "value"),
+        got,
+    })
+}
+
+/// The padding at the end may be left out.
+fn check_size(port: &Port, bytes: &[u8]) -> Result<(), ArgumentError> {
+    let ends = port.element.fields.iter().map(|field| field.offset + field.scalar.bytes());
+    let got = bytes.len() as u64;
+    if (ends.max().unwrap_or(0)..=port.element.size).contains(&got) {
+        return Ok(());
+    }
+    let wanted = counted(port.element.size as usize, "byte");
     Err(ArgumentError::Size { type_name: port.type_name.clone(), wanted, got })
 }
 

@@ -1,11 +1,12 @@
 //! What each side has left in a buffer, as values of the buffer's own type.
 
+use std::iter;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use spirv_lens_execute::{Field, Key, Run, Scalar, Shape, Side, Symptom, spell};
+use spirv_lens_execute::{Field, Key, Run, Scalar, Shape, Side, Symptom, spell_number};
 
-use super::arguments::{Interface, order};
+use super::arguments::{Given, Interface, order};
 
 /// Each with whether it is defined.
 type Bytes = Vec<(u8, bool)>;
@@ -23,13 +24,17 @@ pub struct Buffer {
     pub is_by_value: bool,
     /// Whether its values include the bytes between the members, which they do if those differ.
     pub has_padding: bool,
-    /// `None` if the user cannot give it.
+    /// Whether the function knows of it.
+    pub is_known: bool,
+    /// What it has started with, and zeros after that. `None` if the user cannot give it.
     before: Option<Vec<u8>>,
     /// `None` for a side that has not run, or that lacks this global.
     ir: Option<Bytes>,
     spirv: Option<Bytes>,
     /// No field has over 64 bits.
     element: Shape,
+    /// Whether any byte differs, which saves looking at each value of a long buffer.
+    has_other_bytes: bool,
     /// The offset of the difference that the verdict rests on.
     evidence: Option<u64>,
     /// What each address among its values points to.
@@ -37,8 +42,7 @@ pub struct Buffer {
 }
 
 /// All that the function can see, and all that was given.
-pub(super) fn collect(interface: &Interface, given: &[(Key, String)], mut run: Run) -> Vec<Buffer> {
-    let program = interface.program;
+pub(super) fn collect(interface: &Interface, given: &[Given], mut run: Run) -> Vec<Buffer> {
     let mut keys: Vec<Key> = interface.slots.iter().map(|slot| slot.key.clone()).collect();
     for buffer in run.input.buffers() {
         if !keys.contains(&buffer.key) {
@@ -46,58 +50,75 @@ pub(super) fn collect(interface: &Interface, given: &[(Key, String)], mut run: R
         }
     }
     keys.sort_by_key(order);
-    let evidence = match run.finding().and_then(|finding| finding.difference.symptom.as_ref()) {
-        Some(Symptom::Value { location, .. }) => Some(*location),
-        _ => None,
-    };
-
     let mut buffers = Vec::new();
-    for key in keys {
-        let index = run.input.buffers().iter().position(|buffer| buffer.key == key);
-        let name = given.iter().find(|(known, _)| *known == key).map(|(_, name)| name.clone());
-        let port = program.port(&key);
-        let is_output = match &key {
-            Key::Global(name) => program.output_globals().any(|each| each == name),
-            key => *key == Key::Result,
-        };
-        let before = index.map_or(&[][..], |index| run.input.buffers()[index].given()).to_vec();
-        let [ir, spirv] = [&mut run.ir, &mut run.spirv].map(|contents| {
-            let left = contents.as_mut()?.buffers.get_mut(index.unwrap_or(usize::MAX));
-            let untouched = || before.iter().map(|&byte| (byte, true)).collect();
-            left.and_then(Option::take).or_else(|| (!is_output).then(untouched))
-        });
-        let is_empty = ir.iter().chain(&spirv).all(Vec::is_empty);
-        if is_empty && port.is_none() && name.is_none() {
-            continue;
+    for key in &keys {
+        let given = given.iter().find(|given| given.key == *key);
+        let buffer = Buffer::take(interface, key, given, &mut run);
+        // Local memory and constants have a key too, but no contents to show.
+        if buffer.is_known || buffer.is_given || buffer.size() > 0 {
+            buffers.push(buffer);
         }
-        let title = match (&key, interface.label(&key)) {
-            (Key::Argument(_) | Key::Global(_), Some(label)) => label,
-            (_, Some(label)) => format!("{label} ({key})"),
-            (_, None) => program.spell_buffer(&run.input, &key),
-        };
-        let element = port.map_or(Shape::of(Scalar::I8), |port| port.element.clone());
-        let mut buffer = Buffer {
-            is_given: name.is_some(),
-            name: name.unwrap_or_else(|| interface.argument_name(&key)),
-            title,
-            type_name: port.map(|port| port.type_name.clone()),
-            is_by_value: matches!(key, Key::Argument(_)) && port.is_some_and(|port| !port.is_array),
-            has_padding: false,
-            before: (!is_output).then_some(before),
-            ir,
-            spirv,
-            element: Shape { fields: element.words(), size: element.size },
-            evidence: evidence.filter(|at| Some(at.buffer as usize) == index).map(|at| at.offset),
-            pointees: FxHashMap::default(),
-        };
-        buffer.include_padding_that_differs();
-        buffer.name_pointees(|scalar, bits| program.spell_pointer(&run.input, scalar, bits));
-        buffers.push(buffer);
     }
     buffers
 }
 
 impl Buffer {
+    /// Moves its contents out of the run.
+    fn take(interface: &Interface, key: &Key, given: Option<&Given>, run: &mut Run) -> Self {
+        let (program, port) = (interface.program, interface.program.port(key));
+        let index = run.input.buffers().iter().position(|buffer| buffer.key == *key);
+        let (type_name, element) = match (given.and_then(|given| given.scalar), port) {
+            (Some(scalar), _) => (Some(scalar.to_string()), Shape::of(scalar)),
+            (None, Some(port)) => (Some(port.type_name.clone()), port.element.clone()),
+            (None, None) => (None, Shape::of(Scalar::I8)),
+        };
+        let before = match key {
+            Key::Global(name) if program.output_globals().any(|each| each == name) => None,
+            Key::Result => None,
+            _ => Some(index.map_or(&[][..], |index| run.input.buffers()[index].given()).to_vec()),
+        };
+        let [ir, spirv] = [&mut run.ir, &mut run.spirv].map(|contents| {
+            let buffers = &mut contents.as_mut()?.buffers;
+            let left = index.and_then(|index| buffers[index].take());
+            let Some(before) = &before else { return left };
+            let mut bytes =
+                left.unwrap_or_else(|| before.iter().map(|&byte| (byte, true)).collect());
+            if given.is_none() {
+                bytes.resize(bytes.len().next_multiple_of(element.size as usize), (0, true));
+            }
+            Some(bytes)
+        });
+        let evidence = match run.finding().and_then(|finding| finding.difference.symptom.as_ref()) {
+            Some(Symptom::Value { location, .. }) if Some(location.buffer as usize) == index => {
+                Some(location.offset)
+            }
+            _ => None,
+        };
+        let mut buffer = Self {
+            name: given.map_or_else(|| interface.argument_name(key), |given| given.name.clone()),
+            title: match (key, interface.label(key)) {
+                (Key::Argument(_) | Key::Global(_), Some(label)) => label,
+                (_, Some(label)) => format!("{label} ({key})"),
+                (_, None) => program.spell_buffer(&run.input, key),
+            },
+            type_name,
+            is_given: given.is_some(),
+            is_by_value: matches!(key, Key::Argument(_)) && port.is_some_and(|port| !port.is_array),
+            has_padding: false,
+            is_known: port.is_some(),
+            has_other_bytes: ir.is_some() && spirv.is_some() && ir != spirv,
+            before,
+            ir,
+            spirv,
+            element: Shape { fields: element.words(), size: element.size },
+            evidence,
+            pointees: FxHashMap::default(),
+        };
+        buffer.include_padding_that_differs();
+        buffer.name_pointees(|scalar, bits| program.spell_pointer(&run.input, scalar, bits));
+        buffer
+    }
+
     pub fn bytes(&self, side: Side) -> Option<&[(u8, bool)]> {
         if side == Side::Ir { self.ir.as_deref() } else { self.spirv.as_deref() }
     }
@@ -126,6 +147,9 @@ impl Buffer {
 
     /// Whether the IR defines the value, and the SPIR-V has another or none. All NaNs are equal.
     pub fn differs(&self, index: usize) -> bool {
+        if !self.has_other_bytes {
+            return false;
+        }
         let Some((ir, spirv)) = self.value(Side::Ir, index).zip(self.value(Side::Spirv, index))
         else {
             return false;
@@ -139,14 +163,29 @@ impl Buffer {
             && !(is_nan(ir) && is_nan(spirv))
     }
 
-    /// Whether a side has left something else there than it has found.
-    pub fn is_changed(&self, index: usize) -> bool {
+    /// Whether a side has left something else in these values than it has found there.
+    pub fn is_changed(&self, values: Range<usize>) -> bool {
         let Some(before) = &self.before else { return true };
-        let is_new = |(offset, &byte): (usize, &(u8, bool))| {
-            byte != (before.get(offset).copied().unwrap_or(0), true)
+        let (start, end) = (self.range(values.start).start, self.range(values.end).start);
+        let found = before.iter().skip(start).copied().chain(iter::repeat(0));
+        self.ir.iter().chain(&self.spirv).any(|left| {
+            let left = left.iter().take(end).skip(start);
+            left.zip(found.clone()).any(|(&left, found)| left != (found, true))
+        })
+    }
+
+    /// The indices of the values, without those of an element that repeats the one before it.
+    pub fn distinct_values(&self) -> impl Iterator<Item = usize> {
+        let (size, fields) = (self.element.size as usize, self.values_per_element());
+        let count = self.value_count();
+        let is_new = move |&element: &usize| {
+            let part = |element: usize| element * size..(element + 1) * size;
+            let mut sides = self.ir.iter().chain(&self.spirv);
+            element == 0
+                || sides.any(|bytes| bytes.get(part(element)) != bytes.get(part(element - 1)))
         };
-        let mut values = [Side::Ir, Side::Spirv].into_iter().flat_map(|it| self.value(it, index));
-        values.any(|value| self.range(index).zip(value).any(is_new))
+        let elements = (0..count.div_ceil(fields)).filter(is_new);
+        elements.flat_map(move |element| element * fields..count.min((element + 1) * fields))
     }
 
     /// `undef` if none of its bytes is defined. Where its type would hide something, it is in
@@ -165,7 +204,7 @@ impl Buffer {
             let looks_equal = is_nan(value) && other.and_then(bits).is_some_and(is_nan);
             if is_whole && fits && !(looks_equal && self.differs(index)) {
                 let pointee = self.pointees.get(&value).filter(|_| scalar.is_pointer());
-                return pointee.cloned().unwrap_or_else(|| spell(scalar, value));
+                return pointee.cloned().unwrap_or_else(|| spell_number(scalar, value));
             }
         }
         let digits = |&(byte, is_defined): &(u8, bool)| {
@@ -187,7 +226,9 @@ impl Buffer {
 
     /// A function may use a buffer as another type than the one that it is shown in.
     fn include_padding_that_differs(&mut self) {
-        let (Some(ir), Some(spirv)) = (&self.ir, &self.spirv) else { return };
+        let (Some(ir), Some(spirv), true) = (&self.ir, &self.spirv, self.has_other_bytes) else {
+            return;
+        };
         let mut is_padding = vec![true; (self.element.size as usize).min(ir.len())];
         for offset in (0..self.values_per_element()).flat_map(|index| self.range(index)) {
             if let Some(byte) = is_padding.get_mut(offset) {

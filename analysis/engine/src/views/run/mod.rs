@@ -16,7 +16,7 @@ use crate::document::Text;
 use crate::error::Error;
 
 /// The bytes of memory that the function may touch.
-pub const MEMORY: u64 = 64 << 20;
+const MEMORY: u64 = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub struct Request {

@@ -18,8 +18,8 @@ use self::race::Clock;
 use super::choices::Choices;
 use super::pointer::{ObjectId, Pointer};
 use super::stop::Cause;
-use crate::code::{Flaw, FlawKind, SiteId};
-use crate::input::Input;
+use crate::code::{Flaw, FlawKind, Key, SiteId};
+use crate::input::{Buffer, Input};
 
 /// The size of a buffer that has been given none. An input that reaches further could not be
 /// written down.
@@ -188,7 +188,7 @@ impl Memory {
         let object = self.object(pointer.object, input)?;
         let offset = pointer.offset.cast_unsigned();
         if offset > object.size || size > object.size - offset {
-            return Err(Cause::OutOfBounds);
+            return Err(overrun(pointer, input));
         }
         Ok(object)
     }
@@ -197,5 +197,18 @@ impl Memory {
     #[inline]
     fn page(&mut self, object: Object, address: u64) -> &mut Page {
         self.pages.get_or_add(address, |page| page.belong_to(object, self.watches_races))
+    }
+}
+
+/// A buffer that has no size ends only because of our limit, which is not the program's fault.
+#[cold]
+fn overrun(pointer: Pointer, input: &Input) -> Cause {
+    let buffer = pointer.object.buffer().and_then(|index| input.buffers().get(index as usize));
+    let is_endless =
+        |buffer: &Buffer| buffer.size.is_none() && !matches!(buffer.key, Key::Global(_));
+    if pointer.offset >= 0 && buffer.is_some_and(is_endless) {
+        Cause::TooFar(ENDLESS)
+    } else {
+        Cause::OutOfBounds
     }
 }
