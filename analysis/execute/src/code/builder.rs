@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::flaw::{Flaw, FlawKind};
 use super::op::{Call, Freedom, Op, Register};
-use super::program::{Function, Place, Role, Site, SiteId, Tables};
+use super::program::{Fork, Function, Place, Role, Site, SiteId, Tables};
 use super::scalar::Scalar;
 use super::variables;
 use crate::arithmetic::mask;
@@ -226,6 +226,17 @@ impl<'a> Builder<'a> {
             self.block.set(Some(tables.probes.len() as u32));
         }
         tables.probes.push(instructions as u32);
+    }
+
+    /// Counts the runs that take one of several ways. Which they take depends on these constants.
+    pub fn probe_fork(&self, constants: &[Lane]) {
+        let edge = self.tables().probes.len() as u32;
+        self.probe(0);
+        for &lane in constants {
+            if let (Some(block), Some(constant)) = (self.block.get(), self.known(lane)) {
+                self.tables().forks.push(Fork { block, edge, scalar: lane.scalar, constant });
+            }
+        }
     }
 
     // Registers.

@@ -21,7 +21,7 @@ pub use self::flaw::FlawKind;
 pub(crate) use self::flow::{Flow, Step};
 pub use self::key::Key;
 pub(crate) use self::op::*;
-pub(crate) use self::program::{Function, Global, Home, Role, Site, SiteId, Tables};
+pub(crate) use self::program::{Fork, Function, Global, Home, Role, Site, SiteId, Tables};
 pub use self::program::{Parameter, Place, Port, Program, Side};
 pub(crate) use self::queue::Queue;
 pub use self::scalar::{Field, Format, Scalar, Shape};

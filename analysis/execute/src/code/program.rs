@@ -7,7 +7,7 @@ use spirv_lens_llvm::ItemId;
 use super::builder::{Lane, Value};
 use super::key::Key;
 use super::op::{Op, Register};
-use super::scalar::Shape;
+use super::scalar::{Scalar, Shape};
 use crate::machine::{Cell, Quick};
 
 #[derive(Debug)]
@@ -69,6 +69,7 @@ pub(crate) struct Tables {
     pub sites: Vec<Site>,
     /// For each probe, how many instructions the block has that it starts, or 0 for an edge.
     pub probes: Vec<u32>,
+    pub forks: Vec<Fork>,
     /// The bits of the integers and the values of the floats that the code mentions.
     pub integers: Vec<i64>,
     pub floats: Vec<f64>,
@@ -79,6 +80,16 @@ pub(crate) struct Tables {
     pub may_fuse: bool,
     /// Whether an operation has to be fused.
     pub fuses: bool,
+}
+
+/// A way out of a block that depends on comparing something with a constant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fork {
+    /// The probes of the block and of the way out.
+    pub block: u32,
+    pub edge: u32,
+    pub scalar: Scalar,
+    pub constant: u64,
 }
 
 #[derive(Debug, Default)]

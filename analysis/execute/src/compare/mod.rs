@@ -2,6 +2,7 @@
 
 mod blame;
 mod counterparts;
+mod coverage;
 mod differences;
 mod judge;
 mod parting;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use spirv_lens_base::Cancel;
 
+use super::coverage::Coverage;
 use super::judge::Judge;
 use super::{Dropped, Finding, Pair, Verdict};
 use crate::code::Side;
@@ -46,11 +47,7 @@ struct Search<'a> {
     random: Rng,
     constants: Arc<Constants>,
     signature: Arc<Signature>,
-    /// For each probe, whether a run that counted has passed it, and whether any run has.
-    covered: Vec<bool>,
-    seen: Vec<bool>,
-    /// The inputs that have reached something new.
-    promising: Vec<Input>,
+    coverage: Coverage<'a>,
     runs: u32,
     /// Each reason with how often it was one.
     drops: Vec<(Dropped, u32)>,
@@ -78,7 +75,6 @@ pub fn verify(pair: &Pair, budget: Budget, cancel: &Cancel) -> Verification {
             steps: 0,
         };
     }
-    let probes = &pair.ir.tables.probes;
     let mut search = Search {
         judge: Judge::new(
             pair,
@@ -89,19 +85,12 @@ pub fn verify(pair: &Pair, budget: Budget, cancel: &Cancel) -> Verification {
         random: Rng::with_seed(budget.seed),
         constants: Constants::of(&pair.ir),
         signature: Signature::of(&pair.ir),
-        covered: vec![false; probes.len()],
-        seen: vec![false; probes.len()],
-        promising: Vec::new(),
+        coverage: Coverage::new(&pair.ir),
         runs: 0,
         drops: Vec::new(),
     };
     let finding = search.find();
-    let reached = probes
-        .iter()
-        .zip(&search.covered)
-        .filter(|&(_, &is_covered)| is_covered)
-        .map(|(&size, _)| u64::from(size))
-        .sum();
+    let reached = search.coverage.reached();
     let dropped =
         search.drops.into_iter().max_by_key(|(reason, count)| (is_unmodelled(reason), *count));
     Verification {
@@ -140,16 +129,13 @@ impl Search<'_> {
             }
             let mut input = self.next_input();
             let trial = self.judge.trial(&mut input);
-            let is_new = note(&mut self.seen, &trial.counts);
+            let is_new = self.coverage.add(&input, &trial.counts, trial.result.is_ok());
             let takes_nothing = !self.judge.pair.ir.tables.uses_builtins
                 && input.buffers().iter().all(|buffer| buffer.extent() == 0);
             match trial.result {
                 Ok(difference) => {
                     self.runs += 1;
                     fruitless = 0;
-                    if note(&mut self.covered, &trial.counts) {
-                        self.promising.push(input.clone());
-                    }
                     let finding = difference.map(|difference| Finding {
                         input,
                         difference,
@@ -166,9 +152,6 @@ impl Search<'_> {
                 }
                 Err(reason) => {
                     fruitless += if self.runs == 0 && is_unmodelled(&reason) { 8 } else { 1 };
-                    if is_new {
-                        self.promising.push(input);
-                    }
                     self.note_drop(reason, is_new);
                 }
             }
@@ -197,20 +180,22 @@ impl Search<'_> {
 
     fn next_input(&mut self) -> Input {
         let mut maker = Maker::new(self.random.u64(..), self.constants.clone());
-        let mut input = if self.promising.is_empty() || self.random.bool() {
-            Input::new(self.launch())
-        } else {
-            self.varied_input(&mut maker)
+        let derived = match self.random.u8(..8) {
+            0 | 1 => {
+                self.coverage.aimed(&mut self.random).or_else(|| self.varied_input(&mut maker))
+            }
+            2 | 3 => self.varied_input(&mut maker),
+            _ => None,
         };
+        let mut input = derived.unwrap_or_else(|| Input::new(self.launch()));
         input.signature = Some(self.signature.clone());
         input.maker = Some(maker);
         input
     }
 
     /// One that was promising, with some other values.
-    fn varied_input(&mut self, maker: &mut Maker) -> Input {
-        let mut input =
-            self.promising[self.random.u32(..self.promising.len() as u32) as usize].clone();
+    fn varied_input(&mut self, maker: &mut Maker) -> Option<Input> {
+        let mut input = self.coverage.any_promising(&mut self.random)?.clone();
         if self.random.u8(..8) == 0 {
             input.launch = self.launch();
         }
@@ -229,7 +214,7 @@ impl Search<'_> {
                 }
             }
         }
-        input
+        Some(input)
     }
 
     /// Whether so many inputs have been tried in vain that the small launches may be the reason.
@@ -280,14 +265,4 @@ impl Search<'_> {
         launch.group_size = ir.group_size.unwrap_or(launch.group_size);
         launch
     }
-}
-
-/// Marks the probes that a run has passed, and tells whether one is new.
-fn note(passed: &mut [bool], counts: &[u32]) -> bool {
-    let mut is_new = false;
-    for (passed, &count) in passed.iter_mut().zip(counts) {
-        is_new |= count > 0 && !*passed;
-        *passed |= count > 0;
-    }
-    is_new
 }

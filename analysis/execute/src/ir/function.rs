@@ -213,20 +213,22 @@ impl<'a> Blocks<'a> {
             }
             (Opcode::Br, [target]) => self.edge(block, target.local())?,
             (Opcode::Br, [condition, then, otherwise]) => {
+                let constants = self.compared_with(condition, 2);
                 let condition = self.scope.lane(condition)?;
                 code.mark(&[vec![condition]], &[]);
-                code.when(condition, || self.chosen_edge(block, then.local()));
-                self.chosen_edge(block, otherwise.local());
+                code.when(condition, || self.chosen_edge(block, then.local(), &constants));
+                self.chosen_edge(block, otherwise.local(), &constants);
             }
             (Opcode::Switch, [selector, ..]) => {
                 let selector = self.scope.lane(selector)?;
                 code.mark(&[vec![selector]], &[]);
                 for (case, target) in operation.switch_cases() {
-                    code.when(code.int(IntOp::Equal, selector, self.scope.lane(case)?), || {
-                        self.chosen_edge(block, Some(target))
+                    let case = self.scope.lane(case)?;
+                    code.when(code.int(IntOp::Equal, selector, case), || {
+                        self.chosen_edge(block, Some(target), &[case])
                     });
                 }
-                self.chosen_edge(block, operation.switch_default());
+                self.chosen_edge(block, operation.switch_default(), &[]);
             }
             (Opcode::Unreachable, _) => code.emit(Op::Unreachable),
             (opcode, _) => return Err(Unmodelled(format!("`{}`", opcode.keyword()))),
@@ -234,9 +236,31 @@ impl<'a> Blocks<'a> {
         Ok(())
     }
 
+    /// The constants that a condition compares something with, looking `depth` instructions further
+    /// back through an `and` or the like.
+    fn compared_with(&self, condition: &'a Operand, depth: u32) -> Vec<Lane> {
+        let Some(index) =
+            condition.local().and_then(|local| self.function.defining_instruction(local))
+        else {
+            return Vec::new();
+        };
+        let operation = &self.body.instructions[index].operation;
+        let operands = operation.operands.iter();
+        match operation.opcode {
+            Opcode::ICmp | Opcode::FCmp => operands
+                .filter(|operand| operand.local().is_none() && operand.ty.is_number())
+                .flat_map(|constant| self.scope.lane(constant))
+                .collect(),
+            Opcode::And | Opcode::Or | Opcode::Xor | Opcode::Select if depth > 0 => {
+                operands.flat_map(|operand| self.compared_with(operand, depth - 1)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// One of several ways out of a block.
-    fn chosen_edge(&self, from: usize, label: Option<LocalId>) {
-        self.scope.code.probe(0);
+    fn chosen_edge(&self, from: usize, label: Option<LocalId>, constants: &[Lane]) {
+        self.scope.code.probe_fork(constants);
         if let Err(what) = self.edge(from, label) {
             self.scope.code.refuse(what);
         }

@@ -1,5 +1,7 @@
 //! Shares a budget among the functions of a module, and gives each its verdict.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use spirv_lens_backend::{self as backend, Fault, map_in_parallel};
 use spirv_lens_base::Cancel;
 use spirv_lens_execute::{self as execute, Budget, Dropped, Finding, IrModule, Verdict, shrink};
@@ -81,7 +83,11 @@ pub(crate) fn verify(
     let (tried, left_out) =
         functions.split_at(functions.len().min((effort.steps_per_module / budget.steps) as usize));
 
-    let results = map_in_parallel(tried, |&id| try_function(&sides, id, budget, cancel));
+    let results = map_in_parallel(tried, |&id| {
+        // The panic prints its own cause. It should not cost the diagnostics of the tools.
+        let tried = catch_unwind(AssertUnwindSafe(|| try_function(&sides, id, budget, cancel)));
+        tried.unwrap_or_else(|_| (not_run(ir, id, "an internal error occurred".to_owned()), None))
+    });
     if cancel.is_cancelled() {
         return Err(backend::Error::Cancelled.into());
     }
