@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, check, run};
+use crate::support::{Folder, check, llc, run};
 
 const FUNCTION_POINTERS: &[&str] = &["--spirv-ext", "+SPV_INTEL_function_pointers"];
 
@@ -375,4 +375,50 @@ fn a_kernel_that_needs_one_group_size_is_compared() {
     let verdicts = run(&["verify", "-", "--format", "json", "--runs", "3"], &text).json();
     assert_eq!(verdicts[0]["verdict"], "agrees", "{verdicts}");
     assert_eq!(check(&text, &[]).errors(), []);
+}
+
+/// A shader of four invocations, each of which stores the `i32` `%r`. The body may use its index, `%i`.
+fn shader(body: &str, rest: &str) -> String {
+    const BUFFER: &str = r#"target("spirv.VulkanBuffer", [0 x i32], 12, 1)"#;
+    format!(
+        r#"target triple = "spirv1.5-unknown-vulkan1.2-compute"
+        @name = private constant [4 x i8] c"out\00"
+        define void @main() "hlsl.numthreads"="4,1,1" "hlsl.shader"="compute" {{
+          %out = call {BUFFER} @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @name)
+          %i = call i32 @llvm.spv.flattened.thread.id.in.group()
+          {body}
+          %own = call ptr addrspace(11) @llvm.spv.resource.getpointer({BUFFER} %out, i32 %i)
+          store i32 %r, ptr addrspace(11) %own
+          ret void
+        }}
+        {rest}"#
+    )
+}
+
+#[test]
+fn dot4add_takes_its_sum_first() {
+    let text = shader("%r = call i32 @llvm.spv.dot4add.u8packed(i32 100, i32 %i, i32 7)", "");
+    assert_both_give(&text, &[], &[100, 107, 114, 121]);
+}
+
+#[test]
+fn dot4add_of_llvm_20_takes_its_sum_last() {
+    let text = "target triple = \"spirv1.5-unknown-vulkan1.2-compute\"
+                define i32 @f() {
+                  %r = call i32 @llvm.spv.dot4add.u8packed(i32 3, i32 7, i32 100)
+                  ret i32 %r
+                }";
+    let llc = llc(20).path.display().to_string();
+    let result = run(&["run", "-", "--format", "json", "--llc", &llc], text).json();
+    assert_eq!(result["verdict"], "agrees", "{result}");
+    assert_eq!(result["buffers"][0]["ir"], "79000000");
+}
+
+#[test]
+fn hlsl_asks_for_the_lane_index_through_a_function() {
+    let text = shader(
+        "%r = call spir_func i32 @__hlsl_wave_get_lane_index()",
+        "declare spir_func i32 @__hlsl_wave_get_lane_index()",
+    );
+    assert_both_give(&text, &["--subgroup-size", "2"], &[0, 1, 0, 1]);
 }

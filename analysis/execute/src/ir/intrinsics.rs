@@ -75,6 +75,13 @@ impl<'a> Scope<'a> {
             return call.each(|[pointer]| code.pointer_into(space, pointer));
         }
         if let Some(name) = name.strip_prefix("spv.") {
+            // LLVM 21 has moved the sum to add to from the end to the front.
+            if name.starts_with("dot4add.")
+                && self.lowering.source.llvm_major.is_some_and(|major| major < 21)
+            {
+                let [x, y, sum] = call.values()?.map(<[Lane]>::to_vec);
+                return target_intrinsic(name, Call { arguments: &[sum, x, y], ..call });
+            }
             return target_intrinsic(name, call);
         }
         if let Some(name) = name.strip_prefix("vector.") {

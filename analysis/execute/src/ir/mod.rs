@@ -33,6 +33,8 @@ pub struct IrModule<'a> {
     pointer_bits: u16,
     is_shader: bool,
     resources: Resources,
+    /// `None` stands for the newest.
+    llvm_major: Option<u32>,
 }
 
 /// What a function of the program is made from.
@@ -69,7 +71,12 @@ impl<'a> IrModule<'a> {
     ) -> Self {
         let resources =
             if is_shader { Resources::find(module, compiled) } else { Resources::default() };
-        Self { module, layout, pointer_bits, is_shader, resources }
+        Self { module, layout, pointer_bits, is_shader, resources, llvm_major: None }
+    }
+
+    /// Reads the target's intrinsics as that version of LLVM defines them.
+    pub fn for_llvm(self, major: u32) -> Self {
+        Self { llvm_major: Some(major), ..self }
     }
 
     /// The entry points, and each other function that none of them uses.

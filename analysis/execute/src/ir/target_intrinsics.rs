@@ -81,7 +81,7 @@ fn function(name: &str, call: Call) -> Lowered<Value> {
             Ok(vec![code.int_dot(first, call.skip(1).argument()?, [name == "sdot"; 2], scalar)])
         }
         "dot4add.i8packed" | "dot4add.u8packed" => {
-            let [x, y, sum] = call.scalars()?;
+            let [sum, x, y] = call.scalars()?;
             let x = code.reinterpret(&[x], &[Scalar::I8; 4])?;
             let y = code.reinterpret(&[y], &[Scalar::I8; 4])?;
             let product = code.int_dot(&x, &y, [name == "dot4add.i8packed"; 2], scalar);

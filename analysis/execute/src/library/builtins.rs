@@ -11,8 +11,9 @@ use crate::library::{Call, Modifiers, builtin_variable, instruction, opencl};
 /// The call's name is the function's symbol.
 pub(crate) fn external_function(call: Call) -> Lowered<Value> {
     let cast = |space: Space| call.each(|[pointer]| call.code.pointer_into(space, pointer));
-    // clang does not mangle these three.
+    // clang does not mangle these.
     match call.name {
+        "__hlsl_wave_get_lane_index" => return call.builtin(code::Builtin::LaneIndex),
         "__to_global" => return cast(Space::Global),
         "__to_local" => return cast(Space::Local),
         "__to_private" => return cast(Space::Private),

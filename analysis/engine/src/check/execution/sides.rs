@@ -19,7 +19,8 @@ pub(crate) struct Sides<'a> {
 impl<'a> Sides<'a> {
     pub fn new(ir: Ir<'a>, output: &'a Binary) -> Result<Self, Error> {
         let triple = &ir.target()?.triple;
-        let layout = DataLayout::of_backend(triple, ir.engine.compiler()?.version.major());
+        let major = ir.engine.compiler()?.version.major();
+        let layout = DataLayout::of_backend(triple, major);
         let compiled = SpirvModule::new(output);
         let original = IrModule::new(
             ir.module,
@@ -27,7 +28,8 @@ impl<'a> Sides<'a> {
             triple.pointer_bits() as u16,
             compiled.is_shader(),
             Some(&compiled),
-        );
+        )
+        .for_llvm(major);
         Ok(Self { ir, output, original, compiled })
     }
 
