@@ -212,7 +212,7 @@ impl<'a> Scope<'a> {
                 return Ok(Vec::new());
             }
             ("getdimensions.x", Kind::Buffer(Type::Array(array))) => {
-                code.elements_left(handle, code.size(types.size(&array.element)?), call.scalar()?)
+                code.elements_left(handle, code.size(types.stride(&array.element)?), call.scalar()?)
             }
             ("getdimensions.x", Kind::Texels { channel, .. }) => {
                 code.texel_count(handle, types.scalar(channel)?, call.scalar()?)
@@ -250,7 +250,7 @@ impl<'a> Scope<'a> {
         let buffer = self.code.resource(key.clone(), index);
         match kind(ty)? {
             Kind::Buffer(contents) => {
-                self.lowering.add_port(key, name, contents, false);
+                self.lowering.add_buffer_port(key, name, contents);
                 Ok(buffer)
             }
             Kind::Texels { channel, format } => {
@@ -270,7 +270,7 @@ impl<'a> Scope<'a> {
             return Ok(code.offset(
                 buffer,
                 code.unsigned(index, Scalar::I64),
-                self.lowering.types.size(&array.element)?,
+                self.lowering.types.stride(&array.element)?,
                 false,
             ));
         }

@@ -70,6 +70,20 @@ fn declared_pointee(lowering: &Lowering, id: ItemId, index: usize) -> Option<Typ
 }
 
 impl Lowering<'_> {
+    pub(super) fn add_buffer_port(&self, key: Key, name: Option<String>, contents: &Type) {
+        if let Type::Array(array) = self.module.resolve(contents)
+            && array.length == 0
+            && let Ok(flat) = self.types.flat(&array.element)
+            && let Ok(size) = self.types.stride(&array.element)
+        {
+            let element = Shape { size, ..flat.shape.clone() };
+            let type_name = array.element.to_string();
+            let port = Port { key, name, type_name, element, is_array: true };
+            return self.tables.borrow_mut().add_port(port);
+        }
+        self.add_port(key, name, contents, false);
+    }
+
     /// An array that is too large to be one element is described by its own elements.
     pub(super) fn add_port(&self, key: Key, name: Option<String>, ty: &Type, is_array: bool) {
         if let Type::Array(array) = self.module.resolve(ty)

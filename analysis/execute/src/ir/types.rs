@@ -59,6 +59,15 @@ impl<'a> Types<'a> {
         size.ok_or_else(|| unknown_type(ty))
     }
 
+    /// The distance between two elements of a structured buffer. The IR reaches them through an
+    /// intrinsic and so leaves this to the target, where a `float3` takes 12 bytes as it does in HLSL.
+    pub fn stride(&self, element: &Type) -> Lowered<u64> {
+        match self.module.resolve(element) {
+            Type::Vector(vector) => Ok(vector.length * self.scalar(&vector.element)?.bytes()),
+            _ => self.size(element),
+        }
+    }
+
     /// Where each member of a struct starts.
     pub fn member_offsets(&self, ty: &Type) -> Lowered<Vec<u64>> {
         let Type::Struct(structure) = self.module.resolve(ty) else {
