@@ -27,7 +27,7 @@ fn it_is_off_unless_asked_for() {
 #[test]
 fn info_has_each_command_line_and_leaves_the_output_alone() {
     let ran = check_with(&[("SPIRV_LENS_LOG", "info")], SAXPY);
-    assert_eq!((ran.status, ran.stdout.as_str()), (0, "No errors in 1 file.\n"));
+    assert_eq!((ran.status, &ran.stdout), (0, &check_with(&[], SAXPY).stdout));
     assert!(llc_runs(&ran.stderr) > 0 && ran.stderr.contains("spirv-val"), "{ran:?}");
     assert!(ran.stderr.lines().all(|line| line.contains(" INFO ")), "{ran:?}");
 }
@@ -46,7 +46,8 @@ fn it_says_which_prediction_was_withdrawn() {
                 %v = atomicrmw fadd ptr addrspace(1) %p, float 1.0 monotonic\n  ret void\n}\n";
     let ran = check_with(&[("SPIRV_LENS_LOG", "info"), ("SPIRV_LENS_LLC", &patched)], text);
     let is_withdrawal = |line: &str| line.contains("withdr") && line.contains("capability/");
-    assert!(ran.status == 0 && ran.stderr.lines().any(is_withdrawal), "{ran:?}");
+    assert!(!ran.stdout.contains("capability/"), "{ran:?}");
+    assert!(ran.stderr.lines().any(is_withdrawal), "{ran:?}");
 }
 
 #[test]

@@ -117,7 +117,7 @@ fn the_blame_goes_to_the_instruction_that_the_backend_gets_wrong() {
         line 15: %big = icmp sgt i32 %v, 1000
           error[miscompile/value]: `icmp sgt i32 1000, 1000` is false, but the SPIR-V computes true
         line 18: %half = ashr i32 %v, 1
-          error[miscompile/value]: `ashr i32 1001, 1` is 500, but the SPIR-V computes 250
+          error[miscompile/value]: `ashr i32 4096, 1` is 2048, but the SPIR-V computes 1024
         line 16: br i1 %big, label %clip, label %latch
           error[miscompile/control-flow]: the SPIR-V goes another way than `br i1 false, label %clip, label %latch`
         line 12: %sum = phi i32 [ 0, %entry ], [ %new, %latch ]

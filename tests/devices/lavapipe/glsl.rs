@@ -36,8 +36,12 @@ fn exact() {
     let same = Ulps(0);
     for t in ["f16", "f32", "f64"] {
         let (unary, binary) = (&format!("{t} {t}:tame"), &format!("{t} {t}:tame {t}:tame"));
-        for name in "FAbs FSign Floor Ceil Trunc RoundEven Fract".split(' ') {
+        for name in "FAbs FSign Floor Ceil Trunc Fract".split(' ') {
             call(&mut table, unary, name).within(same);
+        }
+        // Some versions of lavapipe round a `double` of -13.5 to -13.
+        if t != "f64" {
+            call(&mut table, unary, "RoundEven").within(same);
         }
         call(&mut table, unary, "Round").within(same).partial();
         for name in ["FMin", "FMax", "NMin", "NMax", "Step"] {

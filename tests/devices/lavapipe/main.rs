@@ -39,7 +39,7 @@ fn run_both(
 ) -> Vec<ours::Bytes> {
     let binary = tools::assemble(text);
     let mut buffers = Vec::new();
-    for Resource { set, binding, bytes, .. } in resources.to_vec() {
+    for Resource { set, binding, bytes, .. } in resources.iter().cloned() {
         buffers.push((Key::Binding { set, binding, element: 0 }, bytes));
     }
     buffers.push((Key::PushConstants, push_constants.to_vec()));

@@ -68,7 +68,7 @@ impl Use {
         // Memory does more than keep the bits of an odd integer.
         let is_simple = offset == 0 && scalar.bits() % 8 == 0;
         match self {
-            Self::Unused(size) if is_simple && scalar.bytes() <= size => Self::Variable(scalar),
+            Self::Unused(size) if is_simple && scalar.bytes() == size => Self::Variable(scalar),
             Self::Variable(known) if is_simple && scalar == known => self,
             _ => Self::Other,
         }

@@ -130,5 +130,8 @@ fn simpler(scalar: Scalar, bits: u64) -> Vec<u64> {
         return values.map(|value| float::from_f64(format, value)).to_vec();
     }
     let top_bit = 1 << bits.max(1).ilog2();
-    [1, 2, u64::MAX, 3, top_bit].map(|value| value & mask(scalar.bits() as u8)).to_vec()
+    let mut values = vec![1, 2, mask(scalar.bits() as u8)];
+    values.extend([3, 16, 256, 4096].into_iter().filter(|&value| value < top_bit));
+    values.push(top_bit);
+    values
 }

@@ -76,6 +76,9 @@ impl Machine<'_> {
             Op::Allocate { to, size } => {
                 let size = self.defined(thread.get(size), site)?;
                 self.spend(8)?;
+                if size > self.settings.limits.memory {
+                    return Err(Cause::OutOfMemory(self.settings.limits.memory));
+                }
                 let id = self.memory.allocate(size, site, false)?;
                 thread.allocations.push(id);
                 thread.set(to, Cell::new(id.address()));

@@ -336,6 +336,9 @@ fn an_array_of_vectors_is_not_read_as_one_vector() {
         @flat = internal addrspace(10) global [4 x float] zeroinitializer
         define void @main() {
           %all = load <4 x float>, ptr addrspace(10) @rows
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ warning[cast/punned-access]: this loads `<4 x float>` through `@rows`, which points to `[2 x <2 x float>]`
+        ; = note: the backend cannot read an array of vectors as one vector: load each row
+        ; = note: nothing uses this value yet, so the backend drops it
           %row = load <2 x float>, ptr addrspace(10) @rows
           %same = load <4 x float>, ptr addrspace(10) @flat
           ret void
