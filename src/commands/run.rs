@@ -40,6 +40,9 @@ pub struct Arguments {
     /// How many invocations a subgroup or wave has, from 1 to 128
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..=128))]
     subgroup_size: u32,
+    /// Take and give a denormal float as zero in arithmetic, as most GPUs do
+    #[arg(long)]
+    flush_denormals: bool,
     /// After how many operations on scalars, over all invocations, to give up
     #[arg(long, value_name = "N", default_value_t = 100_000_000, value_parser = clap::value_parser!(u64).range(1..))]
     steps: u64,
@@ -59,6 +62,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
         groups: arguments.groups,
         group_size: arguments.group_size,
         subgroup_size: arguments.subgroup_size,
+        flushes_denormals: arguments.flush_denormals,
         steps: arguments.steps,
         arguments: arguments.arguments.iter().map(argument).collect::<Result<_, _>>()?,
     };

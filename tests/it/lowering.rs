@@ -422,3 +422,53 @@ fn hlsl_asks_for_the_lane_index_through_a_function() {
     );
     assert_both_give(&text, &["--subgroup-size", "2"], &[0, 1, 0, 1]);
 }
+
+#[test]
+fn vectors_of_three_have_no_gaps_in_a_structured_buffer() {
+    let text = shader("%r = insertelement <3 x i32> <i32 7, i32 8, i32 9>, i32 %i, i32 0", "")
+        .replace("[0 x i32]", "[0 x <3 x i32>]")
+        .replace("store i32", "store <3 x i32>");
+    let flags = ["--validator-flag=--scalar-block-layout"];
+    assert_both_give(&text, &flags, &[0, 8, 9, 1, 8, 9, 2, 8, 9, 3, 8, 9]);
+    assert_eq!(check(&text, &flags).errors(), []);
+}
+
+#[test]
+fn a_run_goes_on_past_the_end_of_a_resource_and_does_not_count() {
+    let body = "%wide = mul i32 %i, 2
+                %p = call ptr addrspace(11) @llvm.spv.resource.getpointer(target(\"spirv.VulkanBuffer\", [0 x i32], 12, 1) %out, i32 %wide)
+                %old = load i32, ptr addrspace(11) %p
+                %r = add i32 %old, 5";
+    let result = ran("k.ll", &shader(body, ""), 2, &[]);
+    assert_eq!(result["verdict"], "not-run");
+    assert_eq!(result["reason"], "the IR accesses memory outside its object (line 8)");
+    assert_eq!(words(&result, "ir"), [5, 5]);
+    assert_eq!(words(&result, "spirv"), [5, 5]);
+}
+
+#[test]
+fn denormals_are_flushed_on_request() {
+    let body = "%half = fmul float %x, 0.5
+                store float %half, ptr addrspace(1) %out";
+    let text = kernel(", float %x", body, "");
+    assert_both_give(&text, &["--arg", "x=0x80800000"], &[0x8040_0000]);
+    assert_both_give(&text, &["--arg", "x=0x80800000", "--flush-denormals"], &[0x8000_0000]);
+}
+
+#[test]
+fn the_built_ins_of_a_graphics_stage_are_inputs_and_outputs() {
+    let text = r#"target triple = "spirv1.6-unknown-vulkan1.3-pixel"
+        @coordinates = external hidden addrspace(7) constant <4 x float>, !spirv.Decorations !0
+        @out = external hidden addrspace(8) global <4 x float>, !spirv.Decorations !2
+        define void @main() "hlsl.shader"="pixel" {
+          %at = load <4 x float>, ptr addrspace(7) @coordinates
+          %twice = fadd <4 x float> %at, %at
+          store <4 x float> %twice, ptr addrspace(8) @out
+          ret void
+        }
+        !0 = !{!1}
+        !1 = !{i32 11, i32 15}
+        !2 = !{!3}
+        !3 = !{i32 30, i32 0}"#;
+    assert_both_give(text, &["--arg", "input:FragCoord=1,2,3,4"], &floats([2.0, 4.0, 6.0, 8.0]));
+}

@@ -16,7 +16,7 @@ mod machine;
 mod spirv;
 
 pub use code::{
-    Field, FlawKind, Format, Key, Parameter, Place, Port, Program, Scalar, Shape, Side,
+    Field, FlawKind, Format, Key, Parameter, Place, Port, Program, Scalar, Shape, Side, StageSlot,
 };
 pub use compare::{
     Blame, Budget, Clue, Contents, Difference, Dropped, Finding, Link, Location, Open, Pair, Run,

@@ -15,9 +15,9 @@ pub enum Key {
         element: u32,
     },
     PushConstants,
-    /// An input of a graphics stage, by its location.
-    Input(u32),
-    Output(u32),
+    /// An input of a graphics stage.
+    Input(StageSlot),
+    Output(StageSlot),
     Global(SmolStr),
     /// What a made-up pointer points to. The pointer lies in the buffer with that index.
     Behind {
@@ -26,6 +26,14 @@ pub enum Key {
     },
     /// What the function returns, once for each invocation.
     Result,
+}
+
+/// What a graphics stage passes a value in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum StageSlot {
+    Location(u32),
+    /// By its name in SPIR-V, such as `Position`.
+    BuiltIn(SmolStr),
 }
 
 impl Key {
@@ -46,11 +54,20 @@ impl fmt::Display for Key {
             Self::Binding { set, binding, element: 0 } => write!(f, "{set}:{binding}"),
             Self::Binding { set, binding, element } => write!(f, "{set}:{binding}[{element}]"),
             Self::PushConstants => f.write_str("push-constants"),
-            Self::Input(location) => write!(f, "input:{location}"),
-            Self::Output(location) => write!(f, "output:{location}"),
+            Self::Input(slot) => write!(f, "input:{slot}"),
+            Self::Output(slot) => write!(f, "output:{slot}"),
             Self::Global(name) => f.write_str(name),
             Self::Behind { buffer, offset } => write!(f, "pointee:{buffer}:{offset}"),
             Self::Result => f.write_str("result"),
+        }
+    }
+}
+
+impl fmt::Display for StageSlot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Location(location) => write!(f, "{location}"),
+            Self::BuiltIn(name) => f.write_str(name),
         }
     }
 }

@@ -19,7 +19,7 @@ pub(crate) use self::builder::{
 pub(crate) use self::flaw::Flaw;
 pub use self::flaw::FlawKind;
 pub(crate) use self::flow::{Flow, Step};
-pub use self::key::Key;
+pub use self::key::{Key, StageSlot};
 pub(crate) use self::op::*;
 pub(crate) use self::program::{Fork, Function, Global, Home, Role, Site, SiteId, Tables};
 pub use self::program::{Parameter, Place, Port, Program, Side};

@@ -1,4 +1,4 @@
-//! How many invocations run, and how they are grouped.
+//! How many invocations run, how they are grouped, and on what kind of device.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Launch {
@@ -7,11 +7,13 @@ pub struct Launch {
     pub group_size: [u32; 3],
     /// From 1 to 128.
     pub subgroup_size: u32,
+    /// Whether arithmetic takes and gives a denormal `float` as zero, as most GPUs do.
+    pub flushes_denormals: bool,
 }
 
 impl Default for Launch {
     fn default() -> Self {
-        Self { groups: [1; 3], group_size: [1; 3], subgroup_size: 32 }
+        Self { groups: [1; 3], group_size: [1; 3], subgroup_size: 32, flushes_denormals: false }
     }
 }
 

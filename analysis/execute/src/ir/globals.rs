@@ -8,8 +8,8 @@ use spirv_lens_spirv::grammar;
 use super::decorations::Decorations;
 use super::function::Scope;
 use super::{Job, Lowering};
-use crate::code::{Function, Global, Home, Key, Lane, Lowered, Place, Role, Unmodelled};
-use crate::library::builtin_variable;
+use crate::code::{Function, Global, Home, Key, Lane, Lowered, Place, Role, StageSlot, Unmodelled};
+use crate::library::{builtin_variable, follows_from_launch};
 
 const OUTPUT: AddressSpace = AddressSpace(8);
 const PUSH_CONSTANT: AddressSpace = AddressSpace(13);
@@ -68,18 +68,21 @@ fn declare(lowering: &Lowering, id: ItemId, name: &Name, variable: &llvm::Global
 }
 
 fn home(lowering: &Lowering, id: ItemId, name: &Name, variable: &llvm::Global) -> Lowered<Home> {
-    if builtin_name(lowering, id).is_some() {
-        return Ok(Home::Invocation);
-    }
+    let slot = match builtin_name(lowering, id) {
+        Some(name) if lowering.source.is_shader && !follows_from_launch(name) => {
+            Some(StageSlot::BuiltIn(name.into()))
+        }
+        Some(_) => return Ok(Home::Invocation),
+        None => decoration(lowering, id, "Location").map(StageSlot::Location),
+    };
     let attributes = lowering.module.view(id).global_attributes().unwrap_or_default();
     let is_defined =
         variable.initializer.is_some() && attributes.linkage() != Linkage::AvailableExternally;
     let key = name.as_text().map(|name| Key::Global(name.into()));
-    let location = decoration(lowering, id, "Location");
-    Ok(match (variable.address_space, location, key) {
+    Ok(match (variable.address_space, slot, key) {
         (AddressSpace::WORKGROUP, ..) => Home::Group,
-        (AddressSpace::INPUT, Some(location), _) => Home::Buffer(Key::Input(location)),
-        (OUTPUT, Some(location), _) => Home::Buffer(Key::Output(location)),
+        (AddressSpace::INPUT, Some(slot), _) => Home::Buffer(Key::Input(slot)),
+        (OUTPUT, Some(slot), _) => Home::Buffer(Key::Output(slot)),
         (PUSH_CONSTANT, ..) => Home::Buffer(Key::PushConstants),
         (AddressSpace::FUNCTION | AddressSpace::PRIVATE, ..) if is_defined => Home::Invocation,
         (AddressSpace::CROSS_WORKGROUP | AddressSpace::CONSTANT, _, key) if is_defined => {

@@ -29,4 +29,4 @@ pub(crate) use self::matrices::transposed;
 pub(crate) use self::opencl::opencl;
 pub(crate) use self::pointers::Callee;
 pub(crate) use self::texels::channels_of_format;
-pub(crate) use self::variables::builtin_variable;
+pub(crate) use self::variables::{builtin_variable, follows_from_launch};

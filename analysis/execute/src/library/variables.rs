@@ -5,10 +5,7 @@ use crate::code::{Builder, Builtin, IntOp, Lane, Lowered, Scalar, Unmodelled, Va
 
 /// The value of the variable that SPIR-V calls `name`, in these types.
 pub(crate) fn builtin_variable(code: &Builder, name: &str, scalars: &[Scalar]) -> Lowered<Value> {
-    if let Some(relation) = name
-        .strip_prefix("Subgroup")
-        .and_then(|rest| rest.trim_end_matches("KHR").strip_suffix("Mask"))
-    {
+    if let Some(relation) = mask_relation(name) {
         return lane_mask(code, relation, scalars);
     }
     let builtin = Builtin::named(name)
@@ -17,6 +14,17 @@ pub(crate) fn builtin_variable(code: &Builder, name: &str, scalars: &[Scalar]) -
         code.builtin(builtin, code.constant(Scalar::I32, index), scalar)
     };
     Ok((0..).zip(scalars).map(dimension).collect())
+}
+
+/// Whether the launch gives this variable its value. Any other one of a shader, such as
+/// `FragCoord`, is an input or an output like those that have a location.
+pub(crate) fn follows_from_launch(name: &str) -> bool {
+    mask_relation(name).is_some() || Builtin::named(name).is_some()
+}
+
+/// The `Lt` of `SubgroupLtMask`.
+fn mask_relation(name: &str) -> Option<&str> {
+    name.strip_prefix("Subgroup")?.trim_end_matches("KHR").strip_suffix("Mask")
 }
 
 /// The lanes of the subgroup that are in this relation to the invocation's own.

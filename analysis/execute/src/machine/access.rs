@@ -83,7 +83,13 @@ impl Machine<'_> {
         site: SiteId,
     ) -> Result<Cell, Cause> {
         let address = self.address(pointer, offset, access, site)?;
-        let cell = self.memory.load(address, access, self.input, site)?;
+        let cell = match self.memory.load(address, access, self.input, site) {
+            Ok(cell) => cell,
+            Err(cause) => {
+                self.pass_robustly(cause, address, site)?;
+                Cell::new(0)
+            }
+        };
         self.check_race(site)?;
         Ok(cell)
     }
@@ -98,8 +104,23 @@ impl Machine<'_> {
     ) -> Result<(), Cause> {
         let address = self.address(pointer, offset, access, site)?;
         let event = self.record.trace.note_write(address, access.scalar, cell);
-        self.memory.store(address, access, Cell { event, ..cell }, self.input)?;
+        if let Err(cause) = self.memory.store(address, access, Cell { event, ..cell }, self.input) {
+            self.pass_robustly(cause, address, site)?;
+        }
         self.check_race(site)
+    }
+
+    /// Outside a shader's resource a run can go on as with robust buffer access: a load gives zero,
+    /// and a store is dropped.
+    #[cold]
+    fn pass_robustly(&mut self, cause: Cause, address: u64, site: SiteId) -> Result<(), Cause> {
+        let index = Pointer::from_address(address).object.buffer();
+        let buffer = index.and_then(|index| self.input.buffers().get(index as usize));
+        let is_resource = buffer.is_some_and(|buffer| matches!(buffer.key, Key::Binding { .. }));
+        if cause == Cause::OutOfBounds && is_resource {
+            return self.misbehave(cause, site);
+        }
+        Err(cause)
     }
 
     fn address(

@@ -40,17 +40,17 @@ impl Machine<'_> {
                 (to, Cell::flawed(integer::resize(bits, width, new_width), flaw))
             }
             Op::Float { op, format, freedom, to, operands } => {
-                let (values, flaw) = floats(registers, operands, format);
+                let (values, flaw) = self.floats(registers, operands, format);
                 let fuses = op == FloatOp::MulAdd && self.chooser.fuses();
                 let result = float::evaluate(op, format, fuses, values);
                 (to, self.float_result(result, &values, format, freedom, site).with(flaw))
             }
             Op::Math { function, format, freedom, to, operands } => {
-                let ([x, y], flaw) = floats(registers, operands, format);
+                let ([x, y], flaw) = self.floats(registers, operands, format);
                 (to, self.float_result(function(x, y), &[x, y], format, freedom, site).with(flaw))
             }
             Op::FloatCompare { relations, format, freedom, to, operands } => {
-                let ([x, y], flaw) = floats(registers, operands, format);
+                let ([x, y], flaw) = self.floats(registers, operands, format);
                 let holds = relations.contains(float::relation(x, y));
                 (to, Cell::flawed(holds.into(), flaw).with(broken_promise(&[x, y], freedom, site)))
             }
@@ -105,6 +105,26 @@ impl Machine<'_> {
         Ok(first_flaw(a.flaw.max(b.flaw), own, site))
     }
 
+    /// The values of the operands, and the worst of their flaws.
+    fn floats<const N: usize>(
+        &self,
+        registers: &[Cell],
+        operands: [Register; N],
+        format: Format,
+    ) -> ([f64; N], Flaw) {
+        let cells = operands.map(|register| registers[register as usize]);
+        let value = |cell: Cell| float::to_f64(format, self.flushed(format, cell.bits));
+        (cells.map(value), worst_flaw(&cells))
+    }
+
+    fn flushed(&self, format: Format, bits: u64) -> u64 {
+        let is_denormal = bits & float::infinity(format) == 0;
+        if self.launch.flushes_denormals && format == Format::Single && is_denormal {
+            return bits & format.sign_bit();
+        }
+        bits
+    }
+
     fn float_result(
         &mut self,
         result: f64,
@@ -113,7 +133,7 @@ impl Machine<'_> {
         freedom: Freedom,
         site: SiteId,
     ) -> Cell {
-        let mut bits = float::from_f64(format, result);
+        let mut bits = self.flushed(format, float::from_f64(format, result));
         if self.chooser.varies() {
             bits = self.chooser.other_float(bits, format, freedom);
         }
@@ -169,17 +189,7 @@ fn broken_promise(values: &[f64], freedom: Freedom, site: SiteId) -> Flaw {
     Flaw::NONE
 }
 
-/// The values of the operands, and the worst of their flaws.
-fn floats<const N: usize>(
-    registers: &[Cell],
-    operands: [Register; N],
-    format: Format,
-) -> ([f64; N], Flaw) {
-    let cells = operands.map(|register| registers[register as usize]);
-    (cells.map(|cell| float::to_f64(format, cell.bits)), worst_flaw(&cells))
-}
-
-/// The same for the words of a wide integer.
+/// The words of a wide integer, and the worst of their flaws.
 fn words(registers: &[Cell], first: Register, count: u32) -> (Vec<u64>, Flaw) {
     let cells = &registers[first as usize..][..count as usize];
     (cells.iter().map(|cell| cell.bits).collect(), worst_flaw(cells))

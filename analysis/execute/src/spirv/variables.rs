@@ -5,9 +5,10 @@ use spirv_lens_spirv::{Op, ReadInst};
 use super::function::Scope;
 use super::{Inst, Job, Lowering, input, pointee_of};
 use crate::code::{
-    Field, Function, Global, Home, Key, Lane, Lowered, Place, Port, Role, Scalar, Shape, Unmodelled,
+    Field, Function, Global, Home, Key, Lane, Lowered, Place, Port, Role, Scalar, Shape, StageSlot,
+    Unmodelled,
 };
-use crate::library::{builtin_variable, channels_of_format};
+use crate::library::{builtin_variable, channels_of_format, follows_from_launch};
 
 impl<'a> Scope<'_, 'a> {
     /// Its address. That of an image is the image's handle.
@@ -97,20 +98,23 @@ impl<'a> Lowering<'a> {
 
     fn home(&self, variable: Inst<'a>) -> Lowered<Home> {
         let module = self.module;
-        if self.builtin_name(variable).is_some() {
-            return Ok(Home::Invocation);
-        }
+        let slot = match self.builtin_name(variable) {
+            Some(name) if module.is_shader() && !follows_from_launch(name) => {
+                Some(StageSlot::BuiltIn(name.into()))
+            }
+            Some(_) => return Ok(Home::Invocation),
+            None => module.number(variable, "Location").map(|at| StageSlot::Location(at as u32)),
+        };
         let key = module.name(variable).map(|name| Key::Global(name.into()));
-        let location = module.number(variable, "Location").map(|location| location as u32);
         let is_imported = module
             .decoration(variable, "LinkageAttributes")
             .is_some_and(|linkage| linkage.enumerant(1) == Some("Import"));
         let class = variable.enumerant(0).unwrap_or_default();
-        Ok(match (class, location, key) {
+        Ok(match (class, slot, key) {
             ("Workgroup", ..) => Home::Group,
             ("Private", ..) => Home::Invocation,
-            ("Input", Some(location), _) => Home::Buffer(Key::Input(location)),
-            ("Output", Some(location), _) => Home::Buffer(Key::Output(location)),
+            ("Input", Some(slot), _) => Home::Buffer(Key::Input(slot)),
+            ("Output", Some(slot), _) => Home::Buffer(Key::Output(slot)),
             ("PushConstant", ..) => Home::Buffer(Key::PushConstants),
             ("CrossWorkgroup" | "UniformConstant", _, Some(key)) if is_imported => {
                 Home::Buffer(key)

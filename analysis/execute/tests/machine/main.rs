@@ -44,8 +44,12 @@ fn run(groups: u32, group_size: u32, body: &str, other_items: &str) -> Ran {
     let layout = DataLayout::of_backend(&"spirv64".parse().unwrap(), 22);
     let lowerable = IrModule::new(&module, layout, 64, false, None);
 
-    let launch =
-        Launch { groups: [groups, 1, 1], group_size: [group_size, 1, 1], subgroup_size: 4 };
+    let launch = Launch {
+        groups: [groups, 1, 1],
+        group_size: [group_size, 1, 1],
+        subgroup_size: 4,
+        ..Launch::default()
+    };
     let mut input = Input::new(launch);
     input.give(&Key::Argument(0), vec![0; 4 * WORDS]);
     let limits = Limits { steps: 1 << 20, memory: 1 << 16 };

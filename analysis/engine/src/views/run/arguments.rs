@@ -2,9 +2,10 @@
 
 use spirv_lens_base::counted;
 use spirv_lens_execute::{
-    Input, Key, Launch, Parameter, Port, Program, Scalar, Shape, Side, ValueError, count_values,
-    parse_values, stated_type,
+    Input, Key, Launch, Parameter, Port, Program, Scalar, Shape, Side, StageSlot, ValueError,
+    count_values, parse_values, stated_type,
 };
+use spirv_lens_spirv::grammar;
 
 use super::RunError;
 
@@ -246,8 +247,10 @@ pub(super) fn order(key: &Key) -> (u8, [u32; 3]) {
         Key::Argument(index) => (0, [index, 0, 0]),
         Key::Binding { set, binding, element } => (1, [set, binding, element]),
         Key::PushConstants => (2, [0; 3]),
-        Key::Input(location) => (3, [location, 0, 0]),
-        Key::Output(location) => (4, [location, 0, 0]),
+        Key::Input(StageSlot::Location(location)) => (3, [0, location, 0]),
+        Key::Input(StageSlot::BuiltIn(_)) => (3, [1, 0, 0]),
+        Key::Output(StageSlot::Location(location)) => (4, [0, location, 0]),
+        Key::Output(StageSlot::BuiltIn(_)) => (4, [1, 0, 0]),
         Key::Global(_) => (5, [0; 3]),
         Key::Behind { .. } => (6, [0; 3]),
         Key::Result => (7, [0; 3]),
@@ -297,8 +300,8 @@ fn split_index(written: &str) -> Option<(&str, u32)> {
 /// Reads what a key with no name of its own is printed as.
 fn parse_key(written: &str) -> Option<Key> {
     Some(match written.split_once(':') {
-        Some(("input", location)) => Key::Input(location.parse().ok()?),
-        Some(("output", location)) => Key::Output(location.parse().ok()?),
+        Some(("input", slot)) => Key::Input(parse_slot(slot)?),
+        Some(("output", slot)) => Key::Output(parse_slot(slot)?),
         Some((set, binding)) => {
             Key::Binding { set: set.parse().ok()?, binding: binding.parse().ok()?, element: 0 }
         }
@@ -306,4 +309,12 @@ fn parse_key(written: &str) -> Option<Key> {
         None if written == "result" => Key::Result,
         None => return None,
     })
+}
+
+fn parse_slot(written: &str) -> Option<StageSlot> {
+    if let Ok(location) = written.parse() {
+        return Some(StageSlot::Location(location));
+    }
+    let builtin = grammar::enumeration("BuiltIn")?.named(written)?;
+    Some(StageSlot::BuiltIn(builtin.name.into()))
 }

@@ -25,6 +25,7 @@ pub struct Request {
     pub groups: [u32; 3],
     pub group_size: Option<[u32; 3]>,
     pub subgroup_size: u32,
+    pub flushes_denormals: bool,
     pub steps: u64,
     pub arguments: Vec<Argument>,
 }
@@ -111,7 +112,12 @@ impl Request {
             }
             (own, asked) => own.or(asked).unwrap_or(Launch::default().group_size),
         };
-        Ok(Launch { groups: self.groups, group_size, subgroup_size: self.subgroup_size })
+        Ok(Launch {
+            groups: self.groups,
+            group_size,
+            subgroup_size: self.subgroup_size,
+            flushes_denormals: self.flushes_denormals,
+        })
     }
 
     fn limits(&self) -> Limits {

@@ -72,6 +72,7 @@ impl Machine<'_> {
             Quick::SubSingles(operands) => self.float(FloatOp::Sub, Single, operands, registers)?,
             Quick::MulSingles(operands) => self.float(FloatOp::Mul, Single, operands, registers)?,
             Quick::Float(op, format, operands) => self.float(*op, *format, operands, registers)?,
+            Quick::Compare(..) if self.launch.flushes_denormals => return None,
             Quick::Compare(relations, format, operands) => {
                 registers.compare(*relations, *format, operands)?;
             }
@@ -120,7 +121,7 @@ impl Machine<'_> {
         &Floats { to, operands: [a, b, c] }: &Floats,
         registers: &mut Registers,
     ) -> Option<()> {
-        if self.chooser.varies() {
+        if self.chooser.varies() || self.launch.flushes_denormals {
             return None;
         }
         let (a, b) = (registers.finite(format, a)?, registers.finite(format, b)?);
