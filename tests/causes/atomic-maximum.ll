@@ -1,0 +1,6 @@
+target triple = "spirv64-unknown-unknown"
+
+define spir_kernel void @kernel(ptr addrspace(1) %p) {
+  %r = atomicrmw fmaximum ptr addrspace(1) %p, float 1.0 monotonic ; fault
+  ret void
+}

@@ -1,0 +1,15 @@
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+
+@name = private constant [2 x i8] c"B\00"
+
+define void @main() #0 {
+  %b = call target("spirv.VulkanBuffer", [0 x i1], 12, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @name)
+  %p = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i1], 12, 1) %b, i32 0) ; fault
+  store i1 true, ptr addrspace(11) %p
+  ret void
+}
+
+declare target("spirv.VulkanBuffer", [0 x i1], 12, 1) @llvm.spv.resource.handlefrombinding(i32, i32, i32, i32, ptr)
+declare ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i1], 12, 1), i32)
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -1,0 +1,17 @@
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+
+@a = internal addrspace(10) global float zeroinitializer
+@b = internal addrspace(10) global float zeroinitializer
+@out = internal addrspace(10) global float zeroinitializer
+
+define void @main() #0 {
+  %a = load float, ptr addrspace(10) @a
+  %b = load float, ptr addrspace(10) @b
+  %r = call float @llvm.copysign.f32(float %a, float %b) ; fault
+  store float %r, ptr addrspace(10) @out
+  ret void
+}
+
+declare float @llvm.copysign.f32(float, float)
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

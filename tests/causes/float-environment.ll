@@ -1,0 +1,9 @@
+target triple = "spirv64-unknown-unknown"
+
+define spir_kernel void @kernel(ptr addrspace(1) %out) {
+  %r = call i32 @llvm.get.fpenv.i32() ; fault
+  store i32 %r, ptr addrspace(1) %out
+  ret void
+}
+
+declare i32 @llvm.get.fpenv.i32()

@@ -1,0 +1,13 @@
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+
+@name = private constant [2 x i8] c"B\00"
+
+define void @main() #0 {
+  %a = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefromimplicitbinding(i32 0, i32 0, i32 1, i32 0, ptr @name)
+  %b = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefromimplicitbinding(i32 0, i32 1, i32 1, i32 0, ptr @name) ; fault
+  ret void
+}
+
+declare target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefromimplicitbinding(i32, i32, i32, i32, ptr)
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -1,0 +1,9 @@
+target triple = "spirv64-unknown-unknown"
+
+define spir_kernel void @kernel(float %a, float %b, ptr addrspace(1) %out) {
+  %r = call float @llvm.minimumnum.f32(float %a, float %b) ; fault
+  store float %r, ptr addrspace(1) %out
+  ret void
+}
+
+declare float @llvm.minimumnum.f32(float, float)

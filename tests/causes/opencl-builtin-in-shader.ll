@@ -1,0 +1,15 @@
+target triple = "spirv1.6-unknown-vulkan1.3-compute"
+
+@x = internal addrspace(10) global float zeroinitializer
+@out = internal addrspace(10) global float zeroinitializer
+
+define void @main() #0 {
+  %x = load float, ptr addrspace(10) @x
+  %r = call spir_func float @_Z3sinf(float %x) ; fault
+  store float %r, ptr addrspace(10) @out
+  ret void
+}
+
+declare spir_func float @_Z3sinf(float)
+
+attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -1,0 +1,9 @@
+; RUN: llc -O0 --spirv-ext=+SPV_NV_shader_atomic_fp16_vector %s -o - -filetype=obj | spirv-val --target-env spv1.6
+target triple = "spirv64-unknown-unknown"
+
+define spir_kernel void @kernel(ptr addrspace(1) %p, <2 x float> %x) {
+  %r = call spir_func <2 x float> @_Z21__spirv_AtomicFAddEXT(ptr addrspace(1) %p, i32 1, i32 0, <2 x float> %x) ; fault
+  ret void
+}
+
+declare spir_func <2 x float> @_Z21__spirv_AtomicFAddEXT(ptr addrspace(1), i32, i32, <2 x float>)
