@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 
 use anyhow::{bail, ensure};
-use rayon::prelude::*;
-use spirv_lens_base::Cancel;
+use spirv_lens_base::{Cancel, STACK_BYTES};
 
 use crate::report::progress::Progress;
 use crate::status::Status;
@@ -27,7 +28,7 @@ pub fn in_order<T: Send>(
 ) -> anyhow::Result<Status> {
     let batch = Batch { files, cancel: cancel.child(), progress };
     let (sender, receiver) = mpsc::channel();
-    std::thread::scope(|scope| {
+    thread::scope(|scope| {
         scope.spawn(|| batch.work_on_all(&work, sender));
         let status = batch.report_all(receiver, report);
         if status.is_err() {
@@ -49,14 +50,26 @@ impl Batch<'_> {
         work: &(impl Fn(&Path, &Cancel) -> anyhow::Result<T> + Sync),
         results: Sender<Finished<T>>,
     ) {
-        // `par_bridge` starts the files in their order, so the first reports come early.
-        let pending = self.files.iter().enumerate().take_while(|_| !self.cancel.is_cancelled());
-        pending.par_bridge().for_each(|(index, path)| {
-            self.progress.working_on(&input::name(path));
-            let result = catch_panic(path, || work(path, &self.cancel));
-            self.progress.advance();
-            // Sending fails only once the reporting has stopped, and that cancels the batch.
-            let _ = results.send((index, result));
+        let next = AtomicUsize::new(0);
+        let worker = || {
+            while !self.cancel.is_cancelled() {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(path) = self.files.get(index) else { return };
+                self.progress.working_on(&input::name(path));
+                let result = catch_panic(path, || work(path, &self.cancel));
+                self.progress.advance();
+                // Sending fails only once the reporting has stopped, and that cancels the batch.
+                let _ = results.send((index, result));
+            }
+        };
+        // These are not rayon's threads. The work on a file waits for other threads that need
+        // rayon, and would wait forever if all of rayon's were waiting too.
+        thread::scope(|scope| {
+            for _ in 0..rayon::current_num_threads().min(self.files.len()) {
+                let spawned =
+                    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+                spawned.expect("the system has room for a thread");
+            }
         });
     }
 

@@ -194,3 +194,15 @@ fn assert_has_ended(pid: &str) {
     let state = Ran::of(Command::new("ps").args(["-o", "stat=", "-p", pid]), "").stdout;
     assert!(state.is_empty() || state.starts_with('Z'), "{pid} is {state}");
 }
+
+#[test]
+fn checking_ends_with_one_thread_for_all_files() {
+    // So many items are checked in parallel.
+    let globals: String =
+        (0..600).map(|n| format!("@g{n} = addrspace(1) global i32 0\n")).collect();
+    let text = format!("{}{globals}", include_str!("../../samples/saxpy.ll"));
+    let folder = Folder::new();
+    let files = ["a.ll", "b.ll"].map(|name| folder.file(name, &text));
+    let ran = Ran::of(lens().arg("check").args(files).env("RAYON_NUM_THREADS", "1"), "");
+    assert!(ran.stdout.starts_with("No errors in 2 files. Ran 2 functions"), "{ran:?}");
+}
