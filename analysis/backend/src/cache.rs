@@ -11,7 +11,7 @@ use spirv_lens_spirv::asm;
 
 use crate::error::Error;
 use crate::message;
-use crate::process::{self, Ending, Finished, Limits};
+use crate::process::{self, Ending, Finished, Limits, Stack};
 use crate::tools::{Program, Tool};
 
 const MOST_BYTES: usize = 24 << 20;
@@ -26,6 +26,8 @@ pub struct Cache {
     store: Arc<Mutex<Store>>,
     /// It is part of each key. See [`Cache::for_repeat`].
     repeat: u32,
+    /// So is this.
+    stack: Stack,
 }
 
 /// The two keys that a run may be stored under.
@@ -42,6 +44,15 @@ impl Cache {
     /// whether a failure happens again, so it must not be answered by an earlier run of that input.
     pub(crate) fn for_repeat(&self, repeat: u32) -> Self {
         Self { repeat, ..self.clone() }
+    }
+
+    /// The same store, with entries of its own for runs whose crashes name their functions.
+    pub(crate) fn with_symbols(&self) -> Self {
+        Self { stack: Stack::Symbols, ..self.clone() }
+    }
+
+    pub(crate) fn stack(&self) -> Stack {
+        self.stack
     }
 
     /// The remembered result, or else that of `run`.
@@ -75,7 +86,8 @@ impl Cache {
 
     fn keys(&self, tool: &Tool, arguments: &[&str], input: &[u8], limits: Limits) -> Keys {
         let mut exact = DefaultHasher::new();
-        (&tool.path, tool.stamp(), arguments, limits.memory, self.repeat).hash(&mut exact);
+        (&tool.path, tool.stamp(), arguments, limits.memory, self.repeat, self.stack)
+            .hash(&mut exact);
         let mut code = exact.clone();
         exact.write(input);
         match without_comments(tool.program, input) {

@@ -11,8 +11,8 @@
 //! - `compiler` and `compile` put a text through the compiler and spirv-val. `library` says when
 //!   the target's environment does not apply.
 //! - `rewrite` makes other modules out of the user's, such as one without a certain instruction.
-//! - The rest are the features: `locate`, `validate`, `map`, `deduced`, `passes`, `preview`,
-//!   `reduce` and `downstream`.
+//! - The rest are the features: `locate`, `remedy`, `validate`, `map`, `deduced`, `passes`,
+//!   `preview`, `reduce` and `downstream`.
 
 mod backend;
 mod cache;
@@ -34,6 +34,7 @@ mod preview;
 mod probe;
 mod process;
 mod reduce;
+mod remedy;
 mod rewrite;
 mod runner;
 mod surroundings;
@@ -57,6 +58,8 @@ pub use process::Limits;
 #[doc(hidden)]
 pub use process::check_temporary_folder;
 pub use reduce::{Candidate, reduce};
+#[doc(hidden)]
+pub use remedy::{Change, Findings, Remedy};
 pub use rewrite::Derived;
 pub use runner::Runner;
 pub use surroundings::{INSTRUCTIONS_PER_SLICE, instruction_count};

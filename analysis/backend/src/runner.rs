@@ -87,7 +87,14 @@ impl Runner {
         arguments: &[&str],
         input: &[u8],
     ) -> Result<Finished, Error> {
-        match process::run(&tool.path, arguments, input, self.limits, &self.cancel) {
+        match process::run(
+            &tool.path,
+            arguments,
+            input,
+            self.limits,
+            self.cache.stack(),
+            &self.cancel,
+        ) {
             Ok(finished) if finished.ending == Ending::Cancelled => Err(Error::Cancelled),
             Ok(finished) => Ok(finished),
             Err(error) => Err(cannot_start(tool, error)),

@@ -2,6 +2,9 @@ use std::path::PathBuf;
 
 use crate::Span;
 
+/// A remedy is a note that starts so. A field of its own would break code that builds a diagnostic.
+const REMEDY: &str = "tried, and it helps: ";
+
 /// What the user is told of one fault, on the text that causes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -111,6 +114,16 @@ impl Diagnostic {
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
+    }
+
+    /// Notes a change that was tried and has removed the fault.
+    pub fn add_remedy(&mut self, remedy: &str) {
+        self.notes.push(format!("{REMEDY}{remedy}"));
+    }
+
+    /// The remedy that one of the notes states, if it is such a note.
+    pub fn remedy_in(note: &str) -> Option<&str> {
+        note.strip_prefix(REMEDY)
     }
 
     pub fn related(mut self, span: Span, message: impl Into<String>) -> Self {

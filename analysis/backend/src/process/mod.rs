@@ -26,12 +26,23 @@ const PAUSE_DIVISOR: u32 = 50;
 const SHORTEST_PAUSE: Duration = Duration::from_micros(500);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 
+/// What a crash prints of its stack.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Stack {
+    /// They are enough to tell two crashes apart.
+    #[default]
+    Addresses,
+    /// These make a crash at least four times as slow.
+    Symbols,
+}
+
 /// Runs `program` with `input` as its standard input, and logs how that went.
 pub(crate) fn run(
     program: &Path,
     arguments: &[&str],
     input: &[u8],
     limits: Limits,
+    stack: Stack,
     cancel: &Cancel,
 ) -> io::Result<Finished> {
     if cancel.is_cancelled() {
@@ -39,8 +50,10 @@ pub(crate) fn run(
     }
     let mut command = Command::new(program);
     command.args(arguments);
-    // Symbols make a crash four times as slow, and the stack is only compared, never shown.
-    command.env("LLVM_DISABLE_SYMBOLIZATION", "1").env("LLVM_DISABLE_CRASH_REPORT", "1");
+    command.env("LLVM_DISABLE_CRASH_REPORT", "1");
+    if stack == Stack::Addresses {
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+    }
 
     let started = Instant::now();
     let result = run_command(command, input, limits, cancel);

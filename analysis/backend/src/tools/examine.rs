@@ -93,8 +93,15 @@ fn is_of_release(path: &Path, major: u32) -> bool {
 
 /// What the program prints for `flag`, or a sentence on why it does not.
 fn ask(path: &Path, flag: &str) -> Result<String, String> {
-    let answer = process::run(path, &[flag], b"", QUESTION_LIMITS, &Cancel::default())
-        .map_err(|error| format!("`{}` cannot be run: {error}", path.display()))?;
+    let answer = process::run(
+        path,
+        &[flag],
+        b"",
+        QUESTION_LIMITS,
+        process::Stack::Addresses,
+        &Cancel::default(),
+    )
+    .map_err(|error| format!("`{}` cannot be run: {error}", path.display()))?;
     if answer.has_succeeded() {
         return Ok(String::from_utf8_lossy(&answer.stdout).into_owned());
     }
