@@ -14,6 +14,8 @@ pub struct Fault {
     pub extension: Option<String>,
     pub(crate) code: Code,
     pub(crate) failure: ToolMessage,
+    /// The same module has failed in this way in one run, and not in another.
+    pub(crate) is_intermittent: bool,
 }
 
 /// The diagnostic codes that a fault can have.
@@ -50,7 +52,14 @@ impl Fault {
         let severity = if code == Code::OldValidator { Severity::Warning } else { Severity::Error };
         let diagnostic = Diagnostic::new(severity, code.name(), span, message)
             .found_by(failure.program.source());
-        Self { diagnostic, words, extension: None, code, failure: failure.clone() }
+        Self {
+            diagnostic,
+            words,
+            extension: None,
+            code,
+            failure: failure.clone(),
+            is_intermittent: false,
+        }
     }
 
     /// Whether it only says that the output could not be validated.
@@ -80,6 +89,21 @@ impl Fault {
     #[doc(hidden)]
     pub fn names_a_cause(&self) -> bool {
         matches!(self.code, Code::CannotLegalize | Code::MissingExtension | Code::Timeout)
+    }
+}
+
+/// The code of a fault whose cause the tables know.
+pub(crate) fn unsupported(family: Topic) -> &'static str {
+    match family {
+        Topic::AccessChain => "access-chain/unsupported",
+        Topic::Builtin => "builtin/unsupported",
+        Topic::Call => "call/unsupported",
+        Topic::Capability => "capability/unsupported",
+        Topic::Cast => "cast/unsupported",
+        Topic::ControlFlow => "control-flow/unsupported",
+        Topic::Global => "global/unsupported",
+        Topic::Memory => "memory/unsupported",
+        Topic::Type | Topic::Syntax => "type/unsupported",
     }
 }
 

@@ -30,6 +30,16 @@ pub enum Symptom {
     DuplicateId,
     /// An instruction is in the wrong section of the module.
     SectionOrder,
+    /// A member or an array of a buffer is not where Vulkan wants it.
+    BlockLayout,
+    /// An input or an output is Flat and may not be, or the other way round.
+    Interpolation,
+    /// An entry point reaches something that its stage does not have.
+    WrongStage,
+    /// An entry point lacks the size of its workgroups, or has a wrong one.
+    WorkgroupSize,
+    /// llc crashes when it collects the module's types, long after the instruction that is at fault.
+    LateCrash,
     /// Some builtin variable breaks a rule of Vulkan.
     VulkanBuiltIn,
     /// The builtin variable of this name, such as `FragCoord`.
@@ -57,6 +67,11 @@ impl fmt::Display for Symptom {
             Self::UnlistedInterface => f.write_str("not listed as an interface"),
             Self::DuplicateId => f.write_str("defined more than once"),
             Self::SectionOrder => f.write_str(" section"),
+            Self::BlockLayout => f.write_str(" layout rules"),
+            Self::Interpolation => f.write_str("StandaloneSpirv-Flat-"),
+            Self::WrongStage => f.write_str("callgraph contains function"),
+            Self::WorkgroupSize => f.write_str("LocalSize"),
+            Self::LateCrash => f.write_str("SPIRV module analysis"),
             Self::VulkanBuiltIn => f.write_str("According to the Vulkan spec BuiltIn"),
             Self::BuiltIn(name) => write!(f, "BuiltIn {name}"),
             Self::Capability(name) | Self::Extension(name) => f.write_str(name),

@@ -1,8 +1,8 @@
 //! Places that a message, a dump or the source map gives without a search.
 
 use spirv_lens_base::{LineIndex, Span};
-use spirv_lens_llvm::{ItemId, Module, SyntaxError, tokenize, with_line_feeds};
-use spirv_lens_spirv::{Binary, Names};
+use spirv_lens_llvm::{ItemId, Module, Name, Namespace, SyntaxError, tokenize, with_line_feeds};
+use spirv_lens_spirv::{Binary, Names, grammar};
 
 use super::contents::constant_expressions;
 use super::culprit::Culprit;
@@ -156,7 +156,11 @@ pub(super) fn invalid_instruction(
     output: &Binary,
 ) -> Result<Option<Culprit>, Error> {
     let module = &current.module;
-    let Some(position) = failure.validator.instruction else { return Ok(None) };
+    let blamed = forbidden_instruction(failure, output).or(failure.validator.instruction);
+    let Some(position) = blamed else { return Ok(None) };
+    if let Some(culprit) = misplaced_member(current, failure, output, position) {
+        return Ok(Some(culprit));
+    }
     let Some(function) = function_around(module, output, position) else { return Ok(None) };
     let map = backend.source_map(module, output, &[function])?;
     let Some(Link { item, site: Site::Instruction(index), origin: Origin::Exact }) =
@@ -167,6 +171,35 @@ pub(super) fn invalid_instruction(
     let mut culprit = Culprit::at(current, Step::of_instruction(item, index));
     culprit.message = Some(in_users_names(module, failure, output, Some(&map)));
     Ok(Some(culprit))
+}
+
+/// spirv-val blames the entry point for an instruction that its stage forbids. The last id in its
+/// message is the function that has it.
+fn forbidden_instruction(failure: &ToolMessage, output: &Binary) -> Option<usize> {
+    let forbidden = failure.validator.forbidden_opcodes.as_ref()?;
+    let start = output.position(failure.validator.ids.last()?.id)?;
+    let mut code = output.functions().into_iter().find(|range| range.start == start)?;
+    code.find(|&position| {
+        let opcode = grammar::opcode(output.instructions[position].opcode.into());
+        opcode.is_some_and(|opcode| forbidden.iter().any(|name| name == opcode.name))
+    })
+}
+
+/// A complaint about the offset of a member belongs on the definition of its struct, if that has a
+/// name.
+fn misplaced_member(
+    current: &Derived,
+    failure: &ToolMessage,
+    output: &Binary,
+    position: usize,
+) -> Option<Culprit> {
+    let module = &current.module;
+    failure.validator.misplaced_member?;
+    let name = output.name(output.instructions[position].result?)?;
+    let definition = module.find(Namespace::Type, &Name::text(name))?;
+    let mut culprit = Culprit::at(current, Step::of_item(definition));
+    culprit.message = Some(in_users_names(module, failure, output, None));
+    Some(culprit)
 }
 
 /// The function of the IR in whose code the output's instruction at `position` is.

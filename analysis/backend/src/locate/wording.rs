@@ -5,14 +5,19 @@ use super::culprit::Culprit;
 use super::newer::newer_word;
 use super::subject::{quoted, subject};
 use crate::backend::Backend;
-use crate::fault::{Code, Fault};
-use crate::message::{Kind, Refusal, ToolMessage, clause};
+use crate::fault::{Code, Fault, unsupported};
+use crate::message::{Cause, Guilty, Kind, Refusal, Stage, ToolMessage, clause};
 use crate::tools::Program;
 
 /// Puts the failure and its culprit into words.
 pub(super) fn fault(backend: &Backend, failure: &ToolMessage, culprit: &Culprit) -> Fault {
     let extension = failure.wanted_extension().or(culprit.extension.as_deref());
     let (code, mut message) = explain(backend, failure, culprit, extension);
+    let cause = known_cause(backend, failure, culprit, code);
+    if let Some(cause) = cause {
+        tracing::debug!("the cause is `{}`", cause.name);
+        message = format!("{}: {}", outcome(backend, failure, culprit), cause.why);
+    }
 
     let mut words = tools_words(backend, failure);
     if culprit.is_intermittent {
@@ -20,23 +25,63 @@ pub(super) fn fault(backend: &Backend, failure: &ToolMessage, culprit: &Culprit)
         message += ", in some runs only";
         words += ", in some runs only";
     }
-    let mut notes = Vec::new();
+    let mut notes = Vec::from_iter(cause.map(|cause| cause.remedy.clone()));
     let names_a_pass = matches!(failure.kind, Kind::Crash | Kind::BadMachineCode);
     if names_a_pass || !failure.is_repeated_in(&message) {
         notes.push(words.clone());
     }
-    notes.extend(advice(backend, failure, code));
+    if cause.is_none() {
+        notes.extend(advice(backend, failure, code));
+    }
     if let Some(doubt) = culprit.doubt {
         notes.push(format!("this place is a guess: {doubt}"));
     }
 
     let mut fault = Fault::new(code, culprit.source_span(), message, failure, words);
     fault.extension = extension.map(str::to_owned);
+    fault.is_intermittent = culprit.is_intermittent;
     fault.diagnostic.notes = notes;
+    if let Some(cause) = cause {
+        fault.diagnostic.code = unsupported(cause.family);
+    }
     for (span, label) in &culprit.related {
         fault.diagnostic = fault.diagnostic.related(culprit.within.to_source(*span), label);
     }
     fault
+}
+
+fn known_cause(
+    backend: &Backend,
+    failure: &ToolMessage,
+    culprit: &Culprit,
+    code: Code,
+) -> Option<&'static Cause> {
+    let is_about_valid_ir = matches!(failure.kind.stage(), Stage::Backend | Stage::Validator);
+    if !is_about_valid_ir || matches!(code, Code::MissingExtension | Code::OldValidator) {
+        return None;
+    }
+    let module = &culprit.within.module;
+    let guilty = match culprit.certain_step() {
+        Some(step) if let Some((_, it)) = step.instruction(module) => {
+            Guilty::Instruction(&it.operation)
+        }
+        Some(step) if module[step.item].is_definition() => Guilty::Function,
+        _ => Guilty::Other,
+    };
+    Cause::of(failure, guilty, module.is_shader(&backend.target.triple))
+}
+
+/// What happens to the culprit, to stand before a colon and its cause.
+fn outcome(backend: &Backend, failure: &ToolMessage, culprit: &Culprit) -> String {
+    let subject = subject(culprit);
+    match failure.kind {
+        Kind::Invalid => {
+            format!("{subject} becomes invalid SPIR-V for {}", backend.target.environment)
+        }
+        Kind::Fatal => format!("the backend refuses {subject}"),
+        Kind::Crash => format!("{} crashes on {subject}", failure.program.name()),
+        _ => format!("the backend fails on {subject}"),
+    }
 }
 
 /// The code and the message. `extension` is the one that cures the failure.

@@ -1,5 +1,6 @@
 //! Reads the messages of llc, clang and the translator.
 
+use spirv_lens_base::Symptom;
 use spirv_lens_llvm::Name;
 
 use super::crash;
@@ -61,6 +62,9 @@ pub(crate) fn read_compiler(program: Program, run: &Finished) -> ToolMessage {
     // Passes nest, and the last one that is listed is the innermost.
     if let Some(running) = RUNNING_PASS.captures_iter(&run.stderr).last() {
         message.pass = Some(running[1].to_owned());
+        if message.kind == Kind::Crash && &running[1] == "SPIRV module analysis" {
+            message.symptoms.push(Symptom::LateCrash);
+        }
         if message.function.is_none() {
             message.function =
                 running.get(2).map(|name| name.as_str().trim_matches('"').to_owned());

@@ -1,11 +1,13 @@
 //! Reads what a failing tool prints into a [`ToolMessage`].
 //!
-//! All that we know of the tools' wording is in this folder. When a new release words something
+//! All that we know of the tools' wording is in this folder, and in the tables that `causes` reads. When a new release words something
 //! differently, this is the place to mend.
 
+mod causes;
 mod compiler;
 mod crash;
 mod executions;
+mod frames;
 mod ids;
 mod outline;
 mod restated;
@@ -14,8 +16,10 @@ mod symptoms;
 mod tool_message;
 mod topic;
 
+pub(crate) use self::causes::{Cause, Guilty};
 pub(crate) use self::compiler::{may_name_a_place, read_compiler, refused_option};
 pub(crate) use self::executions::{TRACE_PASSES, failing_pass, is_pass_manager};
+pub(crate) use self::frames::backend_frames;
 pub(crate) use self::ids::Spelling;
 pub(crate) use self::outline::Outline;
 pub(crate) use self::spirv_tools::{read_assembler, read_linker, read_validator};

@@ -6,7 +6,7 @@ use spirv_lens_spirv::grammar;
 use crate::patterns::patterns;
 
 /// The words by which llc and spirv-val give each symptom away.
-const PHRASES: [(&str, Symptom); 12] = [
+const PHRASES: [(&str, Symptom); 17] = [
     ("call graph with cycles", Symptom::Recursion),
     ("graph reducible", Symptom::IrreducibleControlFlow),
     ("both an OpEntryPoint", Symptom::CalledEntryPoint),
@@ -19,6 +19,11 @@ const PHRASES: [(&str, Symptom); 12] = [
     ("not listed as an interface", Symptom::UnlistedInterface),
     ("defined more than once", Symptom::DuplicateId),
     (" section", Symptom::SectionOrder),
+    (" layout rules", Symptom::BlockLayout),
+    ("StandaloneSpirv-Flat-", Symptom::Interpolation),
+    ("callgraph contains function", Symptom::WrongStage),
+    ("LocalSize", Symptom::WorkgroupSize),
+    ("Local Size", Symptom::WorkgroupSize),
     ("According to the Vulkan spec BuiltIn", Symptom::VulkanBuiltIn),
 ];
 

@@ -1,7 +1,10 @@
 //! Sorts the messages of spirv-val into the families of our diagnostic codes.
 
-/// What a message of spirv-val is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use serde::Deserialize;
+
+/// What a tool's message is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Topic {
     AccessChain,
     Builtin,

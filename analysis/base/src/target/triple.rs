@@ -33,6 +33,12 @@ impl Triple {
             || self.0.split('-').any(|part| matches!(part, "opencl" | "chipstar"))
     }
 
+    /// Whether its stage is `library`: the module is linked before it runs.
+    #[doc(hidden)]
+    pub fn is_library(&self) -> bool {
+        self.0.ends_with("-library")
+    }
+
     /// The second part, such as `intel`. It may be empty.
     #[doc(hidden)]
     pub fn vendor(&self) -> &str {
