@@ -1,7 +1,9 @@
 //! The backend tier for assembly: spirv-as and spirv-val, with each message on its line and in the
 //! user's names.
 
+mod further;
 mod place;
+mod remedy;
 mod wording;
 
 use spirv_lens_base::{Environment, Target};
@@ -25,6 +27,7 @@ pub struct Validator {
 }
 
 /// Where the binary comes from.
+#[derive(Clone, Copy)]
 pub enum Input<'a> {
     /// From the text, by spirv-as.
     Assembled { assembler: &'a Tool, environment: &'a Environment },
