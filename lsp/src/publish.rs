@@ -40,10 +40,13 @@ pub async fn check(session: Session, doc: Snapshot) {
         });
     }
 
-    // The runs come last, so that nothing else waits for them or shares the processor with them.
+    // The runs and the experiments come last, so that nothing else waits for them or shares the
+    // processor with them.
     if doc.setup_error.is_none() && doc.analysis.has_output_to_run() {
         status::send(&session, &doc, Activity::Running).await;
         with_progress(&session, "Running the IR and its SPIR-V", publisher.run(&doc, runs)).await;
+    } else if doc.setup_error.is_none() && doc.analysis.has_faults_to_try() {
+        with_progress(&session, "Trying remedies", publisher.run(&doc, runs)).await;
     }
     status::send(&session, &doc, Activity::Ready).await;
 }

@@ -2,6 +2,7 @@
 
 mod assembly;
 mod blame;
+mod causes;
 mod cli;
 mod deduced;
 mod edits;
@@ -17,6 +18,7 @@ mod lsp;
 mod map;
 mod passes;
 mod properties;
+mod remedies;
 mod rules;
 mod run;
 mod samples;

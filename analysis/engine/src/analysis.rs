@@ -159,6 +159,13 @@ impl Analysis {
         execution::has_output_to_run(&self.file)
     }
 
+    /// Whether they have failed in a way for which [`Self::diagnostics`] tries remedies. This never
+    /// waits.
+    #[doc(hidden)]
+    pub fn has_faults_to_try(&self) -> bool {
+        crate::check::has_faults_to_try(&self.file)
+    }
+
     /// In a large module, the diagnostics with those that a slice shows in the function at
     /// `offset`, if it shows any.
     pub fn preview_diagnostics(

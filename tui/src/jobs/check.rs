@@ -33,7 +33,7 @@ pub fn check(
         _ => None,
     };
     let backend = backend_name(&analysis);
-    let is_running = analysis.has_output_to_run();
+    let is_running = analysis.has_output_to_run() || analysis.has_faults_to_try();
     let checked = News::Checked(Box::new(Checked {
         analysis: analysis.clone(),
         diagnostics,

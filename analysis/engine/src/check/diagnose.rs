@@ -6,6 +6,7 @@ use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span};
 use super::asm;
 use super::execution;
 use super::expected::{mark_expected, only_offer_fixes};
+use super::experiments;
 use super::extension::offer_extension;
 use super::ir::{self, Ir};
 use super::levels::at_its_level;
@@ -16,12 +17,14 @@ use crate::error::Error;
 use crate::project::{Expectation, RUN_LINE_CODE};
 
 /// How far checking goes.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Depth {
     /// The rules and the tools.
     Tools,
     /// Also running the IR and its SPIR-V, unless the user has turned that off.
     Runs,
+    /// Also trying what removes each failure that no rule explains.
+    Experiments,
 }
 
 /// What is found without starting a process.
@@ -53,7 +56,14 @@ pub(crate) fn reports(
         View::Asm(asm) => asm::merged_reports(asm, cancel),
     };
     let error = match merged {
-        Ok(reports) => return Ok(finish(subject, reports, expectation(part, cancel)?)),
+        Ok(mut reports) => {
+            let expectation = expectation(part, cancel)?;
+            // A test that wants its failure needs no remedy for it.
+            if depth == Depth::Experiments && expectation.is_none() {
+                experiments::add(part, &mut reports, cancel)?;
+            }
+            return Ok(finish(subject, reports, expectation));
+        }
         Err(error) => error,
     };
     let mut reports = Vec::from_iter(as_diagnostic(subject, error)?.map(Report::from));
@@ -67,7 +77,7 @@ fn ir_reports(
     cancel: &Cancel,
     progress: impl FnMut(&[Fault]),
 ) -> Result<Vec<Report>, Error> {
-    if depth == Depth::Runs && !ir.engine.extras().no_run {
+    if depth >= Depth::Runs && !ir.engine.extras().no_run {
         return execution::reports_with_runs(ir, cancel, progress);
     }
     let verdict = ir.verdict_with_progress(cancel, |_| {}, progress)?;

@@ -134,19 +134,19 @@ impl File {
         self.latest_revision().apply(self.built_in_reports())
     }
 
-    /// The reports of both tiers and of the runs. While the backend looks for further faults,
+    /// The reports of both tiers, the runs and the experiments. While the backend looks for further faults,
     /// `progress` sees those so far.
     pub fn reports(
         &self,
         cancel: &Cancel,
         progress: impl FnMut(Vec<Report>),
     ) -> Result<Vec<Report>, Error> {
-        let all = self.reports_of_parts(Depth::Runs, cancel, progress)?;
+        let all = self.reports_of_parts(Depth::Experiments, cancel, progress)?;
         self.revision.get_or_init(|| Revision::between(&self.built_in_reports(), &all));
         Ok(all)
     }
 
-    /// The same, but it neither starts a run nor waits for one. It has what the last runs have
+    /// The same, but it waits for no run and no experiment. It has what the last ones have
     /// found, where no edit has touched that since.
     pub fn reports_before_runs(
         &self,
@@ -154,14 +154,15 @@ impl File {
         progress: impl FnMut(Vec<Report>),
     ) -> Result<Vec<Report>, Error> {
         let mut all = self.reports_of_parts(Depth::Tools, cancel, progress)?;
-        if execution::has_output_to_run(self) {
-            execution::keep_known(&mut all, self.known_reports());
+        let will_run = execution::has_output_to_run(self);
+        if will_run || all.iter().any(|report| report.fault.is_some()) {
+            execution::keep_known(&mut all, self.known_reports(), will_run);
         }
         self.revision_before_runs.get_or_init(|| Revision::between(&self.built_in_reports(), &all));
         Ok(all)
     }
 
-    fn reports_of_parts(
+    pub fn reports_of_parts(
         &self,
         depth: Depth,
         cancel: &Cancel,

@@ -8,6 +8,7 @@ mod cached;
 mod diagnose;
 pub(crate) mod execution;
 mod expected;
+mod experiments;
 mod extension;
 mod file;
 mod fix;
@@ -23,6 +24,7 @@ mod subject;
 
 pub(crate) use self::asm::Asm;
 pub(crate) use self::diagnose::{Depth, built_in_reports, preview_reports, reports};
+pub(crate) use self::experiments::has_faults_to_try;
 pub(crate) use self::file::File;
 pub(crate) use self::fix::apply_fixes;
 pub(crate) use self::ir::{Became, Ir, Prefetched};

@@ -12,8 +12,8 @@ pub(crate) struct Report {
     pub is_about_syntax: bool,
     /// Only running the two sides has found it.
     pub is_from_a_run: bool,
-    /// A rule has found it, and a run has shown its effect.
-    pub is_confirmed_by_a_run: bool,
+    /// A run or an experiment has added to it, after the tools had spoken.
+    pub has_late_notes: bool,
     /// The extension that cures it.
     pub extension: Option<String>,
     /// How a tool has failed on it, if one has.
@@ -27,7 +27,7 @@ impl From<Diagnostic> for Report {
             claim: Claim::Advice,
             is_about_syntax: false,
             is_from_a_run: false,
-            is_confirmed_by_a_run: false,
+            has_late_notes: false,
             extension: None,
             fault: None,
         }
@@ -48,7 +48,7 @@ impl From<&Fault> for Report {
             claim: claim_of(fault),
             is_about_syntax: fault.is_syntax_error(),
             is_from_a_run: false,
-            is_confirmed_by_a_run: false,
+            has_late_notes: false,
             extension: fault.extension.clone(),
             fault: Some(Box::new(fault.clone())),
         }

@@ -1,4 +1,4 @@
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use spirv_lens_base as base;
 
 use crate::document::{Document, Text, Unit};
@@ -21,6 +21,8 @@ pub struct Diagnostic {
     pub message: String,
     pub source: &'static str,
     pub silent: bool,
+    /// In JSON, those that state a remedy are in `remedies`.
+    #[serde(flatten, serialize_with = "notes_and_remedies")]
     pub notes: Vec<String>,
     pub related: Vec<Related>,
     pub fixes: Vec<Fix>,
@@ -78,6 +80,17 @@ impl Diagnostic {
     pub(super) fn all(file: &str, document: &Document, all: Vec<base::Diagnostic>) -> Vec<Self> {
         all.into_iter().map(|each| Self::new(file, document, each)).collect()
     }
+}
+
+fn notes_and_remedies<S: Serializer>(all: &[String], serializer: S) -> Result<S::Ok, S::Error> {
+    let (mut notes, mut remedies) = (Vec::new(), Vec::new());
+    for note in all {
+        match base::Diagnostic::remedy_in(note) {
+            Some(remedy) => remedies.push(remedy),
+            None => notes.push(note.as_str()),
+        }
+    }
+    serializer.collect_map([("notes", notes), ("remedies", remedies)])
 }
 
 fn related(text: &Text, related: base::Related) -> Related {

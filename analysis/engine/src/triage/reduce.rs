@@ -141,7 +141,7 @@ fn with_its_instruction(ir: Ir, report: Report, cancel: &Cancel) -> Result<Repor
 }
 
 fn shows_in_a_run(report: &Report) -> bool {
-    report.is_from_a_run || report.is_confirmed_by_a_run
+    report.is_from_a_run || (report.has_late_notes && report.fault.is_none())
 }
 
 /// What is said of this error before anything is run. Empty if no rule finds it.
@@ -227,7 +227,7 @@ fn is_only_silently_wrong(
     is_it: impl Fn(&Report) -> bool,
     cancel: &Cancel,
 ) -> Result<bool, backend::Error> {
-    let found = match file.reports(cancel, |_| {}) {
+    let found = match file.reports_of_parts(Depth::Runs, cancel, |_| {}) {
         Ok(reports) => reports,
         Err(Error::Backend(error)) => return Err(error),
         Err(_) => return Ok(false),

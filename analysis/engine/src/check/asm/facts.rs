@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::SpirvVersion;
+use spirv_lens_base::{Environment, SpirvVersion};
 use spirv_lens_rules::Finding;
 use spirv_lens_rules::asm::{self as rules, Context, Declared, Summary};
 use spirv_lens_spirv::asm::{Assembly, ChunkId, Inst, Key, Section};
@@ -26,7 +26,8 @@ pub(crate) struct AsmFacts {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Setting {
     pub version: SpirvVersion,
-    pub is_vulkan: bool,
+    pub environment: Environment,
+    pub validator_flags: Vec<String>,
     /// The capabilities of the user's device, if they are listed.
     pub device: Option<Vec<String>>,
 }
@@ -48,7 +49,9 @@ impl Facts for AsmFacts {
     const MODULE_FINDINGS_READ_BODIES: bool = false;
 
     fn new(module: &Assembly, setting: Setting) -> Self {
-        let header = Header { declared: Declared::new(module), annotations: OnceLock::new() };
+        let declared =
+            Declared::new(module).validated_for(&setting.environment, &setting.validator_flags);
+        let header = Header { declared, annotations: OnceLock::new() };
         Self {
             module: module.clone(),
             setting,
@@ -139,7 +142,7 @@ impl AsmFacts {
             module: &self.module,
             declared: &self.header.declared,
             version: self.setting.version,
-            is_vulkan: self.setting.is_vulkan,
+            is_vulkan: self.setting.environment.is_vulkan(),
             device: self.setting.device.as_deref(),
         }
     }

@@ -22,7 +22,7 @@ pub(crate) fn merged_reports(asm: Asm, cancel: &Cancel) -> Result<Vec<Report>, E
             Evidence::None
         }
     };
-    Ok(merge(findings(asm), validation.fault.as_slice(), evidence))
+    Ok(merge(findings(asm), &asm.faults(cancel)?, evidence))
 }
 
 fn findings(asm: Asm) -> Vec<Finding> {

@@ -1,7 +1,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use spirv_lens_backend::{Input, Program, Validation, Validator};
+use spirv_lens_backend::{self as backend, Fault, Input, Program, Remedy, Validation, Validator};
 use spirv_lens_base::{Cancel, Environment};
 use spirv_lens_rules::asm::Context;
 use spirv_lens_spirv::asm::{Assembly, Inst};
@@ -26,6 +26,7 @@ pub(crate) struct Asm<'a> {
 pub(crate) struct State {
     checked: Carried<Checked<AsmFacts>>,
     validation: Cached<Validation>,
+    faults: Cached<Vec<Fault>>,
 }
 
 impl State {
@@ -65,10 +66,33 @@ impl<'a> Asm<'a> {
     }
 
     pub fn validation(&self, cancel: &Cancel) -> Result<Arc<Validation>, Error> {
-        self.state.validation.get_or(|| self.validate(cancel))
+        self.state.validation.get_or(|| {
+            self.with_tools(cancel, |validator, input| validator.check(self.module, input))
+        })
     }
 
-    fn validate(&self, cancel: &Cancel) -> Result<Validation, Error> {
+    /// The first fault that the tools find, and those that they find once it is set aside.
+    pub fn faults(&self, cancel: &Cancel) -> Result<Arc<Vec<Fault>>, Error> {
+        self.state.faults.get_or(|| {
+            let Some(first) = &self.validation(cancel)?.fault else { return Ok(Vec::new()) };
+            let further = self.with_tools(cancel, |validator, input| match input {
+                Input::Assembled { .. } => validator.further_faults(self.module, input, first),
+                Input::Binary(_) => Ok(Vec::new()),
+            })?;
+            Ok([vec![first.clone()], further].concat())
+        })
+    }
+
+    /// What removes the first of the `faults`.
+    pub fn remedies(&self, faults: &[Fault], cancel: &Cancel) -> Result<Vec<Remedy>, Error> {
+        self.with_tools(cancel, |validator, input| validator.remedies(self.module, input, faults))
+    }
+
+    fn with_tools<T>(
+        &self,
+        cancel: &Cancel,
+        work: impl FnOnce(&Validator, Input) -> Result<T, backend::Error>,
+    ) -> Result<T, Error> {
         let validator = Validator {
             validator: self.engine.tool(Program::SpirvVal).ok().cloned(),
             target: self.target()?.clone(),
@@ -77,11 +101,11 @@ impl<'a> Asm<'a> {
         if let Some(bytes) = self.document().binary() {
             // With no validator, no tool at all would look at a binary.
             self.engine.tool(Program::SpirvVal)?;
-            return Ok(validator.check(self.module, Input::Binary(bytes))?);
+            return Ok(work(&validator, Input::Binary(bytes))?);
         }
         let assembler = self.engine.tool(Program::SpirvAs)?;
         let environment = &self.assembled_for();
-        Ok(validator.check(self.module, Input::Assembled { assembler, environment })?)
+        Ok(work(&validator, Input::Assembled { assembler, environment })?)
     }
 
     fn setting(&self) -> Setting {
@@ -94,7 +118,8 @@ impl<'a> Asm<'a> {
         }
         Setting {
             version,
-            is_vulkan: self.environment().is_vulkan(),
+            environment: self.environment(),
+            validator_flags: self.target().map(|it| it.validator_flags.clone()).unwrap_or_default(),
             device: self.config.capabilities().map(<[String]>::to_vec),
         }
     }

@@ -19,7 +19,7 @@ pub(super) fn add(reports: &mut Vec<Report>, verdicts: &[FunctionVerdict]) {
         match reports.iter_mut().find(|report| explains(report, &verdict.involved)) {
             Some(_) if diagnostic.severity != Severity::Error => {}
             Some(report) => {
-                report.is_confirmed_by_a_run = true;
+                report.has_late_notes = true;
                 confirm(&mut report.diagnostic, diagnostic);
             }
             None => reports.push(from_a_run(diagnostic.clone())),
@@ -39,15 +39,19 @@ pub(super) fn add(reports: &mut Vec<Report>, verdicts: &[FunctionVerdict]) {
     }
 }
 
-/// Adds what the last runs have found, which stands until the next have ended.
-pub(in crate::check) fn keep_known(reports: &mut Vec<Report>, known: Vec<Report>) {
+/// Adds what the last runs and experiments have found, which stands until the next have ended.
+pub(in crate::check) fn keep_known(reports: &mut Vec<Report>, known: Vec<Report>, will_run: bool) {
     for old in known {
         if old.is_from_a_run {
-            reports.push(old);
-        } else if old.is_confirmed_by_a_run {
+            if will_run {
+                reports.push(old);
+            }
+        } else if old.has_late_notes {
             let Diagnostic { code, span, .. } = old.diagnostic;
-            let is_same =
-                |new: &&mut Report| (new.diagnostic.code, new.diagnostic.span) == (code, span);
+            let is_same = |new: &&mut Report| {
+                (new.diagnostic.code, new.diagnostic.span) == (code, span)
+                    && (will_run || new.fault.is_some())
+            };
             if let Some(new) = reports.iter_mut().find(is_same) {
                 *new = old;
             }

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_backend::{self as backend, map_in_parallel};
 use spirv_lens_base::{Cancel, abbreviate};
-use spirv_lens_execute::{Budget, Finding, IrModule, Pair, Symptom, shrink, verify};
+use spirv_lens_execute::{Budget, Finding, IrModule, Pair, Symptom, Verification, shrink, verify};
 use spirv_lens_llvm::{DataLayout, Item, ItemId, Module};
 
 use super::wording::conditions;
@@ -33,28 +33,11 @@ pub(in crate::check) fn change_of_meaning(
     if before.engine.extras().no_run {
         return Ok(None);
     }
+    let Some(versions) = Versions::new(before, after) else { return Ok(None) };
     let functions = functions_to_run(before, reports, after.module);
-    if functions.is_empty() {
-        return Ok(None);
-    }
-    let (Some(old), Some(new)) = (runnable(before), runnable(after)) else { return Ok(None) };
-    let steps = (STEPS / functions.len() as u64).max(LEAST_STEPS);
-    let budget = Budget { runs: RUNS, steps, seed: 0 };
-    let pair_of = |id: ItemId| {
-        let edited = after.module.definition_of(before.module[id].symbol.as_ref()?)?;
-        Some(Pair {
-            ir: old.lower(id, before.pointees(id), false),
-            spirv: new.lower(edited, after.pointees(edited), false),
-        })
-    };
-    let findings = map_in_parallel(&functions, |&id| verify(&pair_of(id)?, budget, cancel).finding);
-    if cancel.is_cancelled() {
-        return Err(backend::Error::Cancelled.into());
-    }
-
-    for (id, finding) in functions.into_iter().zip(findings) {
-        if let Some(finding) = finding
-            && let Some(pair) = pair_of(id)
+    for (&id, verification) in functions.iter().zip(versions.compare(&functions, cancel)?) {
+        if let Some(finding) = verification.and_then(|verification| verification.finding)
+            && let Some(pair) = versions.pair(id)
             && let Some(function) = &before.module[id].symbol
         {
             let evidence = describe(&pair, &shrink(&pair, finding, cancel));
@@ -62,6 +45,56 @@ pub(in crate::check) fn change_of_meaning(
         }
     }
     Ok(None)
+}
+
+/// Whether runs have counted in each function that has changed, and none has differed.
+pub(in crate::check) fn is_shown_to_keep_meaning(
+    before: Ir,
+    after: Ir,
+    cancel: &Cancel,
+) -> Result<bool, Error> {
+    let Some(versions) = Versions::new(before, after) else { return Ok(false) };
+    let mut functions = functions_to_run(before, &[], after.module);
+    functions.retain(|&id| is_changed(&before.module[id], after.module));
+    let agrees = |each: &Verification| each.runs > 0 && each.finding.is_none();
+    let verifications = versions.compare(&functions, cancel)?;
+    Ok(!functions.is_empty() && verifications.iter().all(|each| each.as_ref().is_some_and(agrees)))
+}
+
+struct Versions<'a> {
+    before: Ir<'a>,
+    after: Ir<'a>,
+    old: IrModule<'a>,
+    new: IrModule<'a>,
+}
+
+impl<'a> Versions<'a> {
+    fn new(before: Ir<'a>, after: Ir<'a>) -> Option<Self> {
+        Some(Self { before, after, old: runnable(before)?, new: runnable(after)? })
+    }
+
+    /// `None` for a function that the edit has removed.
+    fn pair(&self, id: ItemId) -> Option<Pair> {
+        let edited = self.after.module.definition_of(self.before.module[id].symbol.as_ref()?)?;
+        Some(Pair {
+            ir: self.old.lower(id, self.before.pointees(id), false),
+            spirv: self.new.lower(edited, self.after.pointees(edited), false),
+        })
+    }
+
+    fn compare(
+        &self,
+        functions: &[ItemId],
+        cancel: &Cancel,
+    ) -> Result<Vec<Option<Verification>>, Error> {
+        let steps = (STEPS / functions.len().max(1) as u64).max(LEAST_STEPS);
+        let budget = Budget { runs: RUNS, steps, seed: 0 };
+        let all = map_in_parallel(functions, |&id| Some(verify(&self.pair(id)?, budget, cancel)));
+        if cancel.is_cancelled() {
+            return Err(backend::Error::Cancelled.into());
+        }
+        Ok(all)
+    }
 }
 
 /// `None` for a file of another target.

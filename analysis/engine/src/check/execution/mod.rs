@@ -17,7 +17,7 @@ use spirv_lens_execute::Verdict;
 use spirv_lens_spirv::Binary;
 
 pub(super) use self::evidence::keep_known;
-pub(super) use self::meaning::change_of_meaning;
+pub(super) use self::meaning::{change_of_meaning, is_shown_to_keep_meaning};
 pub(crate) use self::sides::Sides;
 pub use self::tally::Tally;
 pub use self::verify::Effort;

@@ -83,8 +83,7 @@ impl Facts for IrFacts {
             });
         }
         let mut carried = Self { signatures, ..Self::new(module, target.clone()) };
-        // One function's attribute can turn the whole module into a shader.
-        if carried.context().is_shader() != self.context().is_shader() {
+        if !carried.shared.agrees_with(&self.shared) {
             return None;
         }
         for (item, deduction) in carried.deductions.iter_mut().enumerate() {
