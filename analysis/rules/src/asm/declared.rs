@@ -3,8 +3,11 @@
 use std::sync::{Mutex, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirv_lens_base::Environment;
 use spirv_lens_spirv::asm::{Assembly, Key};
 use spirv_lens_spirv::{Op, ReadInst, grammar};
+
+use super::decorations::Decorations;
 
 /// The capabilities that let a shader keep 8- or 16-bit values in memory. Those for uniform buffers
 /// imply one of these.
@@ -29,6 +32,12 @@ pub struct Declared {
     pub(super) extensions: FxHashSet<String>,
     /// The addressing model, such as `Logical`.
     pub(super) addressing: Option<&'static str>,
+    /// Such as `GLSL450`.
+    pub(super) memory_model: Option<&'static str>,
+    pub(super) decorations: Decorations,
+    /// What the module is validated for, such as `vulkan1.3`. It is empty if that is not known.
+    pub(super) environment: String,
+    pub(super) validator_flags: Vec<String>,
     pub(super) entry_points: FxHashSet<Key>,
     pub(super) forward_pointers: FxHashSet<Key>,
     /// Some instruction is not understood, so more may be declared than is known here.
@@ -63,18 +72,44 @@ impl Declared {
                 Some(Op::ConditionalEntryPointINTEL) => {
                     declared.entry_points.extend(instruction.operand_id(2));
                 }
-                Some(Op::MemoryModel) => declared.addressing = instruction.enumerant(0),
+                Some(Op::MemoryModel) => {
+                    declared.addressing = instruction.enumerant(0);
+                    declared.memory_model = instruction.enumerant(1);
+                }
                 Some(Op::EntryPoint) => declared.entry_points.extend(instruction.operand_id(1)),
                 Some(Op::TypeForwardPointer) => {
                     declared.forward_pointers.extend(instruction.operand_id(0));
                 }
-                _ => {}
+                _ => declared.decorations.add(instruction),
             }
         }
         declared.capabilities = grammar::implied_capabilities(capabilities);
         declared.has_narrow_storage = declared.capabilities.contains("Shader")
             && NARROW_STORAGE.iter().any(|name| declared.capabilities.contains(name));
         declared
+    }
+
+    /// Tells the rules what spirv-val is run with.
+    #[doc(hidden)]
+    pub fn validated_for(self, environment: &Environment, validator_flags: &[String]) -> Self {
+        Self {
+            environment: environment.to_string(),
+            validator_flags: validator_flags.to_vec(),
+            ..self
+        }
+    }
+
+    /// Whether it declares this capability, or one that implies it.
+    pub(super) fn has(&self, capability: &str) -> bool {
+        self.capabilities.contains(capability)
+    }
+
+    /// Whether spirv-val is told to allow pointers that only become legal once they are optimized.
+    pub(super) fn has_relaxed_pointers(&self) -> bool {
+        let relaxes = |flag: &String| {
+            flag == "--relax-logical-pointer" || flag == "--before-hlsl-legalization"
+        };
+        self.validator_flags.iter().any(relaxes)
     }
 
     /// Whether every pointer has an address, as in a kernel.
@@ -101,6 +136,8 @@ impl Declared {
         self.capabilities == other.capabilities
             && self.extensions == other.extensions
             && self.addressing == other.addressing
+            && self.memory_model == other.memory_model
+            && self.decorations == other.decorations
             && self.is_uncertain == other.is_uncertain
             && self.entry_points == other.entry_points
             && self.forward_pointers == other.forward_pointers

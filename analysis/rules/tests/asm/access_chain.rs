@@ -553,3 +553,47 @@ fn another_result_type_is_a_guess_if_a_use_expects_the_old_one() {
         OpFunctionEnd
     "#]]);
 }
+
+#[test]
+fn an_alignment_is_a_power_of_two() {
+    check(expect![[r#"
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %u32 = OpTypeInt 32 0
+        %to_u32 = OpTypePointer Function %u32
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        %v = OpVariable %to_u32 Function
+        %x = OpLoad %u32 %v Aligned 12
+        ;                           ^^ error[access-chain/alignment]: an alignment is a power of two, and 12 is none
+        ;                           = fix: Change to Aligned 4
+        ;                           =   - %x = OpLoad %u32 %v Aligned 12
+        ;                           =   + %x = OpLoad %u32 %v Aligned 4
+        OpReturn
+        OpFunctionEnd
+    "#]]);
+}
+
+#[test]
+fn a_logical_index_is_not_negative() {
+    check(expect![[r#"
+        OpCapability Shader
+        OpCapability Linkage
+        OpMemoryModel Logical GLSL450
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %u32 = OpTypeInt 32 0
+        %i32 = OpTypeInt 32 1
+        %back = OpConstant %i32 -1
+        %v2 = OpTypeVector %u32 2
+        %to_v2 = OpTypePointer Function %v2
+        %to_u32 = OpTypePointer Function %u32
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        %v = OpVariable %to_v2 Function
+        %p = OpAccessChain %to_u32 %v %back
+        ;                             ^^^^^ error[access-chain/index]: `%back` is negative, and under logical addressing no index may be
+        OpReturn
+        OpFunctionEnd
+    "#]]);
+}

@@ -694,3 +694,26 @@ fn only_a_device_pointer_has_an_address_in_a_shader() {
         OpFunctionEnd
     "#]]);
 }
+
+#[test]
+fn a_pointer_does_not_fit_a_narrow_integer() {
+    check(expect![[r#"
+        OpCapability Addresses
+        OpCapability Linkage
+        OpCapability Kernel
+        OpMemoryModel Physical64 OpenCL
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %u32 = OpTypeInt 32 0
+        %to_u32 = OpTypePointer CrossWorkgroup %u32
+        %p = OpUndef %to_u32
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        %x = OpBitcast %u32 %p
+        ;                   ^^ silent error[cast/bitcast]: `OpBitcast` keeps the number of bits, but a pointer has 64 and `%u32` has 32
+        ;                   = note: `OpConvertPtrToU` and `OpConvertUToPtr` cut or extend an address
+        %y = OpConvertPtrToU %u32 %p
+        OpReturn
+        OpFunctionEnd
+    "#]]);
+}

@@ -1,5 +1,5 @@
 use spirv_lens_base::{Edit, MAX_NESTING};
-use spirv_lens_spirv::asm::Inst;
+use spirv_lens_spirv::asm::{Inst, Operand};
 use spirv_lens_spirv::{Op, ReadInst};
 
 use crate::Finding;
@@ -9,29 +9,65 @@ use crate::wording::code;
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("access-chain/alignment") };
 
 fn check(context: &Context, access: Inst) -> Option<Finding> {
-    if context.declared.addressing != Some("PhysicalStorageBuffer64") {
-        return None;
-    }
-    let (value_type, mask_index) = match access.op()? {
-        Op::Load => (access.ty(), 1),
-        Op::Store => (access.input(1).and_then(Inst::ty), 2),
+    // How many of the first operands are pointers, and where the memory operands start.
+    let (pointers, mask_index) = match access.op()? {
+        Op::Load => (1, 1),
+        Op::Store => (1, 2),
+        Op::CopyMemory => (2, 2),
+        Op::CopyMemorySized => (2, 3),
         _ => return None,
     };
-    let pointer = access.operands().first()?;
-    let class = access.resolve(pointer)?.ty()?.storage_class()?;
-    if class != "PhysicalStorageBuffer" || access.has_flag(mask_index, "Aligned") {
-        return None;
+    let mut physical = None;
+    if context.declared.addressing == Some("PhysicalStorageBuffer64") {
+        let class = |pointer: &Operand| access.resolve(pointer)?.ty()?.storage_class();
+        let mut pointers = access.operands().iter().take(pointers);
+        physical = pointers.find(|pointer| class(pointer) == Some("PhysicalStorageBuffer"));
+    }
+    let needed = physical.and_then(|pointer| {
+        let pointee = access.resolve(pointer)?.ty()?.pointee();
+        let stored = || access.input(1).filter(|_| access.is(Op::Store))?.ty();
+        scalar_alignment(pointee.or(access.ty()).or_else(stored)?, &mut 0)
+    });
+    if access.has_flag(mask_index, "Aligned") {
+        return check_stated(access, mask_index + 1, needed);
     }
 
+    let pointer = physical?;
     let message = format!(
         "{} is a PhysicalStorageBuffer pointer, so this access needs an `Aligned` operand",
         code(access.text_of(pointer))
     );
     let finding = RULE.error_on(access, pointer, message);
-    let Some(bytes) = value_type.and_then(|ty| scalar_alignment(ty, &mut 0)) else {
-        return Some(finding);
-    };
+    let Some(bytes) = needed else { return Some(finding) };
     Some(finding.fix(format!("Add Aligned {bytes}"), vec![add_aligned(access, mask_index, bytes)]))
+}
+
+/// `index` is that of the number after `Aligned`.
+fn check_stated(access: Inst, index: usize, needed: Option<u64>) -> Option<Finding> {
+    let (operand, stated) = (access.operands().get(index)?, access.integer(index)?);
+    let change = |bytes: u64| vec![Edit::replace(access.span_of(operand), bytes.to_string())];
+    if !stated.is_power_of_two() {
+        let finding = RULE.error_on(
+            access,
+            operand,
+            format!("an alignment is a power of two, and {stated} is none"),
+        );
+        if stated == 0 {
+            return Some(finding);
+        }
+        // What is aligned to 12 is aligned to 4.
+        let implied = 1 << stated.trailing_zeros();
+        return Some(finding.fix(format!("Change to Aligned {implied}"), change(implied)));
+    }
+    let needed = needed.filter(|&needed| stated < needed)?;
+    let message = format!(
+        "this access is aligned to {stated}, but through a PhysicalStorageBuffer pointer its \
+         largest scalar needs {needed}"
+    );
+    Some(
+        RULE.error_on(access, operand, message)
+            .guess(format!("Change to Aligned {needed}"), change(needed)),
+    )
 }
 
 fn add_aligned(access: Inst, mask_index: usize, bytes: u64) -> Edit {

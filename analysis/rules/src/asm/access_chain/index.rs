@@ -1,5 +1,5 @@
-use spirv_lens_spirv::Op;
-use spirv_lens_spirv::asm::{Chain, Inst, StepError};
+use spirv_lens_spirv::asm::{Chain, Inst, Operand, StepError};
+use spirv_lens_spirv::{Op, ReadInst};
 
 use super::reached;
 use crate::Finding;
@@ -8,7 +8,7 @@ use crate::wording::{code, counted};
 
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("access-chain/index") };
 
-fn check(_: &Context, instruction: Inst) -> Option<Finding> {
+fn check(context: &Context, instruction: Inst) -> Option<Finding> {
     let chain = instruction.chain()?;
     let base_type = instruction.resolve(chain.base)?.ty()?;
     if base_type.storage_class().is_none() {
@@ -25,7 +25,28 @@ fn check(_: &Context, instruction: Inst) -> Option<Finding> {
             return Some(RULE.error_on(instruction, index, message));
         }
     }
-    check_steps(instruction, chain)
+    check_steps(instruction, chain).or_else(|| negative_index(context, instruction, chain))
+}
+
+fn negative_index<'a>(
+    context: &Context,
+    instruction: Inst<'a>,
+    chain: Chain<'a>,
+) -> Option<Finding> {
+    let class = instruction.ty()?.storage_class()?;
+    if !context.declared.is_logical(class) || context.declared.has_relaxed_pointers() {
+        return None;
+    }
+    let is_negative = |index: &&Operand| {
+        instruction.resolve(index).is_some_and(|value| {
+            let is_signed = value.is(Op::Constant) && value.ty().is_some_and(Inst::is_signed);
+            is_signed && value.integer(0).is_some_and(|bits| bits.cast_signed() < 0)
+        })
+    };
+    let index = chain.indices.iter().find(is_negative)?;
+    let name = code(instruction.text_of(index));
+    let message = format!("{name} is negative, and under logical addressing no index may be");
+    Some(RULE.error_on(instruction, index, message))
 }
 
 /// Blames the first index that selects nothing.

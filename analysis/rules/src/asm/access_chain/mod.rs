@@ -1,5 +1,8 @@
 pub(super) mod alignment;
+pub(super) mod array_length;
+pub(super) mod base;
 pub(super) mod index;
+pub(super) mod raw;
 pub(super) mod result_type;
 
 use spirv_lens_spirv::asm::{Chain, Inst, Step};

@@ -5,10 +5,17 @@ use spirv_lens_spirv::{Op, ReadInst};
 use super::Cast;
 use crate::Finding;
 use crate::asm::{Context, Rule, describe};
+use crate::wording::code;
 
 pub static RULE: Rule = Rule { instruction: Some(check), ..Rule::new("cast/conversion") };
 
 fn check(_: &Context, instruction: Inst) -> Option<Finding> {
+    if instruction.opcode()?.class == "Conversion"
+        && let Some(ty) = instruction.input_type(0)
+    {
+        let message = format!("{} is a type, and a conversion takes a value", code(ty.name()));
+        return Some(RULE.error_on(instruction, instruction.operands().first()?, message));
+    }
     let cast = Cast::of(instruction, |op| scalar_kinds(op).is_some())?;
     // Cooperative matrices convert too, and are left to the validator.
     if !is_original_type(cast.from.scalar()) || !is_original_type(cast.to.scalar()) {

@@ -1,7 +1,10 @@
 pub(super) mod address_space;
 pub(super) mod bitcast;
 pub(super) mod conversion;
+pub(super) mod copy_logical;
 pub(super) mod pointer_integer;
+pub(super) mod rounding_mode;
+pub(super) mod shape;
 
 use spirv_lens_base::Span;
 use spirv_lens_spirv::Op;

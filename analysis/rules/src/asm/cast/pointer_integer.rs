@@ -1,5 +1,5 @@
-use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::Inst;
+use spirv_lens_spirv::{Op, ReadInst};
 
 use super::Cast;
 use crate::Finding;
@@ -28,5 +28,21 @@ fn check(context: &Context, instruction: Inst) -> Option<Finding> {
         let message = format!("a {class} pointer has no address under logical addressing");
         return Some(RULE.error(instruction, pointer_span, message));
     }
-    None
+    let message = if cast.to.components() > 1 && cast.from.components() != cast.to.components() {
+        format!(
+            "`Op{op:?}` keeps the number of components, but {} and {}",
+            cast.source_is(),
+            cast.result_is()
+        )
+    } else if op == Op::ConvertPtrToU && integer.scalar().is_signed() {
+        format!("`Op{op:?}` gives an unsigned integer, but {}", cast.result_is())
+    } else if context.is_vulkan
+        && class == "PhysicalStorageBuffer"
+        && integer.scalar().width()? != 64
+    {
+        format!("in Vulkan an address has 64 bits, and this is {}", describe(integer))
+    } else {
+        return None;
+    };
+    Some(RULE.error(instruction, integer_span, message))
 }
