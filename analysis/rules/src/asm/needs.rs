@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
-use spirv_lens_spirv::asm::{Inst, Value};
+use spirv_lens_spirv::asm::{Inst, Operand, Value};
 use spirv_lens_spirv::grammar::{self, Needs};
 use spirv_lens_spirv::{Op, ReadInst, width_needs};
 
 use super::context::Context;
+use super::memory::semantics::{Role, synchronizing_operands};
+use crate::semantics::{DEVICE, OF_THE_VULKAN_MEMORY_MODEL, QUEUE_FAMILY};
 
 /// Calls `visit` with each thing that the instruction needs, and the word that needs it.
 pub fn needs_of(context: &Context, instruction: Inst, visit: &mut dyn FnMut(&'static Needs, Span)) {
@@ -36,12 +38,39 @@ pub fn needs_of(context: &Context, instruction: Inst, visit: &mut dyn FnMut(&'st
             _ => {}
         }
     }
+    // These are newer than `Op`.
+    if opcode.name.starts_with("FDot2Mix")
+        && let Some(capability) = for_mixed_dot_product(instruction)
+    {
+        visit(needs_only(capability), instruction.opcode_span());
+    }
     let Some(op) = opcode.op else { return };
     if let Some((needs, span)) = needs_of_width(instruction, op) {
         visit(needs, span);
     }
     if let Some(capability) = capability_for_types(context, instruction, op) {
         visit(needs_only(capability), instruction.opcode_span());
+    }
+    for (index, role) in synchronizing_operands(instruction) {
+        if let Some(operand) = instruction.operands().get(index)
+            && let Some(value) = instruction.resolve(operand).and_then(Inst::constant)
+            && let Some(capability) = for_synchronizing(context, role, value)
+        {
+            visit(needs_only(capability), instruction.span_of(operand));
+        }
+    }
+}
+
+fn for_synchronizing(context: &Context, role: Role, value: u64) -> Option<&'static str> {
+    match (role, value) {
+        (Role::MemoryScope, QUEUE_FAMILY) => Some("VulkanMemoryModel"),
+        (Role::MemoryScope, DEVICE) if context.declared.has("VulkanMemoryModel") => {
+            Some("VulkanMemoryModelDeviceScope")
+        }
+        (Role::Semantics, bits) if bits & OF_THE_VULKAN_MEMORY_MODEL != 0 => {
+            Some("VulkanMemoryModel")
+        }
+        _ => None,
     }
 }
 
@@ -62,6 +91,11 @@ fn capability_for_types(context: &Context, instruction: Inst, op: Op) -> Option<
     use Op::*;
     let declared = context.declared;
     match op {
+        Load | Store | CopyMemory | CopyMemorySized
+            if declared.has("VulkanMemoryModel") && has_device_scope(instruction) =>
+        {
+            Some("VulkanMemoryModelDeviceScope")
+        }
         Select | Phi | FunctionCall | PtrAccessChain | ConstantNull | Load
             if declared.has_logical_pointers() =>
         {
@@ -70,6 +104,18 @@ fn capability_for_types(context: &Context, instruction: Inst, op: Op) -> Option<
         PtrEqual | PtrNotEqual | PtrDiff if declared.has_logical_pointers() => {
             for_variable_pointer(instruction.input(0)?.ty()?)
         }
+        Variable if declared.has_logical_pointers() && !declared.has_relaxed_pointers() => {
+            for_variable_pointer(instruction.ty()?.pointee()?)
+        }
+        UntypedVariableKHR
+            if declared.has_logical_pointers() && !declared.has_relaxed_pointers() =>
+        {
+            for_variable_pointer(instruction.input_type(1)?)
+        }
+        SDot | UDot | SUDot | SDotAccSat | UDotAccSat | SUDotAccSat => {
+            for_dot_product(context, instruction.input(0)?.ty()?)
+        }
+        SpecConstantOp => for_specialized(instruction.spec_constant_op()?),
         ImageRead | ImageWrite | ImageSparseRead => for_image_access(instruction.input(0)?.ty()?),
         TypeImage => for_image_type(instruction),
         _ if instruction.is_atomic() => for_atomic(instruction, op),
@@ -84,6 +130,69 @@ fn for_variable_pointer(pointer_type: Inst) -> Option<&'static str> {
     match pointer_type.storage_class()? {
         "StorageBuffer" => Some("VariablePointersStorageBuffer"),
         "Workgroup" => Some("VariablePointers"),
+        _ => None,
+    }
+}
+
+/// Whether a memory operand, such as `MakePointerVisible %scope`, names the scope Device.
+fn has_device_scope(access: Inst) -> bool {
+    let is_mask = |operand: &&Operand| matches!(operand.value, Value::Enumerant(..));
+    let after_mask = access.operands().iter().skip_while(|operand| !is_mask(operand));
+    after_mask
+        .filter_map(|operand| access.resolve(operand)?.constant())
+        .any(|scope| scope == DEVICE)
+}
+
+fn for_dot_product(context: &Context, operand_type: Inst) -> Option<&'static str> {
+    if operand_type.is(Op::TypeInt) {
+        return Some("DotProductInput4x8BitPacked");
+    }
+    let is_four_bytes = operand_type.components() == 4 && operand_type.scalar().width()? == 8;
+    if is_four_bytes && !context.declared.has("DotProductInputAll") {
+        return Some("DotProductInput4x8Bit");
+    }
+    Some("DotProductInputAll")
+}
+
+fn for_mixed_dot_product(product: Inst) -> Option<&'static str> {
+    let factor = product.input(0)?.ty()?.scalar();
+    match (factor.width()?, product.ty()?.width()?) {
+        (16, _) if factor.is_bfloat() => Some("DotProductBFloat16AccVALVE"),
+        (16, 16) => Some("DotProductFloat16AccFloat16VALVE"),
+        (16, 32) => Some("DotProductFloat16AccFloat32VALVE"),
+        _ => None,
+    }
+}
+
+/// The operations that only a kernel, or only a shader, may have in an `OpSpecConstantOp`.
+fn for_specialized(op: Op) -> Option<&'static str> {
+    use Op::*;
+    match op {
+        QuantizeToF16 => Some("Shader"),
+        ConvertFToS
+        | ConvertSToF
+        | ConvertFToU
+        | ConvertUToF
+        | ConvertPtrToU
+        | ConvertUToPtr
+        | GenericCastToPtr
+        | PtrCastToGeneric
+        | Bitcast
+        | FNegate
+        | FAdd
+        | FSub
+        | FMul
+        | FDiv
+        | FRem
+        | FMod
+        | AccessChain
+        | InBoundsAccessChain
+        | PtrAccessChain
+        | InBoundsPtrAccessChain
+        | UntypedAccessChainKHR
+        | UntypedInBoundsAccessChainKHR
+        | UntypedPtrAccessChainKHR
+        | UntypedInBoundsPtrAccessChainKHR => Some("Kernel"),
         _ => None,
     }
 }

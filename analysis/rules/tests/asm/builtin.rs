@@ -69,7 +69,7 @@ fn an_id_in_a_kernel_is_as_wide_as_an_address() {
 #[test]
 fn an_id_in_a_shader_has_32_bits() {
     check(expect![[r#"
-        ; RUN: spirv-val --target-env vulkan1.3
+        ; RUN: spirv-val --target-env vulkan1.1spv1.4
         OpCapability Shader
         OpCapability Linkage
         OpCapability Int64
@@ -153,7 +153,7 @@ fn a_mask_is_four_integers() {
 #[test]
 fn a_coordinate_is_four_floats() {
     check(expect![[r#"
-        ; RUN: spirv-val --target-env vulkan1.3
+        ; RUN: spirv-val --target-env vulkan1.1spv1.4
         OpCapability Shader
         OpCapability Linkage
         OpMemoryModel Logical GLSL450
@@ -170,7 +170,7 @@ fn a_coordinate_is_four_floats() {
 #[test]
 fn a_vertex_index_is_one_integer() {
     check(expect![[r#"
-        ; RUN: spirv-val --target-env vulkan1.3
+        ; RUN: spirv-val --target-env vulkan1.1spv1.4
         OpCapability Shader
         OpCapability Linkage
         OpMemoryModel Logical GLSL450
@@ -186,7 +186,7 @@ fn a_vertex_index_is_one_integer() {
 #[test]
 fn facing_is_a_boolean() {
     check(expect![[r#"
-        ; RUN: spirv-val --target-env vulkan1.3
+        ; RUN: spirv-val --target-env vulkan1.1spv1.4
         OpCapability Shader
         OpCapability Linkage
         OpMemoryModel Logical GLSL450
@@ -202,7 +202,7 @@ fn facing_is_a_boolean() {
 #[test]
 fn a_graphics_builtin_may_be_an_array() {
     check(expect![[r#"
-        ; RUN: spirv-val --target-env vulkan1.3
+        ; RUN: spirv-val --target-env vulkan1.1spv1.4
         OpCapability Shader
         OpCapability Linkage
         OpMemoryModel Logical GLSL450
@@ -219,7 +219,7 @@ fn a_graphics_builtin_may_be_an_array() {
 #[test]
 fn a_compute_builtin_may_not_be_an_array() {
     check(expect![[r#"
-        ; RUN: spirv-val --target-env vulkan1.3
+        ; RUN: spirv-val --target-env vulkan1.1spv1.4
         OpCapability Shader
         OpCapability Linkage
         OpMemoryModel Logical GLSL450

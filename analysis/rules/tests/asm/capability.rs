@@ -72,6 +72,9 @@ fn the_opcode_inside_a_constant_needs_its_capability() {
         %global_u32 = OpTypePointer CrossWorkgroup %u32
         %p = OpUndef %global_u32
         %r = OpSpecConstantOp %u32 ConvertPtrToU %p
+        ;    ^^^^^^^^^^^^^^^^ error[capability/missing]: this `OpSpecConstantOp` needs the capability Kernel
+        ;    = fix: Add OpCapability Kernel
+        ;    =   + OpCapability Kernel
         ;                          ^^^^^^^^^^^^^ error[capability/missing]: `ConvertPtrToU` needs the capability Addresses or PhysicalStorageBufferAddresses
         ;                          = guess: Add OpCapability Addresses
         ;                          =   + OpCapability Addresses
