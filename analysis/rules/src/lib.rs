@@ -5,11 +5,14 @@
 //! it to the engine to hear what they did.
 
 pub mod asm;
+mod block_layout;
 mod builtin_variables;
 mod finding;
 mod graph;
 pub mod ir;
 mod pages;
+mod semantics;
+mod stages;
 mod wording;
 
 pub use finding::{Claim, Finding};

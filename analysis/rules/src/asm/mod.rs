@@ -11,8 +11,10 @@ mod cast;
 mod context;
 mod control_flow;
 mod declared;
+mod decorations;
 mod edits;
 mod global;
+mod memory;
 mod needs;
 mod released;
 mod rule;
@@ -77,8 +79,14 @@ static RULES: &[&Rule] = &[
     &cast::address_space::RULE,
     &cast::bitcast::RULE,
     &cast::pointer_integer::RULE,
+    &cast::shape::RULE,
+    &cast::copy_logical::RULE,
+    &cast::rounding_mode::RULE,
     &access_chain::index::RULE,
     &access_chain::result_type::RULE,
+    &access_chain::base::RULE,
+    &access_chain::array_length::RULE,
+    &access_chain::raw::RULE,
     &call::kernel::RULE,
     &call::signature::RULE,
     &types::composite::RULE,
@@ -89,7 +97,13 @@ static RULES: &[&Rule] = &[
     &control_flow::block::RULE,
     &control_flow::dominance::RULE,
     &control_flow::recursion::RULE,
+    &control_flow::merge::RULE,
+    &memory::semantics::RULE,
+    &memory::block_layout::RULE,
     &global::interface::RULE,
+    &global::stage_variable::RULE,
+    &capability::environment::RULE,
+    &capability::conflict::RULE,
     &capability::missing::RULE,
     &capability::missing_extension::RULE,
     &capability::version::RULE,

@@ -334,3 +334,28 @@ fn recursion_is_quiet_outside_vulkan() {
         OpFunctionEnd
     "#]]);
 }
+
+#[test]
+fn a_branch_that_leaves_a_loop_needs_no_merge() {
+    check(expect![[r#"
+        OpCapability Shader
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %u32 = OpTypeInt 32 0
+        %bool = OpTypeBool
+        %c = OpUndef %bool
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        OpBranch %head
+        %head = OpLabel
+        OpLoopMerge %done %next None
+        OpBranch %body
+        %body = OpLabel
+        OpBranchConditional %c %done %next
+        %next = OpLabel
+        OpBranch %head
+        %done = OpLabel
+        OpReturn
+        OpFunctionEnd
+    "#]]);
+}

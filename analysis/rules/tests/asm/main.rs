@@ -13,5 +13,6 @@ mod capability;
 mod cast;
 mod control_flow;
 mod global;
+mod memory;
 mod syntax;
 mod types;

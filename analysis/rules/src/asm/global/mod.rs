@@ -1,1 +1,2 @@
 pub(super) mod interface;
+pub(super) mod stage_variable;

@@ -1,0 +1,2 @@
+pub(super) mod block_layout;
+pub(super) mod semantics;
