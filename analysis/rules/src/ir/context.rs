@@ -9,6 +9,8 @@ use spirv_lens_llvm::{
     DataLayout, Function, ItemId, Layout, MemberNames, Module, Name, Namespace, Selection, Type,
 };
 
+use super::shader::stage_of;
+use crate::stages::Stage;
 use crate::wording::code;
 
 /// A module, and what it is checked for.
@@ -26,6 +28,8 @@ pub struct Context<'a> {
 pub struct Shared {
     layout: DataLayout,
     is_shader: bool,
+    /// Those of its entry points, each once.
+    pub(super) stages: Vec<Stage>,
     members: OnceLock<MemberNames>,
     /// The name that each undefined one is closest to.
     pub(super) suggestions: Mutex<FxHashMap<(Namespace, Name), Option<Name>>>,
@@ -38,12 +42,26 @@ impl Shared {
                 .unwrap_or_else(|| DataLayout::spirv(triple.pointer_bits())),
             None => module.data_layout(),
         };
+        let mut stages = Vec::new();
+        for stage in module.definitions().filter_map(|(_, function)| stage_of(module, function)) {
+            if !stages.contains(&stage) {
+                stages.push(stage);
+            }
+        }
         Self {
             layout,
+            stages,
             is_shader: target.is_some_and(|target| module.is_shader(&target.triple)),
             members: OnceLock::new(),
             suggestions: Mutex::default(),
         }
+    }
+
+    /// Whether both are for the same kind of module. One function's attribute can change that, and
+    /// with it the findings of all others.
+    #[doc(hidden)]
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.is_shader == other.is_shader && self.stages == other.stages
     }
 }
 

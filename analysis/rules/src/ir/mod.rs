@@ -15,12 +15,13 @@ mod global;
 mod memory;
 mod output;
 mod released;
+mod shader;
 mod syntax;
 mod types;
 mod walk;
 
 use spirv_lens_base::Span;
-use spirv_lens_llvm::Type;
+use spirv_lens_llvm::{Instruction, ItemId, Module, Type};
 
 #[doc(hidden)]
 pub use self::builtin::read::BuiltinRead;
@@ -51,6 +52,9 @@ struct Rule {
     item: Option<fn(&Check) -> Vec<Finding>>,
     /// Sees the module as a whole, for a fault that spans items.
     module: Option<fn(&Context) -> Vec<Finding>>,
+    /// Tells whether one of the rule's findings for an item holds in the module as a whole, as in a
+    /// function that an entry point calls, and may add to it.
+    in_module: Option<fn(&Module, &mut Finding) -> bool>,
     /// Sees what llc wrote.
     output: Option<fn(&Output) -> Vec<Finding>>,
     /// Tells whether one of the rule's findings holds in an output that the tools accept, and may
@@ -67,6 +71,7 @@ impl Rule {
             ty: None,
             item: None,
             module: None,
+            in_module: None,
             output: None,
             holds_in: None,
         }
@@ -87,11 +92,23 @@ impl Rule {
     }
 }
 
+/// The instruction that a finding is about, with its function.
+fn instruction_of<'a>(module: &'a Module, finding: &Finding) -> Option<(ItemId, &'a Instruction)> {
+    let start = finding.site?.start;
+    let id = module.item_at(start);
+    let function = module[id].function()?;
+    let index = function.instruction_at(start - module.start(id))?;
+    Some((id, &function.instructions()[index]))
+}
+
 /// Where two have an error for one instruction, the earlier one is shown.
 static RULES: &[&Rule] = &[
     &syntax::undefined_name::RULE,
     &syntax::duplicate_name::RULE,
     &types::operand_mismatch::RULE,
+    &types::handle::RULE,
+    &builtin::binding::RULE,
+    &builtin::stage::RULE,
     &builtin::misaligned_offset::RULE,
     &builtin::load_shape::RULE,
     &builtin::store::RULE,
@@ -100,6 +117,7 @@ static RULES: &[&Rule] = &[
     &cast::address_space::RULE,
     &cast::between_named_spaces::RULE,
     &cast::in_shader::RULE,
+    &cast::bitcast::RULE,
     &cast::pointer_integer::RULE,
     &cast::punned_access::RULE,
     &cast::initializer_pointee::RULE,
@@ -107,13 +125,19 @@ static RULES: &[&Rule] = &[
     &call::spec_constant_composite::RULE,
     &call::signature::RULE,
     &call::variadic::RULE,
+    &call::numthreads::RULE,
     &builtin::arguments::RULE,
+    &builtin::constant_argument::RULE,
+    &builtin::unlowered::RULE,
     &builtin::mangled_name::RULE,
     &access_chain::first_index::RULE,
     &access_chain::source_type::RULE,
     &access_chain::byte_offset::RULE,
     &access_chain::dynamic_offset::RULE,
     &access_chain::partial_copy::RULE,
+    &access_chain::fill::RULE,
+    &access_chain::first_element::RULE,
+    &access_chain::padded_array::RULE,
     &access_chain::wrong_offset::RULE,
     &access_chain::untyped::RULE,
     &capability::float_atomic::RULE,
@@ -133,11 +157,18 @@ static RULES: &[&Rule] = &[
     &memory::read_only::RULE,
     &memory::widened_store::RULE,
     &memory::atomic_ordering::RULE,
+    &memory::semantics::RULE,
+    &memory::block_layout::RULE,
     &global::used_list::RULE,
     &global::default_address_space::RULE,
     &global::generic::RULE,
     &global::circular_initializer::RULE,
     &global::address_in_aggregate::RULE,
+    &global::weak_alias::RULE,
+    &global::decorations::RULE,
+    &global::stage_variable::RULE,
+    &global::shared_initializer::RULE,
+    &global::linkage::RULE,
     &control_flow::recursion::RULE,
     &control_flow::irreducible::RULE,
 ];

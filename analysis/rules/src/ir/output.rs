@@ -92,12 +92,7 @@ impl<'a> Output<'a> {
         &self,
         finding: &Finding,
     ) -> Option<(ItemId, &'a llvm::Instruction)> {
-        let module = self.context.module;
-        let start = finding.site?.start;
-        let id = module.item_at(start);
-        let function = module[id].function()?;
-        let index = function.instruction_at(start - module.start(id))?;
-        Some((id, &function.instructions()[index]))
+        super::instruction_of(self.context.module, finding)
     }
 
     /// Whether two results come from one IR instruction.

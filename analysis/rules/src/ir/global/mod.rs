@@ -1,8 +1,13 @@
 pub(super) mod address_in_aggregate;
 pub(super) mod circular_initializer;
+pub(super) mod decorations;
 pub(super) mod default_address_space;
 pub(super) mod generic;
+pub(super) mod linkage;
+pub(super) mod shared_initializer;
+pub(super) mod stage_variable;
 pub(super) mod used_list;
+pub(super) mod weak_alias;
 
 use spirv_lens_llvm::Operand;
 

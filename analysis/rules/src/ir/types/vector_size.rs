@@ -24,13 +24,19 @@ fn check(check: &Check, ty: &Type, span: Span) -> Option<Finding> {
 }
 
 /// Whether the backend may split a vector of type `ty` in this operation, so that the output never
-/// has that type. It does so in shaders, where clang writes a matrix as one long vector.
+/// has that type. In a shader, clang writes a matrix as one long vector.
 pub(in crate::ir) fn may_be_split(check: &Check, operation: &Operation, ty: &Type) -> bool {
-    let is_long = matches!(ty, Type::Vector(vector) if vector.length > 4);
-    if !check.is_shader() || !is_long {
+    let Type::Vector(vector) = ty else { return false };
+    let is_long = if check.is_shader() {
+        vector.length > 4
+    } else {
+        vector.length > 16 && vector.length.is_power_of_two()
+    };
+    if !is_long {
         return false;
     }
     let needs_whole_type = match operation.opcode {
+        Opcode::Load | Opcode::Store if !check.is_shader() => true,
         Opcode::Load | Opcode::Store => is_in_accessed_variable(check, operation, ty),
         Opcode::Alloca | Opcode::Phi | Opcode::Select | Opcode::Ret => true,
         Opcode::Call => !operation.calls("llvm."),
