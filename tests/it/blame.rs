@@ -27,10 +27,11 @@ fn a_constant_buffer_is_not_blamed_for_losing_its_handle() {
     assert_eq!(check(text, &flags).error_lines(), marked_lines(text));
 
     // With this many, the rest of the function is set aside, and the store of the handle with it.
+    // A rule knows the stores that the search has not reached.
     let more = "  store float %k, ptr %a5 ; fault\n".repeat(4);
     let text = text.replace("  %out =", &format!("{more}  %out ="));
     let ran = check(&text, &flags);
-    assert_eq!(ran.error_lines(), marked_lines(&text)[..8]);
+    assert_eq!(ran.error_lines(), marked_lines(&text));
     assert_eq!(
         messages(&ran, "backend/unfinished"),
         ["the search in this function stopped here; it may have more faults"]
@@ -47,8 +48,8 @@ fn the_variable_without_a_decoration_is_blamed_and_not_the_first() {
 fn a_variable_is_not_blamed_for_losing_its_decoration() {
     let text = include_str!("../blame/decoration.ll");
     let ran = check(text, &[]);
-    assert_eq!(ran.error_lines(), [line_of(text, "@fade =")]);
-    assert_eq!(ran.json()[0]["related"][0]["line"], line_of(text, "!2 ="));
+    assert_eq!(ran.error_lines(), [line_of(text, "!2 =")]);
+    assert_eq!(ran.json()[1]["related"][0]["line"], line_of(text, "@fade ="));
 }
 
 #[test]
@@ -177,7 +178,7 @@ fn an_export_from_a_shader_is_no_bug_of_the_backend() {
     let text = format!("{VULKAN}{TWICE}define void @main() #0 {{\n  ret void\n}}\n");
     let ran = check(&text, &[]);
     assert_eq!(ran.error_lines(), [line_of(&text, "@twice")]);
-    assert!(ran.stdout.contains("can neither import nor export"), "{ran:?}");
+    assert!(ran.stdout.contains("is exported, and Vulkan does not link"), "{ran:?}");
     assert!(!ran.stdout.contains("the backend should"), "{ran:?}");
 }
 

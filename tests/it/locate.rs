@@ -185,7 +185,7 @@ define void @main() #0 {
     let text = format!("{VULKAN}{text}");
     expect![[r#"
         store float 1.0, ptr addrspace(10) @pair
-          backend/crash: llc crashes on this `store`
+          cast/unsupported: llc crashes on this `store`: the backend takes the pointer to point to another type than the stored one, as it does for an array's first element or a whole array
     "#]]
     .assert_eq(&describe(&locate(22, &text)[0], &text));
 }
@@ -263,6 +263,6 @@ fn one_fault_among_many_functions() {
     let text: String = (0..200).map(kernel).collect();
     expect![[r#"
         %v = load volatile <5 x i32>, ptr addrspace(1) %p
-          backend/invalid-output: the type `<5 x i32>` in `%v = load` becomes invalid SPIR-V for spv1.6: Illegal number of components (5) for TypeVector
+          type/unsupported: the type `<5 x i32>` in `%v = load` becomes invalid SPIR-V for spv1.6: a vector has 2, 3 or 4 elements, or in a kernel also 8 or 16
     "#]].assert_eq(&describe(&locate(22, &text)[0], &text));
 }

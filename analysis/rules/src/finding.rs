@@ -174,6 +174,36 @@ impl Finding {
         kept
     }
 
+    /// Where a rule has many notes, the first stays. It counts and links the others, and its fix
+    /// mends them all.
+    pub(crate) fn fold_notes(findings: Vec<Finding>) -> Vec<Finding> {
+        const FEWEST_FOLDED: usize = 4;
+        const MOST_LINKS: usize = 5;
+        let (mut notes, mut kept): (Vec<_>, Vec<_>) =
+            findings.into_iter().partition(|finding| finding.diagnostic.severity == Severity::Note);
+        notes.sort_by_key(|note| note.diagnostic.code);
+        for alike in notes.chunk_by(|one, other| one.diagnostic.code == other.diagnostic.code) {
+            if alike.len() < FEWEST_FOLDED {
+                kept.extend_from_slice(alike);
+                continue;
+            }
+            let mut first = alike[0].clone().note(format!("and {} more like it", alike.len() - 1));
+            for other in alike[1..].iter().take(MOST_LINKS) {
+                first = first.related(other.diagnostic.span, &other.diagnostic.message);
+            }
+            if let Some(fix) = first.diagnostic.fixes.first_mut() {
+                fix.title += ", here and in the others";
+                for other in alike[1..].iter().filter_map(|other| other.diagnostic.fixes.first()) {
+                    fix.edits.extend_from_slice(&other.edits);
+                    fix.keeps_meaning &= other.keeps_meaning;
+                }
+            }
+            kept.push(first);
+        }
+        kept.sort_by_key(|finding| finding.diagnostic.span.start);
+        kept
+    }
+
     pub fn spans_mut(&mut self) -> impl Iterator<Item = &mut Span> {
         self.diagnostic.spans_mut().chain(&mut self.site).chain(&mut self.covers)
     }

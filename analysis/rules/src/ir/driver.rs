@@ -72,12 +72,15 @@ pub fn needs_output(finding: &Finding) -> bool {
 }
 
 /// Keeps the first finding for each subject and the best for each instruction, in the order of the
-/// text.
+/// text. The notes of one rule become one.
 pub fn deduplicate(module: &Module, mut findings: Vec<Finding>) -> Vec<Finding> {
     // The backend emits the globals while it compiles a function, so without one none can fail.
     if !findings.is_empty() && module.definitions().next().is_none() {
         findings.retain(|finding| finding.is_about_syntax || finding.claim == Claim::Advice);
     }
+
+    findings
+        .retain_mut(|finding| rule_of(finding).in_module.is_none_or(|hook| hook(module, finding)));
 
     findings.sort_by_key(|finding| (finding.diagnostic.severity, finding.diagnostic.span.start));
     findings = Finding::merge_by(findings, |finding| {
@@ -88,7 +91,7 @@ pub fn deduplicate(module: &Module, mut findings: Vec<Finding>) -> Vec<Finding> 
     findings = Finding::merge_by(findings, InstructionKey::of);
 
     findings.sort_by_key(|finding| finding.diagnostic.span.start);
-    findings
+    Finding::fold_notes(findings)
 }
 
 /// One instruction gets one finding, except that each missing extension and each misspelled name

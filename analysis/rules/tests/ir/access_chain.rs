@@ -420,7 +420,7 @@ fn a_first_index_that_its_arithmetic_keeps_in_the_array_is_fixed() {
 #[test]
 fn a_first_index_that_the_workgroup_keeps_in_the_array_is_fixed() {
     check_shader(expect![[r#"
-        @g = addrspace(10) global { [4 x float], i32 } zeroinitializer
+        @g = internal addrspace(10) global { [4 x float], i32 } zeroinitializer
         define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="4,2,1" {
           %column.i = call i32 @llvm.spv.thread.id.in.group.i32(i32 0)
           %column = getelementptr float, ptr addrspace(10) @g, i32 %column.i

@@ -17,3 +17,4 @@ mod global;
 mod memory;
 mod syntax;
 mod types;
+mod vulkan;

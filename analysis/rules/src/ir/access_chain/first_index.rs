@@ -1,3 +1,4 @@
+use spirv_lens_base::Symptom;
 use spirv_lens_llvm::Type;
 
 use super::{Chain, reindex, wrong_offset};
@@ -33,7 +34,7 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
         let source = code(chain.source);
         let base = chain.describe_base(check);
         let message = format!("the first index {first} steps over whole {source}s from {base}");
-        RULE.finding(Claim::Invalid, at.span, message)
+        RULE.finding(Claim::Invalid, at.span, message).with_symptom(Symptom::LateCrash)
     };
     let finding = finding.note(
         "logical addressing has no pointer arithmetic: an access chain can only select a part of \

@@ -1,7 +1,10 @@
 pub(super) mod byte_offset;
 pub(super) mod dynamic_offset;
+pub(super) mod fill;
+pub(super) mod first_element;
 pub(super) mod first_index;
 mod index_bound;
+pub(super) mod padded_array;
 pub(super) mod partial_copy;
 mod reach;
 mod reindex;

@@ -1,5 +1,6 @@
 pub(super) mod address_space;
 pub(super) mod between_named_spaces;
+pub(super) mod bitcast;
 pub(super) mod constant_to_generic;
 pub(super) mod in_shader;
 pub(super) mod initializer_pointee;

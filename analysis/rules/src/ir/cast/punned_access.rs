@@ -51,16 +51,26 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
     Some(finding.fix(format!("Access it as {actual}, and bitcast the value"), edits))
 }
 
-/// The backend reaches a first member, and converts what a vector is loaded from or stored to. What
-/// it makes of a `target(...)` type is not known here.
+/// The backend reaches a first member, and makes a vector of another vector, or of members of
+/// its element type. What it makes of a `target(...)` type is not known here.
 fn backend_adapts(check: &Check, pointee: &Type, accessed: &Type) -> bool {
     let mut leading = check.module.leading_types(pointee);
     if leading.any(|ty| ty == accessed || matches!(ty, Type::Target(_))) {
         return true;
     }
-    let Type::Vector(_) = accessed else { return false };
+    let Type::Vector(vector) = accessed else { return false };
     let layout = check.layout();
-    matches!(pointee, Type::Vector(_)) || layout.store_size(accessed) <= layout.store_size(pointee)
+    let fits = layout.store_size(accessed) <= layout.store_size(pointee);
+    match check.module.resolve(pointee) {
+        Type::Vector(_) => true,
+        Type::Array(array) => fits && array.element.scalar() == &vector.element,
+        // It splits a long vector, and may then find each part.
+        _ if vector.length > 4 => fits,
+        structure @ Type::Struct(_) => {
+            (0..vector.length).all(|lane| structure.member(lane) == Some(&vector.element))
+        }
+        _ => false,
+    }
 }
 
 /// Whether a vector is read from an array whose elements are vectors of another type.
