@@ -69,3 +69,12 @@ fn the_docs_list_every_page() {
         assert!(list.contains(&row), "docs/rules.md needs this row:\n{row}");
     }
 }
+
+/// The `backend` codes are about the tools, and rest on no specification.
+#[test]
+fn each_page_ends_in_its_references() {
+    for page in PAGES.iter().filter(|page| !page.code.starts_with("backend/")) {
+        let (_, references) = page.text.split_once("\n## References\n\n").expect(page.code);
+        assert!(references.lines().all(|line| line.contains("](https://")), "{}", page.code);
+    }
+}
