@@ -51,7 +51,7 @@ impl Validator {
             {
                 break;
             }
-            let Some(next) = self.first_fault_of(&remainder, input)? else { break };
+            let Some(next) = self.first_fault_of(&remainder, input.clone())? else { break };
             if next.diagnostic.span == last.diagnostic.span && next.words == last.words {
                 break;
             }

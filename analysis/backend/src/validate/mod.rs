@@ -27,7 +27,7 @@ pub struct Validator {
 }
 
 /// Where the binary comes from.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub enum Input<'a> {
     /// From the text, by spirv-as.
     Assembled { assembler: &'a Tool, environment: &'a Environment },

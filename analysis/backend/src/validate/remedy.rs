@@ -40,7 +40,7 @@ impl Validator {
                 for edit in change.edits.iter().rev() {
                     text.replace_range(edit.span.range(), &edit.text);
                 }
-                if helps(self, &Assembly::parse(&text), input)? {
+                if helps(self, &Assembly::parse(&text), input.clone())? {
                     remedies.push(Remedy::Change(change));
                     break;
                 }
@@ -49,14 +49,14 @@ impl Validator {
         for (flag, condition) in VALIDATOR_FLAGS {
             let mut relaxed = self.clone();
             relaxed.target.validator_flags.push(flag.to_owned());
-            if helps(&relaxed, module, input)? {
+            if helps(&relaxed, module, input.clone())? {
                 remedies.push(Remedy::valid_with(flag, condition));
                 break;
             }
         }
         if let Some(environment) = newest_of_its_kind(&self.target.environment) {
             let target = Target { environment: environment.clone(), ..self.target.clone() };
-            let input = match input {
+            let input = match input.clone() {
                 Input::Assembled { assembler, .. } => {
                     Input::Assembled { assembler, environment: &environment }
                 }
