@@ -3,7 +3,7 @@
 //! Which features a machine has is not known here. So a condition around whole commands keeps both
 //! of its branches, and one around a part of a command is decided as if every feature were there.
 
-use crate::shell::{Operator, Token};
+use crate::shell::{Condition, Operator, Token};
 
 /// The tokens without their conditions.
 pub(crate) fn decide(tokens: Vec<Token>) -> Vec<Token> {
@@ -26,7 +26,9 @@ pub(crate) fn decide(tokens: Vec<Token>) -> Vec<Token> {
                 });
             }
             "%}" => next = open.pop().map_or(Branch::Whole, Branch::other),
-            "%else" if next == Branch::Whole => decided.push(Token::Operator(Operator::Then)),
+            "%else" if next == Branch::Whole => {
+                decided.push(Token::Operator(Operator::Then(Condition::Always)));
+            }
             "%else" => {}
             "%{" => open.push(if is_skipped { Branch::Skipped } else { next }),
             _ if is_skipped => {}

@@ -11,25 +11,50 @@ pub(crate) enum Token {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operator {
     Pipe,
-    /// `;`, `&&`, `||` or `&`.
-    Then,
+    Then(Condition),
+    Background,
     Input,
-    /// Any other redirection. The next word is its file, or its stream.
-    Output,
+    /// The next word is the file.
+    Write(Streams),
+    Append(Streams),
+    /// The next word is the number of the stream to follow.
+    Duplicate(Streams),
 }
 
-/// The longest spelling comes first.
-const OPERATORS: [(&str, Operator); 10] = [
-    ("&&", Operator::Then),
-    ("||", Operator::Then),
-    ("&>", Operator::Output),
-    (">&", Operator::Output),
-    (">>", Operator::Output),
+/// When a pipeline runs, after the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Condition {
+    Always,
+    OnSuccess,
+    OnFailure,
+}
+
+/// What a redirection is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Streams {
+    Output,
+    Error,
+    Both,
+}
+
+/// Of two spellings that start alike, the longer comes first.
+const OPERATORS: [(&str, Operator); 16] = [
+    ("&&", Operator::Then(Condition::OnSuccess)),
+    ("||", Operator::Then(Condition::OnFailure)),
+    (";", Operator::Then(Condition::Always)),
     ("|", Operator::Pipe),
-    (";", Operator::Then),
-    ("&", Operator::Then),
     ("<", Operator::Input),
-    (">", Operator::Output),
+    ("&>", Operator::Write(Streams::Both)),
+    ("&", Operator::Background),
+    (">&", Operator::Duplicate(Streams::Output)),
+    (">>", Operator::Append(Streams::Output)),
+    (">", Operator::Write(Streams::Output)),
+    ("1>&", Operator::Duplicate(Streams::Output)),
+    ("1>>", Operator::Append(Streams::Output)),
+    ("1>", Operator::Write(Streams::Output)),
+    ("2>&", Operator::Duplicate(Streams::Error)),
+    ("2>>", Operator::Append(Streams::Error)),
+    ("2>", Operator::Write(Streams::Error)),
 ];
 
 impl Token {
@@ -42,7 +67,7 @@ impl Token {
     }
 
     pub fn ends_command(&self) -> bool {
-        matches!(self, Self::Operator(Operator::Pipe | Operator::Then))
+        matches!(self, Self::Operator(Operator::Pipe | Operator::Then(_) | Operator::Background))
     }
 }
 
@@ -58,11 +83,7 @@ pub(crate) fn tokenize(line: &Word) -> Vec<Token> {
             at += length;
         } else {
             let (word, end) = read_word(line, at);
-            // The `2` of `2>&1`.
-            let is_stream = matches!(word.text(), "1" | "2") && text[end..].starts_with('>');
-            if !is_stream {
-                tokens.push(Token::Word(word));
-            }
+            tokens.push(Token::Word(word));
             at = end;
         }
     }
@@ -96,7 +117,7 @@ fn read_word(line: &Word, start: usize) -> (Word, usize) {
             }
             (None, '\\') => is_escaped = true,
             (Some('"'), '\\') => is_escaped = rest.starts_with(['"', '\\']),
-            (None, _) if character.is_whitespace() || operator_at(&text[at..]).is_some() => {
+            (None, _) if character.is_whitespace() || "&|;<>".contains(character) => {
                 return (word, at);
             }
             // The end of a condition's branch needs no space before it.
