@@ -50,7 +50,7 @@ need_rust() {
 found() {
     local report
     report=$("$binary" doctor || true)
-    grep -Eq "^([a-z-]+|  also found): $1" <<<"$report"
+    grep -Eq "^([A-Za-z-]+|  also found): $1" <<<"$report"
 }
 
 # need_llc MAJOR

@@ -92,7 +92,7 @@ impl Runner {
             arguments,
             input,
             self.limits,
-            self.cache.stack(),
+            process::Setup { stack: self.cache.stack(), ..Default::default() },
             &self.cancel,
         ) {
             Ok(finished) if finished.ending == Ending::Cancelled => Err(Error::Cancelled),

@@ -36,13 +36,23 @@ pub(crate) enum Stack {
     Symbols,
 }
 
+/// How a process is set up, besides its arguments and its input.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Setup<'a> {
+    pub stack: Stack,
+    /// Where it starts, if not in our own folder.
+    pub folder: Option<&'a Path>,
+    /// Its standard error goes to its standard output, in the order in which they are written.
+    pub joins_streams: bool,
+}
+
 /// Runs `program` with `input` as its standard input, and logs how that went.
 pub(crate) fn run(
     program: &Path,
     arguments: &[&str],
     input: &[u8],
     limits: Limits,
-    stack: Stack,
+    setup: Setup,
     cancel: &Cancel,
 ) -> io::Result<Finished> {
     if cancel.is_cancelled() {
@@ -51,12 +61,15 @@ pub(crate) fn run(
     let mut command = Command::new(program);
     command.args(arguments);
     command.env("LLVM_DISABLE_CRASH_REPORT", "1");
-    if stack == Stack::Addresses {
+    if let Some(folder) = setup.folder {
+        command.current_dir(folder);
+    }
+    if setup.stack == Stack::Addresses {
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
     }
 
     let started = Instant::now();
-    let result = run_command(command, input, limits, cancel);
+    let result = run_command(command, input, limits, setup, cancel);
     match &result {
         Ok(finished) => tracing::info!(
             "ran {} in {} ms: {}",
@@ -81,11 +94,13 @@ fn run_command(
     mut command: Command,
     input: &[u8],
     limits: Limits,
+    setup: Setup,
     cancel: &Cancel,
 ) -> io::Result<Finished> {
     let stdin = temporary_file(input)?;
     let output = Output { stdout: temporary_file(b"")?, stderr: temporary_file(b"")? };
-    command.stdin(stdin).stdout(output.stdout.try_clone()?).stderr(output.stderr.try_clone()?);
+    let stderr = if setup.joins_streams { &output.stdout } else { &output.stderr };
+    command.stdin(stdin).stdout(output.stdout.try_clone()?).stderr(stderr.try_clone()?);
 
     let mut running = platform::spawn(&mut command, limits)?;
     let ending = wait(&mut running.child, &output, limits, cancel)?;

@@ -92,13 +92,13 @@ fn is_of_release(path: &Path, major: u32) -> bool {
 }
 
 /// What the program prints for `flag`, or a sentence on why it does not.
-fn ask(path: &Path, flag: &str) -> Result<String, String> {
+pub(super) fn ask(path: &Path, flag: &str) -> Result<String, String> {
     let answer = process::run(
         path,
         &[flag],
         b"",
         QUESTION_LIMITS,
-        process::Stack::Addresses,
+        process::Setup::default(),
         &Cancel::default(),
     )
     .map_err(|error| format!("`{}` cannot be run: {error}", path.display()))?;
