@@ -12,7 +12,7 @@
 //!   the target's environment does not apply.
 //! - `rewrite` makes other modules out of the user's, such as one without a certain instruction.
 //! - The rest are the features: `locate`, `remedy`, `validate`, `map`, `deduced`, `passes`,
-//!   `preview`, `reduce` and `downstream`.
+//!   `preview`, `reduce`, `downstream` and `testing`.
 
 mod backend;
 mod cache;
@@ -38,6 +38,8 @@ mod remedy;
 mod rewrite;
 mod runner;
 mod surroundings;
+#[doc(hidden)]
+pub mod testing;
 mod tools;
 mod trial;
 mod validate;
