@@ -31,3 +31,4 @@ pub(crate) use self::ir::{Became, Ir, Prefetched};
 pub(crate) use self::levels::at_its_level;
 pub(crate) use self::part::{Part, View};
 pub(crate) use self::report::{Report, diagnostics_of};
+pub(crate) use self::revision::Replacement;

@@ -86,9 +86,9 @@ impl Revision {
 }
 
 /// The text of `span` is replaced by `length` bytes.
-struct Replacement {
-    span: Span,
-    length: u32,
+pub(crate) struct Replacement {
+    pub span: Span,
+    pub length: u32,
 }
 
 impl Replacement {
@@ -105,10 +105,14 @@ impl Replacement {
     }
 
     fn follow_report(&self, old: &Report) -> Option<Report> {
-        let mut report = old.clone();
-        for span in report.diagnostic.spans_mut() {
+        Some(Report { diagnostic: self.follow_diagnostic(&old.diagnostic)?, ..old.clone() })
+    }
+
+    pub fn follow_diagnostic(&self, old: &Diagnostic) -> Option<Diagnostic> {
+        let mut diagnostic = old.clone();
+        for span in diagnostic.spans_mut() {
             *span = self.follow(*span)?;
         }
-        Some(report)
+        Some(diagnostic)
     }
 }

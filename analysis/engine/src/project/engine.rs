@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use spirv_lens_backend::testing::Found;
 use spirv_lens_backend::{
     self as backend, Cache, Program, Runner, Tool, ToolError, check_temporary_folder,
 };
@@ -23,6 +24,7 @@ pub struct Engine {
     /// In the order of [`Program::ALL`].
     tools: [ToolSlot; Program::ALL.len()],
     compiler: ToolSlot,
+    found_for_tests: Arc<Found>,
     cache: Cache,
 }
 
@@ -51,6 +53,7 @@ impl Engine {
             extras,
             tools: Default::default(),
             compiler: OnceLock::new(),
+            found_for_tests: Arc::default(),
             cache,
         })
     }
@@ -62,6 +65,7 @@ impl Engine {
             extras: self.extras.clone(),
             tools: self.tools.clone(),
             compiler: Ok(compiler).into(),
+            found_for_tests: Arc::default(),
             cache: self.cache.clone(),
         })
     }
@@ -94,6 +98,18 @@ impl Engine {
             Err(missing @ ToolError::Missing { .. }) => Program::Clang.find(None).or(Err(missing)),
             found => found,
         }
+    }
+
+    /// What a RUN line means by the program's name: the backend, if that is of this kind.
+    pub(crate) fn tool_for_tests(&self, program: Program) -> Result<&Tool, Error> {
+        match self.compiler() {
+            Ok(backend) if backend.program == program => Ok(backend),
+            _ => self.tool(program),
+        }
+    }
+
+    pub(crate) fn found_for_tests(&self) -> &Found {
+        &self.found_for_tests
     }
 
     /// This never waits.

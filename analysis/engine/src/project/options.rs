@@ -27,6 +27,8 @@ pub struct Extras {
     pub validator_flags: Vec<String>,
     /// Do not run the IR and its SPIR-V when checking.
     pub no_run: bool,
+    /// Features of lit that the machine has, besides those that are found.
+    pub features: Vec<String>,
 }
 
 impl Options {
