@@ -3,6 +3,7 @@
 pub(crate) mod compare;
 pub(crate) mod link;
 pub(crate) mod reduce;
+mod reduce_check;
 pub(crate) mod round_trip;
 
 pub use self::compare::{Comparison, LineDifference, Outcome, Side};

@@ -7,11 +7,13 @@ use spirv_lens_base::{Cancel, Diagnostic, Severity, Source, Span, TargetChoice, 
 use spirv_lens_execute::Verdict;
 use spirv_lens_llvm::Module;
 
+use super::reduce_check;
 use crate::check::execution::{self, Effort};
 use crate::check::{self, Depth, File, Ir, Part, Report, diagnostics_of};
 use crate::document::{Document, Language, Text};
 use crate::error::Error;
 use crate::project::{Engine, Extras, Options};
+use crate::testing::{CHECK_CODE, TestFile, with_wrong_output_pinned};
 
 const LONGEST_SUMMARY: usize = 200;
 
@@ -43,11 +45,27 @@ pub(crate) fn can_reduce(file: &File, diagnostic: &Diagnostic) -> bool {
             && !diagnostic.silent
             && !file.has_tool_failed_on(diagnostic)
     };
-    is_ir_error && !is_only_predicted()
+    is_ir_error && (diagnostic.code == CHECK_CODE || !is_only_predicted())
 }
 
-/// Reduces the first error, or the one on `line`. `progress` sees the number of lines that are left.
+/// Reduces the first error, or the one on `line`. Where the module has none, that is a check that
+/// fails. `progress` sees the number of lines that are left.
 pub(crate) fn reduce(
+    test: TestFile,
+    line: Option<u32>,
+    cancel: &Cancel,
+    mut progress: impl FnMut(usize),
+) -> Result<Reduction, Error> {
+    match reduce_fault(test.file, line, cancel, &mut progress) {
+        Err(nothing @ Error::NothingToReduce(_)) => {
+            let failure = reduce_check::failing_check(test, line, cancel)?.ok_or(nothing)?;
+            reduce_check::reduce(test, failure, cancel, progress)
+        }
+        result => result,
+    }
+}
+
+fn reduce_fault(
     file: &File,
     line: Option<u32>,
     cancel: &Cancel,
@@ -87,11 +105,18 @@ pub(crate) fn reduce(
     }
     let comments: String = comments.iter().map(|words| comment(words)).collect();
 
-    let run = command(&backend, "%s");
+    let mut run_lines = format!("; RUN: {}\n", command(&backend, "%s"));
+    let mut checks = String::new();
+    if report.fault.is_none()
+        && let Some(pinned) = with_wrong_output_pinned(&file_of(&body, part, &engine), cancel)
+    {
+        run_lines += &pinned.0;
+        checks = format!("\n{}", pinned.1);
+    }
     let mut tools = vec![backend.compiler.to_string()];
     tools.extend(backend.validator.as_ref().map(Tool::to_string));
     Ok(Reduction {
-        text: format!("; RUN: {run}\n{comments}\n{body}"),
+        text: format!("{run_lines}{comments}\n{body}{checks}"),
         pass: if report.fault.is_some() { failing_pass(&backend, &best.module) } else { None },
         tools,
         command: command(&backend, "test.ll"),
@@ -249,8 +274,8 @@ fn engine_fixed_to(engine: &Engine, backend: &Backend, needs_runs: bool) -> Arc<
         llc_flags: target.llc_flags,
     };
     let options = Options { target, ..engine.options().clone() };
-    let extras =
-        Extras { validator_flags: backend.target.validator_flags.clone(), no_run: !needs_runs };
+    let validator_flags = backend.target.validator_flags.clone();
+    let extras = Extras { validator_flags, no_run: !needs_runs, ..engine.extras().clone() };
     engine.with_options(options).with_extras(extras).with_backend(backend.compiler.clone())
 }
 
