@@ -15,6 +15,7 @@ use crate::ide::{
     Signature,
 };
 use crate::project::{self, Config, Engine};
+use crate::testing::{self, TestFile, TestOutcome, TestState, UpdateError};
 use crate::triage::{self, Comparison, Reduction};
 use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType, run};
 
@@ -22,6 +23,7 @@ use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType, run};
 #[derive(Debug)]
 pub struct Analysis {
     file: File,
+    test: TestState,
 }
 
 /// The outcome of fixing. Nothing has been written.
@@ -46,12 +48,12 @@ impl Engine {
                 return Err(Error::NoSuchRunLine { number, tool, count });
             }
         }
-        Ok(Analysis { file: File::new(self.clone(), document, Arc::new(config)) })
+        Ok(Analysis::of(File::new(self.clone(), document, Arc::new(config))))
     }
 
     /// For when `spirv-lens.toml` cannot be read, and navigation should work all the same.
     pub fn analyze_unconfigured(self: &Arc<Self>, document: Arc<Document>) -> Analysis {
-        Analysis { file: File::new(self.clone(), document, Arc::default()) }
+        Analysis::of(File::new(self.clone(), document, Arc::default()))
     }
 
     /// The diagnostics of linking for each of the `modules`, which come with the names of their
@@ -67,11 +69,20 @@ impl Engine {
 }
 
 impl Analysis {
+    fn of(file: File) -> Self {
+        Self { file, test: TestState::default() }
+    }
+
+    fn as_test(&self) -> TestFile<'_> {
+        TestFile { file: &self.file, state: &self.test }
+    }
+
     // Versions, and what they are checked with.
 
     /// The analysis after the text of `span` is replaced. It reuses what the edit has not touched.
     pub fn edited(&self, span: Span, replacement: &str) -> Self {
-        Self { file: self.file.edited(span, replacement) }
+        let test = self.test.edited(span, replacement.len() as u32);
+        Self { file: self.file.edited(span, replacement), test }
     }
 
     /// Takes over what is known of the `earlier` text of a file that has been read anew.
@@ -82,7 +93,7 @@ impl Analysis {
 
     /// The same text, for other options or another backend.
     pub fn under(&self, engine: Arc<Engine>) -> Self {
-        Self { file: self.file.under(engine) }
+        Self::of(self.file.under(engine))
     }
 
     /// Whether `spirv-lens.toml` is no longer what this was made with.
@@ -210,7 +221,7 @@ impl Analysis {
     #[doc(hidden)]
     pub fn fixed_with_refusals(self, cancel: &Cancel) -> Result<(Fixed, Vec<String>), Error> {
         let (fixed, refusals) = check::apply_fixes(self.file, cancel)?;
-        let analysis = Self { file: fixed.file };
+        let analysis = Self::of(fixed.file);
         let fixed = Fixed { analysis, applied: fixed.applied, configuration: fixed.configuration };
         Ok((fixed, refusals))
     }
@@ -218,7 +229,8 @@ impl Analysis {
     // What the backend makes of it.
 
     pub fn diff(&self, request: DiffRequest, cancel: &Cancel) -> Result<Diff, Error> {
-        views::diff::diff(&self.file, request, cancel)
+        let diff = views::diff::diff(&self.file, request, cancel)?;
+        Ok(testing::link_checks(diff, self.known_test_outcome()))
     }
 
     pub fn passes(&self, place: Place, cancel: &Cancel) -> Result<Passes, Error> {
@@ -248,6 +260,49 @@ impl Analysis {
         run::run(&self.file, request, cancel)
     }
 
+    // The file as a lit test.
+
+    /// Runs its RUN lines, once for this version.
+    #[doc(hidden)]
+    pub fn test_outcome(&self, cancel: &Cancel) -> Result<&TestOutcome, Error> {
+        self.as_test().outcome(cancel)
+    }
+
+    /// This never waits.
+    #[doc(hidden)]
+    pub fn known_test_outcome(&self) -> Option<&TestOutcome> {
+        self.as_test().known_outcome()
+    }
+
+    /// Those of the outcome, and then the dead directives.
+    #[doc(hidden)]
+    pub fn test_diagnostics(&self, outcome: &TestOutcome) -> Vec<Diagnostic> {
+        self.as_test().and_dead_directives(outcome.diagnostics.clone())
+    }
+
+    /// The module's diagnostics, with those that are known of the test. This never waits.
+    #[doc(hidden)]
+    pub fn with_test_diagnostics(&self, of_module: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        self.as_test().beside(of_module)
+    }
+
+    #[doc(hidden)]
+    pub fn run_lines(&self) -> Vec<Span> {
+        self.as_test().run_lines()
+    }
+
+    /// The directives that FileCheck reads.
+    #[doc(hidden)]
+    pub fn checks(&self) -> impl Iterator<Item = Span> {
+        self.as_test().checks().directives.iter().map(spirv_lens_lit::Check::span)
+    }
+
+    /// The text with checks for the output as it is now. Nothing is written.
+    #[doc(hidden)]
+    pub fn with_updated_checks(&self, cancel: &Cancel) -> Result<String, UpdateError> {
+        testing::updated(self.as_test(), cancel)
+    }
+
     // Triage.
 
     pub fn compare(&self, backends: &[Tool], cancel: &Cancel) -> Result<Comparison, Error> {
@@ -262,7 +317,7 @@ impl Analysis {
         cancel: &Cancel,
         progress: impl FnMut(usize),
     ) -> Result<Reduction, Error> {
-        triage::reduce::reduce(&self.file, line, cancel, progress)
+        triage::reduce::reduce(self.as_test(), line, cancel, progress)
     }
 
     /// Whether [`Self::reduce`] would take this one of the known diagnostics.
@@ -281,11 +336,11 @@ impl Analysis {
 
     /// With what the backend has said so far.
     pub fn hover(&self, offset: u32) -> Option<Hover> {
-        ide::hover(&self.file, offset)
+        testing::hover(self.as_test(), offset).or_else(|| ide::hover(&self.file, offset))
     }
 
     pub fn definition(&self, offset: u32) -> Option<Span> {
-        ide::definition(&self.file, offset)
+        testing::definition(self.as_test(), offset).or_else(|| ide::definition(&self.file, offset))
     }
 
     /// Of the first named type in the value's type or its pointee.
@@ -295,12 +350,14 @@ impl Analysis {
 
     /// Of the name at `offset`, in the order of the text.
     pub fn occurrences(&self, offset: u32) -> Vec<Occurrence> {
-        ide::occurrences(&self.file, offset)
+        let in_a_check = testing::occurrences(self.as_test(), offset);
+        in_a_check.unwrap_or_else(|| ide::occurrences(&self.file, offset))
     }
 
     /// `name` may have its sigil.
     pub fn rename(&self, offset: u32, name: &str) -> Result<Vec<Edit>, RenameError> {
-        ide::rename(&self.file, offset, name)
+        let in_a_check = testing::rename(self.as_test(), offset, name);
+        in_a_check.unwrap_or_else(|| ide::rename(&self.file, offset, name))
     }
 
     /// Whether the name at `span` is written with its sigil.
@@ -335,7 +392,8 @@ impl Analysis {
     }
 
     pub fn completions(&self, offset: u32) -> Completions {
-        ide::completions(&self.file, offset)
+        let in_a_check = testing::completions(self.as_test(), offset);
+        in_a_check.unwrap_or_else(|| ide::completions(&self.file, offset))
     }
 
     pub fn signature(&self, offset: u32) -> Option<Signature> {
@@ -367,7 +425,7 @@ impl Analysis {
 
     /// Those on the lines that `span` meets, in order.
     pub fn highlights(&self, span: Span) -> Vec<(Span, Highlight)> {
-        ide::highlights(&self.file, span)
+        testing::highlights(self.as_test(), ide::highlights(&self.file, span))
     }
 
     pub fn inlays(&self, span: Span) -> Vec<Inlay> {

@@ -14,6 +14,7 @@
 //! | `check` | Both tiers, their merging, and fixes |
 //! | `views` | The SPIR-V beside the IR, the types, the passes |
 //! | `ide` | Hover, completion, navigation, rename, hints, outline |
+//! | `testing` | Lit tests: their verdicts, and their checks |
 //! | `triage` | Compare, reduce, link, round trip |
 //! | `json` | The shapes that programs read |
 //! | `analysis`, `released` | [`Analysis`], which only forwards to the others |
@@ -27,6 +28,7 @@ pub mod json;
 mod project;
 mod reference;
 mod released;
+mod testing;
 mod triage;
 mod views;
 
@@ -46,10 +48,14 @@ pub use project::Extras;
 pub use project::{CONFIG_FILE, Engine, Options};
 #[doc(hidden)]
 pub use spirv_lens_backend::check_temporary_folder;
+#[doc(hidden)]
+pub use spirv_lens_backend::testing::FileCheck;
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
 #[doc(hidden)]
 pub use spirv_lens_execute::Verdict;
 pub use spirv_lens_rules::{PAGES, Page};
+#[doc(hidden)]
+pub use testing::{LineOutcome, TestOutcome, TestVerdict, UpdateError};
 pub use triage::{Comparison, LineDifference, Outcome, Reduction, Side};
 pub use views::{
     Diff, DiffRequest, Extent, Form, LineChange, Pair, Passes, Place, Row, Section, SectionKind,

@@ -18,6 +18,7 @@ pub use self::answers::{
     Completion, Completions, Entry, Fold, Graph, Hover, Inlay, Kind, Occurrence, RenameError,
     Signature,
 };
+pub(crate) use self::asm::all_opcodes;
 pub(crate) use self::calls::{callees, callers, function_named_at};
 pub(crate) use self::either::{
     calls_in, completions, definition, enclosing, function_at, graph, has_sigil, highlights, hover,

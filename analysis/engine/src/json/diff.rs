@@ -19,6 +19,8 @@ struct Row {
     readable: String,
     line: Option<u32>,
     origin: &'static str,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    checks: Vec<u32>,
 }
 
 impl Diff {
@@ -43,5 +45,5 @@ fn row(row: views::Row) -> Row {
         Origin::Inferred => "inferred",
         Origin::Module => "module",
     };
-    Row { text: row.text, readable: row.readable, line: row.line, origin }
+    Row { text: row.text, readable: row.readable, line: row.line, origin, checks: row.checks }
 }

@@ -39,6 +39,11 @@ fn ends_in_comment(line: &str) -> bool {
     line[end_of_words as usize..].contains(';')
 }
 
+/// Those with a result, and those without.
+pub fn all_opcodes() -> Vec<Completion> {
+    [opcodes(true), opcodes(false)].concat()
+}
+
 fn opcodes(has_result: bool) -> Vec<Completion> {
     let mut completions = Vec::new();
     for opcode in grammar::opcodes() {

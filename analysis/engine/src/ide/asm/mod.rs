@@ -9,6 +9,7 @@ mod outline;
 mod signature;
 mod words;
 
+pub(crate) use self::completion::all_opcodes;
 pub(super) use self::completion::completions;
 pub(super) use self::highlights::highlights;
 pub(super) use self::hover::hover;

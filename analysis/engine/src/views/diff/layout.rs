@@ -60,6 +60,7 @@ impl Layout<'_> {
         let link = self.map.links[index];
         Row {
             index,
+            checks: Vec::new(),
             text: instruction.text(|id| id),
             readable: instruction.text(|id| names.get(id)),
             line: link.map(|link| self.line(link)),

@@ -42,6 +42,9 @@ pub struct Row {
     pub readable: String,
     pub line: Option<u32>,
     pub origin: Origin,
+    /// The lines of the checks that have matched it, once the test has been run.
+    #[doc(hidden)]
+    pub checks: Vec<u32>,
     /// In the output.
     pub(crate) index: usize,
 }
