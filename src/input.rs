@@ -23,16 +23,22 @@ pub fn expand(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 /// The `.ll`, `.spvasm` and `.spv` files in `folder` and below, except hidden and ignored ones.
 /// Fails if there is none.
 pub fn files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let files = search(folder, |path| Language::of_path(path).is_some())?;
+    ensure!(!files.is_empty(), "there is no .ll, .spvasm or .spv file in {}", folder.display());
+    Ok(files)
+}
+
+/// The files in `folder` and below that are `wanted`, except hidden and ignored ones.
+pub fn search(folder: &Path, wanted: impl Fn(&Path) -> bool) -> anyhow::Result<Vec<PathBuf>> {
     let mut walk = ignore::WalkBuilder::new(folder);
     walk.require_git(false).sort_by_file_path(Path::cmp);
     let mut files = Vec::new();
     for entry in walk.build() {
         let path = entry?.into_path();
-        if Language::of_path(&path).is_some() && path.is_file() {
+        if wanted(&path) && path.is_file() {
             files.push(path);
         }
     }
-    ensure!(!files.is_empty(), "there is no .ll, .spvasm or .spv file in {}", folder.display());
     Ok(files)
 }
 

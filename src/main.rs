@@ -33,6 +33,8 @@ struct Cli {
 enum Command {
     /// Report each fault in files and folders, on its line
     Check(commands::check::Arguments),
+    /// Run lit tests, and say why a CHECK line fails
+    Test(commands::test::Arguments),
     /// Run the IR and its SPIR-V on your own input, and print what each leaves in the buffers
     Run(commands::run::Arguments),
     /// Run the IR and its SPIR-V on many inputs, and say whether they agree
@@ -91,6 +93,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
     let status = match command {
         Command::Check(arguments) => commands::check::run(&arguments, &cancel),
+        Command::Test(arguments) => commands::test::run(&arguments, &cancel),
         Command::Run(arguments) => commands::run::run(&arguments, &cancel),
         Command::Verify(arguments) => commands::verify::run(&arguments, &cancel),
         Command::Diff(arguments) => commands::diff::run(&arguments, &cancel),

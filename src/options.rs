@@ -125,7 +125,16 @@ impl EngineOptions {
         Engine::new(options).with_extras(Extras {
             validator_flags: self.target.validator_flag.clone(),
             no_run: self.no_run,
+            features: Vec::new(),
         })
+    }
+
+    /// Whether an option says how a module is compiled or validated.
+    pub fn chooses_target(&self) -> bool {
+        let options = self.options_without_backend();
+        options.target != TargetChoice::default()
+            || options.run_line.is_some()
+            || !self.target.validator_flag.is_empty()
     }
 
     /// Fails if no tool can be run, or if the user named one that will not do.

@@ -1,14 +1,14 @@
 //! `check`: the diagnostics of files and folders.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use spirv_lens_base::{Cancel, Diagnostic, Severity, counted};
-use spirv_lens_engine::{Analysis, Document, Engine, Program, Tally, json};
+use spirv_lens_base::{Cancel, Diagnostic, counted};
+use spirv_lens_engine::{Analysis, Engine, Program, Tally};
 
 use crate::options::EngineOptions;
+use crate::report::diagnostics::{Format, Printer};
 use crate::report::progress::Progress;
 use crate::status::Status;
 use crate::{batch, fix, input, report};
@@ -37,17 +37,6 @@ pub struct Arguments {
     options: EngineOptions,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Human,
-    Json,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// Annotations for GitHub Actions
-    Github,
-}
-
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let files = input::expand(&arguments.paths)?;
     let engine = arguments.options.engine_for(&files)?;
@@ -61,7 +50,8 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let fixing = if arguments.fix { fix::files(&engine, &files, cancel)? } else { Status::Clean };
 
     let progress = Progress::of_files(files.len());
-    let mut printer = Printer { format: arguments.format, ..Printer::default() };
+    let mut printer = Printer::new(arguments.format);
+    let mut compared = Tally::default();
     let mut languages_seen = Vec::new();
     let mut to_link = Vec::new();
     let mut files_read = 0;
@@ -77,7 +67,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
             stop_recommending_fix(&mut diagnostics);
         }
         files_read += 1;
-        printer.compared.add(analysis.known_verdicts());
+        compared.add(analysis.known_verdicts());
         progress.suspend(|| printer.add(&name, analysis.document(), diagnostics))?;
         if arguments.link {
             to_link.push((name, analysis));
@@ -93,7 +83,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     if arguments.link && checking == Status::Clean {
         link(&engine, &to_link, &mut printer, cancel)?;
     }
-    printer.finish(files_read)?;
+    printer.finish(summary(&printer, files_read, &compared))?;
     let has_failed = printer.errors > 0 || (arguments.deny_warnings && printer.warnings > 0);
     let found = if has_failed { Status::ErrorsFound } else { Status::Clean };
     Ok(fixing.max(checking).max(found))
@@ -144,62 +134,16 @@ fn link(
     Ok(())
 }
 
-/// Prints diagnostics as they come for a person, and all at the end for a program.
-#[derive(Default)]
-struct Printer {
-    format: Format,
-    collected: Vec<json::Diagnostic>,
-    errors: usize,
-    warnings: usize,
-    compared: Tally,
-}
-
-impl Printer {
-    fn add(
-        &mut self,
-        name: &str,
-        document: &Document,
-        diagnostics: Vec<Diagnostic>,
-    ) -> io::Result<()> {
-        for diagnostic in &diagnostics {
-            match diagnostic.severity {
-                Severity::Error => self.errors += 1,
-                Severity::Warning => self.warnings += 1,
-                Severity::Note => {}
-            }
-        }
-        if self.format == Format::Human {
-            return report::snippets::print(name, document, &diagnostics);
-        }
-        for diagnostic in diagnostics {
-            self.collected.push(json::Diagnostic::new(name, document, diagnostic));
-        }
-        Ok(())
+fn summary(printer: &Printer, files: usize, compared: &Tally) -> Option<String> {
+    if files == 0 {
+        return None;
     }
-
-    fn finish(&self, files: usize) -> io::Result<()> {
-        match self.format {
-            Format::Human => self.print_summary(files),
-            Format::Json => report::json(&self.collected),
-            Format::Sarif => report::json(&report::sarif::log(&self.collected)),
-            Format::Github => {
-                report::github::print(&self.collected)?;
-                self.print_summary(files)
-            }
+    let found = match (printer.errors, printer.warnings) {
+        (0, 0) => "No errors".to_owned(),
+        (errors, 0) => counted(errors, "error"),
+        (errors, warnings) => {
+            format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
         }
-    }
-
-    fn print_summary(&self, files: usize) -> io::Result<()> {
-        if files == 0 {
-            return Ok(());
-        }
-        let found = match (self.errors, self.warnings) {
-            (0, 0) => "No errors".to_owned(),
-            (errors, 0) => counted(errors, "error"),
-            (errors, warnings) => {
-                format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"))
-            }
-        };
-        writeln!(anstream::stdout(), "{found} in {}.{}", counted(files, "file"), self.compared)
-    }
+    };
+    Some(format!("{found} in {}.{compared}", counted(files, "file")))
 }

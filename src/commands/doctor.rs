@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use spirv_lens_base::printable;
-use spirv_lens_engine::{Program, Tool};
+use spirv_lens_engine::{FileCheck, Program, Tool};
 
 use crate::options::{ToolPaths, ensure_tools_can_run};
 use crate::report;
@@ -38,8 +38,21 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
         }
         print_other_copies(&mut out, program, found.as_ref().ok())?;
     }
+    print_file_check(&mut out, Program::Llc.find(arguments.tools.of(Program::Llc)).ok())?;
     out.flush()?;
     Ok(status)
+}
+
+fn print_file_check(out: &mut impl Write, llc: Option<Tool>) -> io::Result<()> {
+    write!(out, "\n{HEADING}FileCheck{HEADING:#}: ")?;
+    match FileCheck::find(llc.as_ref()) {
+        Ok(found) => {
+            writeln!(out, "{GOOD}found{GOOD:#} at {}", printable(&found.path.to_string_lossy()))
+        }
+        Err(remedy) => {
+            writeln!(out, "not found; it is only needed for `test`\n  {}.", printable(&remedy))
+        }
+    }
 }
 
 fn print_other_copies(

@@ -12,7 +12,7 @@ use crate::{input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .ll file that the backend fails on or miscompiles; - is standard input
+    /// A .ll file that the backend fails on or miscompiles, or in which a CHECK fails; - is standard input
     file: PathBuf,
     /// The line of the fault to keep [default: the first that the tools meet]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]

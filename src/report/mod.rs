@@ -5,6 +5,7 @@ pub mod bug;
 mod cell;
 pub mod columns;
 pub mod comparison;
+pub mod diagnostics;
 pub mod github;
 pub mod html;
 pub mod passes;
@@ -57,6 +58,10 @@ pub fn warning(message: impl Display) {
 
 pub fn fixed(message: impl Display) {
     to_stderr(style::GOOD, "fixed", &message.to_string());
+}
+
+pub fn updated(message: impl Display) {
+    to_stderr(style::GOOD, "updated", &message.to_string());
 }
 
 /// Says which tool is missing, if one is.
