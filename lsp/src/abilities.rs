@@ -30,6 +30,7 @@ pub struct Abilities {
     pub shows_progress: bool,
     pub shows_documents: bool,
     pub refreshes_inlays: bool,
+    pub refreshes_lenses: bool,
     pub gives_settings: bool,
     pub applies_edits: bool,
 
@@ -87,6 +88,7 @@ impl Abilities {
             shows_progress: window["workDoneProgress"] == true,
             shows_documents: window["showDocument"]["support"] == true,
             refreshes_inlays: workspace["inlayHint"]["refreshSupport"] == true,
+            refreshes_lenses: workspace["codeLens"]["refreshSupport"] == true,
             gives_settings: workspace["configuration"] == true,
             applies_edits: workspace["applyEdit"] == true,
 

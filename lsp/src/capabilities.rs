@@ -65,7 +65,10 @@ fn rename(editor: &Abilities) -> OneOf<bool, RenameOptions> {
 }
 
 fn commands_for(editor: &Abilities) -> Vec<String> {
-    let mut names = vec![commands::REDUCE.to_owned()];
+    let mut names = vec![commands::REDUCE.to_owned(), commands::SHOW_RUN_LINE.to_owned()];
+    if editor.applies_edits {
+        names.push(commands::UPDATE_CHECKS.to_owned());
+    }
     // Our plugins have this command themselves.
     if !editor.is_plugin {
         names.push(commands::SHOW_SPIRV.to_owned());

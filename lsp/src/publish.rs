@@ -1,5 +1,5 @@
 //! Sends a document's diagnostics: the built-in ones at once, the backend's after a pause in
-//! typing, and last those of running the IR and its SPIR-V.
+//! typing, then those of its RUN lines, and last those of running the IR and its SPIR-V.
 
 use std::time::Duration;
 
@@ -31,6 +31,7 @@ pub async fn check(session: Session, doc: Snapshot) {
     report_missing_tools(&session, &doc).await;
     status::send(&session, &doc, Activity::Busy).await;
     with_progress(&session, "Checking with the backend", publisher.run(&doc, backend_tier)).await;
+    run_test(&session, &doc, &mut publisher).await;
     let has_new_types = prefetch(&session, &doc).await;
     if has_new_types && session.abilities().refreshes_inlays && !doc.stale.is_cancelled() {
         let client = session.client.clone();
@@ -49,6 +50,36 @@ pub async fn check(session: Session, doc: Snapshot) {
         with_progress(&session, "Trying remedies", publisher.run(&doc, runs)).await;
     }
     status::send(&session, &doc, Activity::Ready).await;
+}
+
+/// Runs the RUN lines, if there are any, and has the editor ask for their lenses again.
+async fn run_test(session: &Session, doc: &Snapshot, publisher: &mut Publisher<'_>) {
+    if doc.analysis.engine().options().no_backend || doc.analysis.run_lines().is_empty() {
+        return;
+    }
+    publisher.run(doc, test_tier).await;
+    let Some(outcome) = doc.analysis.known_test_outcome() else { return };
+    // The want of llc has been told already.
+    if doc.analysis.engine().compiler_if_found().is_some() {
+        for remedy in outcome.missing_tools() {
+            session.background.tell_once(remedy.to_owned(), MessageType::WARNING, remedy);
+        }
+    }
+    if session.abilities().refreshes_lenses && !doc.stale.is_cancelled() {
+        let client = session.client.clone();
+        session.background.spawn("refreshing the lenses", async move {
+            // An editor that refuses keeps its old lenses.
+            let _ = client.code_lens_refresh().await;
+        });
+    }
+}
+
+/// A file that cannot be run as a test has had the same trouble in the backend tier.
+fn test_tier(doc: &Snapshot, send: &dyn Fn(Vec<Diagnostic>)) {
+    if doc.analysis.test_outcome(&doc.stale).is_ok() && doc.setup_error.is_none() {
+        let found = doc.analysis.diagnostics_before_runs(&doc.stale, |_| {});
+        send(or_the_failure(doc, found));
+    }
 }
 
 fn built_in_tier(doc: &Snapshot, send: &dyn Fn(Vec<Diagnostic>)) {
@@ -151,7 +182,8 @@ impl<'a> Publisher<'a> {
 }
 
 /// Where there are too many, errors are kept before warnings and notes.
-fn for_editor(doc: &Snapshot, mut diagnostics: Vec<Diagnostic>) -> Vec<lsp_types::Diagnostic> {
+fn for_editor(doc: &Snapshot, of_module: Vec<Diagnostic>) -> Vec<lsp_types::Diagnostic> {
+    let mut diagnostics = doc.analysis.with_test_diagnostics(of_module);
     if diagnostics.len() > MOST_DIAGNOSTICS {
         diagnostics.sort_by_key(|each| each.severity);
         diagnostics.truncate(MOST_DIAGNOSTICS);

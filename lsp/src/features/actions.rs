@@ -1,6 +1,6 @@
 //! Quick fixes, and the places that offer a command.
 
-use spirv_lens_base::{Diagnostic, Fix};
+use spirv_lens_base::{Diagnostic, Fix, Span};
 use spirv_lens_engine::{Entry, Language, Text};
 use tower_lsp::lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Command, Range, TextEdit, Url,
@@ -23,16 +23,33 @@ pub fn within(
         return Vec::new();
     }
     let mut actions = Vec::new();
-    for diagnostic in doc.diagnostics() {
+    for diagnostic in doc.analysis.with_test_diagnostics(doc.diagnostics()) {
         if share_a_line(doc.range(diagnostic.span), range) {
             actions.extend(actions_for(doc, &diagnostic));
         }
     }
+    actions.extend(write_checks(doc, range));
     if doc.editor.takes_action_literals {
         return actions.into_iter().map(CodeActionOrCommand::from).collect();
     }
     let commands = actions.into_iter().filter_map(|action| as_command(doc, action));
     commands.map(CodeActionOrCommand::from).collect()
+}
+
+/// Offered on each RUN line and each check.
+fn write_checks(doc: &Snapshot, range: Range) -> Option<CodeAction> {
+    let is_possible = doc.editor.applies_edits
+        && doc.document().language() == Language::Ir
+        && !doc.analysis.engine().options().no_backend;
+    let mut places = doc.analysis.run_lines().into_iter().chain(doc.analysis.checks());
+    let place = places.find(|&span| is_possible && share_a_line(doc.range(span), range))?;
+    let title = "Write the CHECK lines from the output";
+    Some(CodeAction {
+        title: title.to_owned(),
+        kind: Some(CodeActionKind::QUICKFIX),
+        command: Some(command(title, commands::UPDATE_CHECKS, doc, place.start)),
+        ..CodeAction::default()
+    })
 }
 
 /// For an editor that takes only commands. `None` for a fix if it cannot be asked to apply one.
@@ -93,8 +110,33 @@ fn edit(doc: &Snapshot, fix: &Fix) -> WorkspaceEdit {
     edit
 }
 
-/// "Show SPIR-V" above each function that has a body.
 pub fn lenses(doc: &Snapshot) -> Vec<CodeLens> {
+    [run_line_lenses(doc), function_lenses(doc)].concat()
+}
+
+/// The verdict above each RUN line. It leads to that line's output.
+fn run_line_lenses(doc: &Snapshot) -> Vec<CodeLens> {
+    if doc.analysis.engine().options().no_backend {
+        return Vec::new();
+    }
+    let mut lenses = Vec::new();
+    for span in doc.analysis.run_lines() {
+        let title = match doc.analysis.known_test_outcome() {
+            Some(outcome) => format!("RUN {}: show the output", outcome.summary_at(span.start)),
+            None => "RUN: show the output".to_owned(),
+        };
+        let show = command(&title, commands::SHOW_RUN_LINE, doc, span.start);
+        lenses.push(CodeLens {
+            range: doc.range(Span::at(span.start)),
+            command: Some(show),
+            data: None,
+        });
+    }
+    lenses
+}
+
+/// "Show SPIR-V" above each function that has a body.
+fn function_lenses(doc: &Snapshot) -> Vec<CodeLens> {
     let has_spirv = doc.document().language() == Language::Ir && doc.analysis.target().is_ok();
     if !has_spirv {
         return Vec::new();

@@ -1,12 +1,12 @@
 //! The commands that any editor can run. Each writes a file and asks the editor to show it, or asks
-//! it to apply a fix.
+//! it to apply an edit.
 
 use std::io;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use spirv_lens_base::Cancel;
+use spirv_lens_base::{Cancel, Edit};
 use spirv_lens_engine::{DiffRequest, Place};
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::{
@@ -14,14 +14,18 @@ use tower_lsp::lsp_types::{
     Url, WorkspaceEdit,
 };
 
+use super::editing::workspace_edit;
 use crate::errors::{failed, refusal};
 use crate::files;
 use crate::progress::with_progress;
 use crate::session::Session;
 use crate::snapshot::Snapshot;
+use crate::text::has_stand_in;
 
 pub const SHOW_SPIRV: &str = "spirvLens.showSpirv";
 pub const REDUCE: &str = "spirvLens.reduce";
+pub const SHOW_RUN_LINE: &str = "spirvLens.showRunLine";
+pub const UPDATE_CHECKS: &str = "spirvLens.updateChecks";
 pub const APPLY_FIX: &str = "spirvLens.applyFix";
 
 /// Where the comment with an instruction's line of IR starts.
@@ -53,6 +57,10 @@ pub async fn run(session: &Session, params: ExecuteCommandParams) -> Result<Opti
         apply(session, argument(params)?)?;
         return Ok(None);
     }
+    if params.command == UPDATE_CHECKS {
+        update_checks(session, argument(params)?).await?;
+        return Ok(None);
+    }
     let view = View::of_command(&params.command)?;
     open(session, view, argument(params)?).await
 }
@@ -77,6 +85,22 @@ fn apply(session: &Session, fix: Fix) -> Result<()> {
         }
     });
     Ok(())
+}
+
+async fn update_checks(session: &Session, place: TextDocumentPositionParams) -> Result<()> {
+    let work = session.answer("writing checks", &place.text_document.uri, |doc, cancel| {
+        let text = doc.analysis.with_updated_checks(cancel).map_err(refusal)?;
+        let (span, new) = doc.text().narrowed(doc.text().whole(), &text);
+        if has_stand_in(new) {
+            return Err(refusal("the document has text that is not Unicode, which would be lost"));
+        }
+        let edit = workspace_edit(doc, vec![Edit::replace(span, new)]);
+        Ok(Some(Fix { uri: doc.uri.clone(), version: doc.version, edit }))
+    });
+    match with_progress(session, "Writing the CHECK lines", work).await? {
+        Some(fix) => apply(session, fix),
+        None => Ok(()),
+    }
 }
 
 async fn open(
@@ -127,6 +151,13 @@ impl View {
                 make: reduced,
                 write: files::write_new,
             }),
+            SHOW_RUN_LINE => Ok(Self {
+                title: "Running the test",
+                doing: "running a test",
+                suffix: "output.txt",
+                make: run_line,
+                write: files::write,
+            }),
             _ => Err(Error::invalid_params(format!("there is no command `{name}`"))),
         }
     }
@@ -168,6 +199,18 @@ fn spirv(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
         };
     }
     Ok(text)
+}
+
+/// The output of the RUN line at `offset`, and how it has ended.
+fn run_line(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
+    let outcome = doc.analysis.test_outcome(cancel).map_err(failed)?;
+    match outcome.lines.iter().find(|line| line.span.touches(offset)) {
+        Some(line) => Ok(line.transcript()),
+        None => match outcome.diagnostics.first().filter(|_| outcome.lines.is_empty()) {
+            Some(reason) => Err(refusal(&reason.message)),
+            None => Err(refusal("there is no RUN line here")),
+        },
+    }
 }
 
 /// A small module that has the fault at `offset`.

@@ -33,6 +33,9 @@ pub async fn diff(session: &Session, params: DiffParams) -> Result<Option<json::
     let work = session.answer("making the SPIR-V view", uri, move |doc, cancel| {
         let function = params.position.map(|position| Place::Offset(doc.offset(position)));
         let request = DiffRequest { function, may_preview: true, may_be_partial: params.partial };
+        if doc.analysis.checks().next().is_some() {
+            doc.analysis.test_outcome(cancel).map_err(failed)?;
+        }
         let diff = doc.analysis.diff(request, cancel).map_err(failed)?;
         Ok(Some(json::Diff::new(&doc.name(), doc.document(), diff)))
     });
