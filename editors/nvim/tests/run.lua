@@ -102,6 +102,17 @@ tests['the SPIR-V follows the cursor, an edit and the target'] = function()
   editor.expect(STATUS, 'spirv64v1.2')
 end
 
+tests['a check is linked to its match, and is marked once it is broken'] = function()
+  local editor = start(samples .. 'lit/increment.ll')
+  editor.expect(STATUS, 'ready')
+  editor.keys(':SpirvLens spirv<CR>8G')
+  editor.expect(lit(2), '%next = OpIAdd')
+  editor.keys('8G0fAcwSub<Esc>')
+  editor.expect(MESSAGES, '8 test/check')
+  editor.keys('u')
+  editor.expect(MESSAGES, '{}')
+end
+
 tests['the passes are diffs'] = function()
   local editor = start(samples .. 'saxpy.ll')
   editor.expect(STATUS, 'ready')

@@ -5,6 +5,8 @@ export interface Row {
   readable: string;
   line: number | null;
   origin: "exact" | "inferred" | "module";
+  /** The lines of the checks that match it. */
+  checks?: number[];
 }
 
 export interface Diff {

@@ -82,8 +82,9 @@ export class SpirvView implements vscode.Disposable {
     const view = this.view();
     if (!view || !this.source) return;
     if (view !== vscode.window.activeTextEditor) return void this.followSource();
-    const line = this.rows[view.selection.active.line - FIRST_ROW]?.line;
-    this.light(this.source, line ? [line - 1] : [], view);
+    const row = this.rows[view.selection.active.line - FIRST_ROW];
+    const lines = (row ? linesOf(row) : []).map((line) => line - 1);
+    this.light(this.source, lines, view);
   }
 
   /**
@@ -94,7 +95,7 @@ export class SpirvView implements vscode.Disposable {
     const view = this.view();
     if (!view || !this.source) return false;
     const line = this.source.selection.active.line + 1;
-    const all = this.rows.flatMap((row, index) => (row.line === line ? [{ row, index }] : []));
+    const all = this.rows.flatMap((row, index) => (linesOf(row).includes(line) ? [{ row, index }] : []));
     const own = all.filter(({ row }) => row.origin !== "module");
     const lines = (own.length > 0 ? own : all).map(({ index }) => index + FIRST_ROW);
     this.light(view, lines, this.source);
@@ -138,6 +139,11 @@ export class SpirvView implements vscode.Disposable {
     this.texts.set(PATH, lines.map((line) => line.replace(/[\r\n]/g, " ")).join("\n"));
     this.follow();
   }
+}
+
+/** The line that the row comes from, and then those of the checks that match it. */
+function linesOf(row: protocol.Row): number[] {
+  return [...(row.line === null ? [] : [row.line]), ...(row.checks ?? [])];
 }
 
 function isShownWhole(document: vscode.TextDocument): boolean {

@@ -65,6 +65,22 @@ step("the SPIR-V follows the cursor and an edit", { file: "saxpy.ll" }, async (e
   await editor.hover("The backend confirms it");
 });
 
+step("a broken check is marked", { file: "lit/increment.ll" }, async (editor, page) => {
+  const lens = (title) => page.locator(".codelens-decoration a", { hasText: title }).first();
+  await editor.waitForBackend();
+  await lens("RUN passed").waitFor();
+  await lens("Show SPIR-V").click();
+  await line(editor.group(1), "OpFunction").waitFor();
+  await editor.goTo(8, 30);
+  await editor.waitForLight(editor.group(1), "%next = OpIAdd");
+  for (let count = 0; count < "Add".length; count++) await page.keyboard.press("Backspace");
+  await page.keyboard.type("Sub ");
+  await editor.errorSquiggle().waitFor();
+  await lens("RUN failed").waitFor();
+  await editor.goTo(8, 28);
+  await editor.hover("FileCheck does not find");
+});
+
 step("the passes are diffs", { file: "saxpy.ll" }, async (editor, page) => {
   const intrinsic = line(page.locator(".monaco-diff-editor"), "@llvm.spv.gep");
   const activeTab = (title) => page.locator(".tab.active", { hasText: title });

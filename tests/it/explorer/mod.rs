@@ -170,3 +170,10 @@ fn no_size_and_no_key_panics() {
         }
     }
 }
+
+#[test]
+fn a_check_leads_to_its_match() {
+    let mut explorer = Explorer::sample("lit/increment.ll", (150, 30));
+    explorer.keys("gjjjjjjj").shows("matches %next = OpIAdd");
+    explorer.keys("l").shows("Line 8 checks it");
+}

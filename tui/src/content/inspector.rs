@@ -67,7 +67,12 @@ fn describe_dependencies(file: &File, ids: Ids) -> Vec<Line<'static>> {
     let show = |label, row| labelled(label, DIM, code(file.spirv_text(row, ids), highlight_spirv));
     let counterparts = file.counterparts();
     let mut lines = Vec::new();
-    if file.side == Side::Source {
+    let is_a_check = |compiled: &Compiled| {
+        file.line().is_some_and(|line| compiled.matched_by.contains_key(&line))
+    };
+    if file.side == Side::Source && file.compiled.as_deref().is_some_and(is_a_check) {
+        lines.extend(counterparts.iter().take(MOST_ENTRIES).map(|&row| show("matches ", row)));
+    } else if file.side == Side::Source {
         let in_folds = counterparts.iter().filter(|&&row| file.table.fold_with(row).is_some());
         for &row in in_folds.take(MOST_ENTRIES) {
             lines.push(show("needs ", row));
@@ -155,6 +160,9 @@ fn describe_spirv(file: &File, row: usize) -> Vec<Line<'static>> {
     }
     if let Some(origin) = origin_of(file, compiled, row) {
         lines.push(prose(&origin));
+    }
+    for &line in compiled.diff.rows[row].checks.iter().take(MOST_ENTRIES) {
+        lines.push(prose(&format!("Line {line} checks it: `{}`", file.source_text(line).trim())));
     }
     lines
 }

@@ -16,7 +16,7 @@ pub fn check(
     cancel: &Cancel,
     send: &mut dyn FnMut(News),
 ) -> Result<News, Error> {
-    let diagnostics = analysis.built_in_diagnostics();
+    let diagnostics = analysis.with_test_diagnostics(analysis.built_in_diagnostics());
     send(News::BuiltIn { analysis: analysis.clone(), diagnostics });
 
     let result = run_tools(&analysis, cancel);
@@ -36,7 +36,7 @@ pub fn check(
     let is_running = analysis.has_output_to_run() || analysis.has_faults_to_try();
     let checked = News::Checked(Box::new(Checked {
         analysis: analysis.clone(),
-        diagnostics,
+        diagnostics: analysis.with_test_diagnostics(diagnostics),
         compiled,
         backend,
         shortcoming,
@@ -46,14 +46,18 @@ pub fn check(
         return Ok(checked);
     }
     send(checked);
-    Ok(News::Ran(analysis.diagnostics(cancel, |_| {})?))
+    Ok(News::Ran(analysis.with_test_diagnostics(analysis.diagnostics(cancel, |_| {})?)))
 }
 
-/// The diagnostics of both tiers, and for IR also its SPIR-V.
+/// The diagnostics of both tiers, and for IR also its SPIR-V. A test is run first, so that its checks
+/// are linked to that.
 fn run_tools(
     analysis: &Analysis,
     cancel: &Cancel,
 ) -> Result<(Vec<Diagnostic>, Option<Diff>), Error> {
+    if analysis.checks().next().is_some() {
+        analysis.test_outcome(cancel)?;
+    }
     match analysis.document().language() {
         Language::Ir => {
             let request = DiffRequest { may_be_partial: true, ..DiffRequest::default() };

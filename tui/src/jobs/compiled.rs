@@ -14,13 +14,19 @@ pub struct Compiled {
     pub needed_by: HashMap<usize, Vec<usize>>,
     /// For each line of the file, the rows outside the functions that it is the first to need.
     pub caused_by: HashMap<u32, Vec<usize>>,
+    /// For the line of each check, the rows that it matches.
+    pub matched_by: HashMap<u32, Vec<usize>>,
 }
 
 impl Compiled {
     pub fn new(diff: Diff, earlier: Option<&Self>) -> Self {
         let mut needed_by = HashMap::new();
         let mut caused_by: HashMap<u32, Vec<usize>> = HashMap::new();
+        let mut matched_by: HashMap<u32, Vec<usize>> = HashMap::new();
         for (index, row) in diff.rows.iter().enumerate() {
+            for &line in &row.checks {
+                matched_by.entry(line).or_default().push(index);
+            }
             if let Some(users) = diff.needing(index) {
                 needed_by.insert(index, users);
             }
@@ -34,7 +40,7 @@ impl Compiled {
             Some(earlier) => diff.changes_since(&earlier.diff),
             None => Vec::new(),
         };
-        Self { diff, changed, needed_by, caused_by }
+        Self { diff, changed, needed_by, caused_by, matched_by }
     }
 
     /// Whether the row is new or changed since the output before this one.

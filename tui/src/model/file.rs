@@ -198,7 +198,7 @@ impl File {
     }
 
     /// The rows of the diff that go with the cursor: the one that it is on, or those that its line
-    /// became, or else those outside the functions that its line is the first to need.
+    /// became or that its check matches, or else those outside the functions that its line is the first to need.
     pub fn counterparts(&self) -> Vec<usize> {
         if let Some(row) = self.spirv() {
             return vec![row];
@@ -210,7 +210,8 @@ impl File {
         if !own.is_empty() {
             return own;
         }
-        compiled.caused_by.get(&line).cloned().unwrap_or_default()
+        let rows = compiled.matched_by.get(&line).or(compiled.caused_by.get(&line));
+        rows.cloned().unwrap_or_default()
     }
 
     /// The rows of the types, constants and variables that `rows` of the diff use, in order.

@@ -13,6 +13,7 @@ local NAMESPACE = vim.api.nvim_create_namespace('spirv-lens')
 ---@field readable string
 ---@field line integer|vim.NIL|nil
 ---@field origin 'exact'|'inferred'|'module'
+---@field checks integer[]? The lines of the checks that match it.
 
 ---@class spirv_lens.View
 ---@field source integer
@@ -45,12 +46,20 @@ local function light(buffer, lines)
   end
 end
 
+--- The line that the row comes from, and then those of the checks that match it.
+---@param row spirv_lens.Row
+---@return integer[]
+local function lines_of(row)
+  local lines = type(row.line) == 'number' and { row.line } or {}
+  return vim.list_extend(lines, row.checks or {})
+end
+
 --- The rows for the line: its own, or else the declarations that it is the first to need.
 ---@return integer[]
 function View:counterparts()
   local own, caused = {}, {}
   for index, row in ipairs(self.rows) do
-    if row.line == self.line then
+    if vim.list_contains(lines_of(row), self.line) then
       table.insert(row.origin == 'module' and caused or own, index)
     end
   end
@@ -60,9 +69,9 @@ end
 --- The side that has the cursor leads, also when a result comes late.
 function View:follow()
   if vim.api.nvim_get_current_buf() == self.buffer then
-    local line = (self.rows[vim.fn.line('.')] or {}).line
+    local row = self.rows[vim.fn.line('.')]
     light(self.buffer, {})
-    light(self.source, type(line) == 'number' and { line } or {})
+    light(self.source, row and lines_of(row) or {})
   else
     light(self.source, {})
     light(self.buffer, self:counterparts())
