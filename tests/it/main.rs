@@ -11,6 +11,7 @@ mod explorer;
 mod fix;
 mod formats;
 mod limits;
+mod lit;
 mod locate;
 mod log;
 mod lowering;
