@@ -19,12 +19,13 @@ const FAMILIES: [(&str, &str); 5] = [
 
 /// The path, or else what is missing and how to get it.
 type Lookup = Result<PathBuf, String>;
+/// A program's name, and whether it is that of the translator's LLVM.
+type Wanted = (String, bool);
 
 /// What has been looked for so far. All tests share it.
 #[derive(Debug, Default)]
 pub struct Found {
-    /// By the program's name, and whether it is the translator's.
-    paths: Mutex<HashMap<(String, bool), Arc<OnceLock<Lookup>>>>,
+    paths: Mutex<HashMap<Wanted, Arc<OnceLock<Lookup>>>>,
     build: OnceLock<Build>,
 }
 
