@@ -155,13 +155,13 @@ fn atomics_are_relaxed_and_have_a_scope() {
           %a = atomicrmw add ptr addrspace(3) @count, i32 1 syncscope("workgroup") monotonic
           %b = atomicrmw add ptr addrspace(3) @count, i32 1 syncscope("workgroup") acquire
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[memory/semantics]: the backend does not say which memory `acquire` orders, and Vulkan requires that
-        ; = note: use `monotonic`, and order other accesses with `__spirv_MemoryBarrier`
+        ; = note: use `monotonic` if no other access depends on the order
           %c = atomicrmw add ptr %own, i32 1 syncscope("device") monotonic
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[memory/semantics]: Vulkan has no atomics in addrspace(0) (Function)
         ; = note: no other invocation sees that memory: load, compute and store
           fence syncscope("device") seq_cst
         ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[memory/semantics]: Vulkan has no `seq_cst` ordering
-        ; = note: use `monotonic`, and order other accesses with `__spirv_MemoryBarrier`
+        ; = note: a fence has no weaker ordering: remove it if no access depends on it
           ret void
         }
     "#]]);

@@ -38,7 +38,10 @@ fn atomic_fault(at: &At) -> Option<(String, &'static str)> {
             "add `syncscope(\"device\")` or `syncscope(\"workgroup\")`",
         ));
     }
-    let note = "use `monotonic` if no other access depends on the order";
+    let note = match at.opcode {
+        Opcode::Fence => "a fence has no weaker ordering: remove it if no access depends on it",
+        _ => "use `monotonic` if no other access depends on the order",
+    };
     match atomicity.ordering {
         Ordering::Unordered | Ordering::Monotonic => None,
         Ordering::SequentiallyConsistent => {
