@@ -122,14 +122,21 @@ fn a_variable_can_change_through_its_address() {
 fn only_what_is_touched_counts_against_the_limit() {
     let fill = |bytes: u32| {
         let body = format!(
-            "%huge = alloca [1000000000 x i8]
-             call void @llvm.memset(ptr %huge, i8 0, i32 {bytes}, i1 false)
-             call void @llvm.memset(ptr %huge, i8 0, i32 {bytes}, i1 false)"
+            "%first = alloca [60000 x i8]
+             %second = alloca [60000 x i8]
+             call void @llvm.memset(ptr %first, i8 0, i32 {bytes}, i1 false)
+             call void @llvm.memset(ptr %first, i8 0, i32 {bytes}, i1 false)
+             call void @llvm.memset(ptr %second, i8 0, i32 {bytes}, i1 false)"
         );
         stop_of(&body, "")
     };
-    assert_eq!(fill(60_000), None);
-    assert_eq!(fill(70_000), Some(Cause::OutOfMemory(1 << 16)));
+    assert_eq!(fill(25_000), None);
+    assert_eq!(fill(35_000), Some(Cause::OutOfMemory(1 << 16)));
+}
+
+#[test]
+fn one_object_cannot_be_larger_than_the_limit() {
+    assert_eq!(stop_of("alloca [1000000000 x i8]", ""), Some(Cause::OutOfMemory(1 << 16)));
 }
 
 #[test]
