@@ -6,7 +6,7 @@ use expect_test::expect;
 
 use crate::support::{Folder, MISCOMPILED, Ran, VULKAN, check, clang, kernels, line_of, run};
 
-/// What `reduce` prints from its third line on. The first two name the tools.
+/// What `reduce` prints between the three lines that name the tools and the checks for FileCheck.
 #[track_caller]
 fn reduced(text: &str, flags: &[&str], code: &str) -> String {
     let ran = run(&[&["reduce", "-"], flags].concat(), text);
@@ -14,7 +14,8 @@ fn reduced(text: &str, flags: &[&str], code: &str) -> String {
     let codes: Vec<String> =
         check(&ran.stdout, &[]).errors().into_iter().map(|(_, code)| code).collect();
     assert_eq!(codes, [code], "{}", ran.stdout);
-    ran.stdout.split_inclusive('\n').skip(2).collect()
+    let (module, _) = ran.stdout.split_once("\n; This is the wrong output").unwrap();
+    module.split_inclusive('\n').skip(3).collect()
 }
 
 #[test]

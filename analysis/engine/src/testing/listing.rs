@@ -13,6 +13,10 @@ const WEIGHT_OF_OPCODE: f64 = 3.0;
 /// A line that is further from a pattern, as a share of all that could differ, is not near it.
 const FURTHEST: f64 = 0.5;
 
+/// The patterns for the end of a line, and for that of one which ends in a space.
+pub(super) const END: &str = "{{$}}";
+pub(super) const END_AFTER_SPACE: &str = "{{ *$}}";
+
 /// The lines of a text that are instructions.
 pub(crate) struct Listing<'a> {
     pub instructions: Vec<Listed<'a>>,
@@ -24,6 +28,8 @@ pub(crate) struct Listed<'a> {
     pub result: Option<&'a str>,
     pub opcode: &'a str,
     pub operands: Vec<&'a str>,
+    /// llc leaves one after some instructions.
+    pub ends_in_space: bool,
 }
 
 impl<'a> Listing<'a> {
@@ -74,6 +80,7 @@ impl<'a> Listed<'a> {
             result,
             opcode,
             operands: operands.to_vec(),
+            ends_in_space: line.ends_with([' ', '\t']),
         })
     }
 
@@ -103,7 +110,8 @@ fn is_opcode(word: &str) -> bool {
 /// FileCheck's own guess compares letters, and looks only a little way ahead. Ours compares
 /// instructions, and also finds one that comes too early.
 pub(crate) fn nearest_line(listing: &Listing, pattern: &str, mismatch: &Mismatch) -> Option<u32> {
-    let words: Vec<&str> = pattern.trim_end_matches("{{$}}").split_whitespace().collect();
+    let pattern = pattern.trim_end_matches(END).trim_end_matches(END_AFTER_SPACE);
+    let words: Vec<&str> = pattern.split_whitespace().collect();
     let opcode = words.iter().position(|word| is_opcode(word));
     let Some(at) =
         opcode.filter(|_| mismatch.kind == MismatchKind::NotFound && listing.is_a_module())

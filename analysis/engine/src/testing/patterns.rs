@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_spirv::Op;
 
-use super::listing::{Listed, Listing};
+use super::listing::{END, END_AFTER_SPACE, Listed, Listing};
 use crate::document::common_lines;
 use crate::views::Diff;
 
@@ -15,6 +15,8 @@ pub(super) struct Pattern {
     is_global: bool,
     /// It comes directly after the pattern before it.
     is_next: bool,
+    /// What a declaration ends with. Without it, the constant 1 would match the constant 16.
+    end: &'static str,
     /// For the first of a function, the line of its `define`.
     function: Option<u32>,
 }
@@ -51,6 +53,7 @@ pub(super) fn of_output(listing: &Listing, diff: &Diff) -> Vec<Pattern> {
             words: words_of(listed, &names),
             is_global,
             is_next: is_next && follows_directly && !starts_function,
+            end: if listed.ends_in_space { END_AFTER_SPACE } else { END },
             function: diff.rows[row].line.filter(|_| starts_function),
         });
         is_next = true;
@@ -94,7 +97,8 @@ fn words_of(listed: &Listed, names: &FxHashMap<&str, String>) -> Vec<Word> {
 
 /// A string that FileCheck or lit could take for something of theirs matches any string.
 fn literal(text: &str) -> String {
-    let is_harmless = |each: char| each.is_ascii_alphanumeric() || "\"_.$+-,*<>()| ".contains(each);
+    let is_harmless =
+        |each: char| each.is_ascii_alphanumeric() || "\"_.$+-,*<>()|= ".contains(each);
     if text.chars().all(is_harmless) && !text.contains("END.") {
         text.to_owned()
     } else if text.starts_with('"') {
@@ -136,8 +140,7 @@ pub(super) fn blocks(patterns: &[Pattern], prefix: &str) -> Vec<Block> {
         }
         let text = spelt(&pattern.words, &mut defined);
         block.lines.push(match (pattern.is_global, pattern.is_next) {
-            // Without its end, the constant 1 would match the constant 16.
-            (true, _) => format!("; {prefix}-DAG: {text}{{{{$}}}}"),
+            (true, _) => format!("; {prefix}-DAG: {text}{}", pattern.end),
             (false, true) => format!("; {prefix}-NEXT: {text}"),
             (false, false) => format!("; {prefix}: {text}"),
         });
