@@ -20,8 +20,8 @@ use spirv_lens_base::Cancel;
 pub(crate) use self::finished::{Ending, Finished};
 pub use self::limits::Limits;
 
-/// Between two looks at the child, we sleep for this fraction of the time that it has run. So a
-/// short run is noticed at once, and a long one costs few looks.
+/// Where the system does not wake us at a child's end, we sleep between two looks for this fraction
+/// of the time that it has run. So a short run is noticed at once, and a long one costs few looks.
 const PAUSE_DIVISOR: u32 = 50;
 const SHORTEST_PAUSE: Duration = Duration::from_micros(500);
 const LONGEST_PAUSE: Duration = Duration::from_millis(10);
@@ -168,6 +168,10 @@ fn wait(child: &mut Child, output: &Output, limits: Limits, cancel: &Cancel) -> 
         let elapsed = started.elapsed();
         if elapsed > limits.time {
             return Ok(Ending::TimedOut);
+        }
+        #[cfg(target_os = "linux")]
+        if platform::sleep_until_end(child, LONGEST_PAUSE).is_ok() {
+            continue;
         }
         std::thread::sleep((elapsed / PAUSE_DIVISOR).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
     }

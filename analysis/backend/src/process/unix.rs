@@ -53,6 +53,18 @@ fn set_limit(resource: Resource, most: u64) {
     let _ = setrlimit(resource, Rlimit { current: Some(most), maximum: Some(most) });
 }
 
+/// Sleeps no longer than `longest`. Fails before Linux 5.3.
+#[cfg(target_os = "linux")]
+pub fn sleep_until_end(child: &Child, longest: std::time::Duration) -> io::Result<()> {
+    use rustix::event::{PollFd, PollFlags, Timespec, poll};
+    use rustix::process::{PidfdFlags, pidfd_open};
+
+    let process = pidfd_open(Pid::from_child(child), PidfdFlags::empty())?;
+    let timeout = Timespec::try_from(longest).map_err(io::Error::other)?;
+    poll(&mut [PollFd::new(&process, PollFlags::IN)], Some(&timeout))?;
+    Ok(())
+}
+
 impl Drop for Running {
     fn drop(&mut self) {
         // Kill the whole group, since the tool may be a script around the real one. These calls
