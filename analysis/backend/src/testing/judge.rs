@@ -48,9 +48,22 @@ pub(super) fn judge(
     }))
 }
 
-/// The first that speaks of an error, or else the first.
+/// The first that speaks of an error, or else the first. A dump of the stack gives no reason.
 fn telling_line(text: &str) -> Option<&str> {
     let says_something = |line: &&str| !line.is_empty() && !line.starts_with("PLEASE submit");
-    let mut lines = text.lines().map(str::trim).filter(says_something);
+    let before_the_stack = text.split("Stack dump:").next()?;
+    let mut lines = before_the_stack.lines().map(str::trim).filter(says_something);
     lines.clone().find(|line| line.to_lowercase().contains("error")).or_else(|| lines.next())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dump_of_the_stack_is_not_quoted() {
+        let dump = "PLEASE submit a bug report\nStack dump:\n0.\tProgram arguments: llc error.ll\n";
+        assert_eq!(telling_line(dump), None);
+        assert_eq!(telling_line(&format!("LLVM ERROR: no\n{dump}")), Some("LLVM ERROR: no"));
+    }
 }
