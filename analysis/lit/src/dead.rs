@@ -9,6 +9,8 @@ use spirv_lens_base::{Diagnostic, Edit, Fix, Severity, Span, abbreviate, closest
 use crate::checks::{Checks, DEFAULT_PREFIX, SUFFIXES, is_in_word, without_suffix};
 
 const LONGEST_NAME: usize = 60;
+/// A word that is more edits away from a directive is another word.
+const MOST_SLIPS: usize = 2;
 /// The search for a similar name takes time for each name that is defined.
 const MOST_SUGGESTIONS: usize = 20;
 /// These stand before a colon in ordinary comments, and in what a test says to lit.
@@ -86,7 +88,9 @@ fn meant_for(checks: &Checks, word: &str) -> Option<String> {
     let meant = closest(word, spellings)?;
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     let letters = |text: &str| text.chars().filter(char::is_ascii_alphabetic).count();
-    let is_variant = digits(word) != digits(&meant)
+    let edits = strsim::osa_distance(&word.to_lowercase(), &meant.to_lowercase());
+    let is_variant = edits > MOST_SLIPS
+        || digits(word) != digits(&meant)
         || letters(word).abs_diff(letters(&meant)) > 1
         || without_suffix(&meant).rsplit('-').next().is_some_and(|last| last.len() < 4);
     if is_variant { None } else { Some(meant) }

@@ -40,6 +40,13 @@ fn an_unused_prefix_is_said_once() {
 }
 
 #[test]
+fn another_prefix_is_no_slip() {
+    let run = format!("{RUN} --check-prefixes=CHECK-LLVM,CHECK-SPIRV");
+    assert_eq!(dead(&run, "; CHECK-LABEL: OpReturn"), ["test/unused-prefix CHECK-LABEL"]);
+    assert_eq!(dead(&run, "; CHECK-SPV-IR: OpReturn"), ["test/unused-prefix CHECK-SPV-IR"]);
+}
+
+#[test]
 fn a_capture_needs_a_definition_that_its_file_check_reads() {
     let two = format!("{RUN}\n{RUN} --check-prefix OTHER");
     let lines = "; CHECK: %[[#Int:]] = OpTypeInt\n; OTHER: OpUndef %[[#Int]]";
