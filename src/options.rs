@@ -125,7 +125,7 @@ impl EngineOptions {
         Engine::new(options).with_extras(Extras {
             validator_flags: self.target.validator_flag.clone(),
             no_run: self.no_run,
-            features: Vec::new(),
+            ..Extras::default()
         })
     }
 

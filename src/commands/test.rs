@@ -58,7 +58,8 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     }
     let engine = arguments.options.engine()?;
     let features = arguments.feature.clone();
-    let engine = engine.with_extras(Extras { features, ..engine.extras().clone() });
+    let engine =
+        engine.with_extras(Extras { features, no_matches: true, ..engine.extras().clone() });
 
     let progress = Progress::of_files(files.len());
     let mut printer = Printer::new(arguments.format);

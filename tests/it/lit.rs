@@ -112,6 +112,13 @@ fn a_failing_check_says_what_it_wanted_and_what_came_nearest() {
 }
 
 #[test]
+fn a_note_does_not_name_the_temporary_folder() {
+    let ran = test("; RUN: echo %t | FileCheck %s\n; CHECK: absent\n", &["--format", "json"]);
+    let notes = ran.diagnostics()[0]["notes"].to_string();
+    assert!(notes.contains("`Output/a test.ll.tmp`"), "{notes}");
+}
+
+#[test]
 fn dead_directives_need_no_tool() {
     let ran = run(&["test", "tests/lit/stale-check.ll", "--no-backend", "--format", "json"], "");
     let codes: Vec<_> = ran.diagnostics().iter().map(|each| each["code"].clone()).collect();

@@ -20,8 +20,9 @@ pub(super) struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    pub fn new(given: &'a [String]) -> Self {
-        let arguments = vec!["-v", "--dump-input=never"];
+    pub fn new(given: &'a [String], wants_matches: bool) -> Self {
+        let mut arguments = vec!["--dump-input=never"];
+        arguments.extend(wants_matches.then_some("-v"));
         let mut request = Self { arguments, check_file: "", input_file: None };
         let mut words = given.iter().map(String::as_str);
         while let Some(word) = words.next() {
@@ -55,7 +56,7 @@ impl<'a> Request<'a> {
         let part = sandbox.parts.iter().rfind(|(path, _)| Some(path) == check_file.as_ref());
         Search {
             prefixes: prefixes_of(self.arguments.iter().copied()),
-            input: String::from_utf8_lossy(input).into_owned(),
+            input: sandbox.shortened(&String::from_utf8_lossy(input)),
             lines_before: part.map(|&(_, lines_before)| lines_before),
             is_negated: false,
             found: Searched::read(stderr, self.check_file),

@@ -17,6 +17,8 @@ use crate::runner::{Runner, without_byte_order_mark};
 
 /// The state of one test between its RUN lines.
 pub struct Shell<'a> {
+    /// A search is to have its matches, and not only its mismatches.
+    pub wants_matches: bool,
     runner: &'a Runner,
     tools: Toolbox<'a>,
     sandbox: Sandbox,
@@ -53,7 +55,15 @@ impl<'a> Shell<'a> {
         let paths =
             Paths::new(&sandbox.test, &sandbox.current, tools.build().default_triple.as_deref());
         let with_translator = test.run_lines.iter().any(|line| line.text.contains("llvm-spirv"));
-        Ok(Self { runner, tools, sandbox, paths, with_translator, lacks_files: false })
+        Ok(Self {
+            wants_matches: true,
+            runner,
+            tools,
+            sandbox,
+            paths,
+            with_translator,
+            lacks_files: false,
+        })
     }
 
     /// Unlike lit, it goes on after a line that fails, with the lines that need nothing of that one.
@@ -207,7 +217,7 @@ impl<'a> Shell<'a> {
         arguments: &[String],
         piped: &[u8],
     ) -> Result<(Finished, Search), Stop> {
-        let request = Request::new(arguments);
+        let request = Request::new(arguments, self.wants_matches);
         let finished = self.spawn(program, &request.arguments, piped, false)?;
         let search = request.search(&finished.stderr, piped, &self.sandbox);
         Ok((finished, search))

@@ -29,6 +29,8 @@ pub struct Extras {
     pub no_run: bool,
     /// Features of lit that the machine has, besides those that are found.
     pub features: Vec<String>,
+    /// Do not ask FileCheck what the checks that pass have matched. That doubles its time.
+    pub no_matches: bool,
 }
 
 impl Options {

@@ -62,6 +62,7 @@ pub(crate) fn execute(
 
     let runner = engine.runner(cancel);
     let mut shell = Shell::new(&runner, tools, &test, document.path.as_deref(), &text)?;
+    shell.wants_matches = !engine.extras().no_matches;
     let mut lines = Vec::new();
     for line in &test.run_lines {
         lines.push(LineOutcome {
