@@ -18,7 +18,7 @@ use crate::runner::{Runner, without_byte_order_mark};
 /// The state of one test between its RUN lines.
 pub struct Shell<'a> {
     /// A search is to have its matches, and not only its mismatches.
-    pub wants_matches: bool,
+    wants_matches: bool,
     runner: &'a Runner,
     tools: Toolbox<'a>,
     sandbox: Sandbox,
@@ -48,6 +48,7 @@ impl<'a> Shell<'a> {
         test: &Test,
         path: Option<&Path>,
         text: &str,
+        wants_matches: bool,
     ) -> Result<Self, Error> {
         let text = without_byte_order_mark(text.replace("\r\n", "\n").replace('\r', "\n"));
         let sandbox = Sandbox::new(path, &text)
@@ -56,7 +57,7 @@ impl<'a> Shell<'a> {
             Paths::new(&sandbox.test, &sandbox.current, tools.build().default_triple.as_deref());
         let with_translator = test.run_lines.iter().any(|line| line.text.contains("llvm-spirv"));
         Ok(Self {
-            wants_matches: true,
+            wants_matches,
             runner,
             tools,
             sandbox,

@@ -29,7 +29,7 @@ pub struct Extras {
     pub no_run: bool,
     /// Features of lit that the machine has, besides those that are found.
     pub features: Vec<String>,
-    /// Do not ask FileCheck what the checks that pass have matched. That doubles its time.
+    /// Do not ask FileCheck what the checks that pass have matched, since asking slows it down.
     pub no_matches: bool,
 }
 

@@ -61,8 +61,9 @@ pub(crate) fn execute(
     }
 
     let runner = engine.runner(cancel);
-    let mut shell = Shell::new(&runner, tools, &test, document.path.as_deref(), &text)?;
-    shell.wants_matches = !engine.extras().no_matches;
+    let wants_matches = !engine.extras().no_matches;
+    let path = document.path.as_deref();
+    let mut shell = Shell::new(&runner, tools, &test, path, &text, wants_matches)?;
     let mut lines = Vec::new();
     for line in &test.run_lines {
         lines.push(LineOutcome {
