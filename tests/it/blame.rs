@@ -111,6 +111,27 @@ fn a_crash_in_some_runs_says_so() {
 }
 
 #[test]
+fn a_crash_after_a_variable_binding_is_that_fault() {
+    let text = r#"target triple = "spirv1.6-unknown-vulkan1.3-compute"
+@name = private constant [4 x i8] c"out\00"
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {
+  %i = call i32 @llvm.spv.flattened.thread.id.in.group()
+  %h = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 %i, i32 1, i32 0, ptr @name)
+  %p = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %h, i32 0)
+  store i32 4711, ptr addrspace(11) %p
+  ret void
+}
+"#;
+    // The real llc gets a constant, so that the only crash is the one at the store.
+    let crash = r#"case $module in *4711*) kill -SEGV $$;; esac
+        module=$(printf '%s\n' "$module" | sed 's/i32 %i,/i32 0,/')"#;
+    let folder = Folder::new();
+    let ran = check(text, &["--llc", &folder.llc_that("handlefrombinding", crash)]);
+    assert_eq!(ran.errors(), [(5, "builtin/binding".to_owned())]);
+    assert_eq!(ran.json()[0]["related"][0]["line"], 7, "{ran:?}");
+}
+
+#[test]
 fn a_crash_in_one_run_only_has_no_line() {
     let folder = Folder::new();
     let crash = format!("mkdir '{}/once' 2>/dev/null && kill -SEGV $$", folder.path());

@@ -96,10 +96,11 @@ fn relation(finding: &Finding, fault: &Fault) -> Option<Relation> {
     if is_same_place {
         return Some(Relation::SamePlace);
     }
-    if matches!(finding.claim, Claim::Advice | Claim::Silent) {
+    if finding.claim == Claim::Advice {
         return None;
     }
-    if fault.symptoms().iter().any(|symptom| finding.has_symptom(symptom)) {
+    let has_symptom = fault.symptoms().iter().any(|symptom| finding.has_symptom(symptom));
+    if has_symptom && finding.claim != Claim::Silent {
         return Some(Relation::SameSymptom);
     }
     let is_covered = finding.covers.iter().any(|span| span.meets(place));

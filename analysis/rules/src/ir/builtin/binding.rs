@@ -22,8 +22,9 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
                 format!("the {role} has to be a constant, and {} is none", check.quote(argument));
             let note = "the backend reads it as one, and then crashes or binds something else; only \
                         the index into an array of resources may vary";
-            // Whether llc crashes depends on what happens to lie in its memory.
-            return Some(RULE.finding(Claim::Silent, at.span, message).note(note));
+            // Whether llc crashes, and where, depends on what happens to lie in its memory.
+            let finding = RULE.finding(Claim::Silent, at.span, message).note(note);
+            return Some(finding.covering([check.whole(check.id)]));
         }
     }
     if name.ty.address_space().is_some() && matches!(name.value, Value::Zero | Value::Undefined) {
