@@ -9,7 +9,7 @@ use anyhow::Context;
 use clap::Args;
 use spirv_lens_base::{Environment, Extensions, OptLevel, TargetChoice, Triple};
 use spirv_lens_engine::{
-    Analysis, Engine, Extras, Language, Limits, Options, Program, check_temporary_folder,
+    Analysis, Device, Engine, Extras, Language, Limits, Options, Program, check_temporary_folder,
 };
 
 use crate::input;
@@ -31,6 +31,10 @@ struct TargetOptions {
     /// The environment to validate for [default: the triple's Vulkan version, else spv1.6]
     #[arg(long, value_name = "ENV")]
     target_env: Option<Environment>,
+    /// The Vulkan device that has to load the module: VP_KHR_roadmap_2022, _2024 or _2026,
+    /// vulkan1.0 to vulkan1.4, or a profile file such as `vulkaninfo --json` writes
+    #[arg(long, value_name = "NAME_OR_FILE", value_parser = device)]
+    device: Option<Arc<Device>>,
     /// Which of the file's RUN lines for llc or spirv-as to read [default: 1]
     #[arg(long, value_name = "N")]
     run_line: Option<NonZeroUsize>,
@@ -124,6 +128,7 @@ impl EngineOptions {
     pub fn engine_with(&self, options: Options) -> Arc<Engine> {
         Engine::new(options).with_extras(Extras {
             validator_flags: self.target.validator_flag.clone(),
+            device: self.target.device.clone(),
             no_run: self.no_run,
             ..Extras::default()
         })
@@ -135,6 +140,7 @@ impl EngineOptions {
         options.target != TargetChoice::default()
             || options.run_line.is_some()
             || !self.target.validator_flag.is_empty()
+            || self.target.device.is_some()
     }
 
     /// Fails if no tool can be run, or if the user named one that will not do.
@@ -179,6 +185,10 @@ impl EngineOptions {
 
 pub fn ensure_tools_can_run() -> anyhow::Result<()> {
     check_temporary_folder().context("cannot run any tool")
+}
+
+fn device(name: &str) -> Result<Arc<Device>, String> {
+    Device::load(name, Path::new("")).map(Arc::new).map_err(|error| error.cause().to_string())
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -3,14 +3,15 @@
 //! Each is read on its own, so that a wrong one costs no other.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use spirv_lens_base::{Extensions, OptLevel, printable};
-use spirv_lens_engine::{Engine, Extras, Limits, Options};
+use spirv_lens_engine::{Device, Engine, Extras, Limits, Options};
 
 /// The key that the settings may be nested under.
 pub const SECTION: &str = "spirvLens";
@@ -20,6 +21,7 @@ const NAMES: &[&str] = &[
     "optLevel",
     "extensions",
     "targetEnv",
+    "device",
     "runLine",
     "llcArgs",
     "validatorFlags",
@@ -85,6 +87,7 @@ impl Settings {
             "optLevel" => options.target.opt_level = Some(opt_level(value)?),
             "extensions" => options.target.extensions = Some(extensions(value)?),
             "targetEnv" => options.target.environment = Some(parse(value)?),
+            "device" => self.extras.device = Some(device(value)?),
             "runLine" => match expect(value, "a whole number from 0")? {
                 0 => {}
                 number => options.run_line = Some(number),
@@ -139,6 +142,12 @@ fn parse<T: FromStr<Err: Display>>(value: &Value) -> Result<T, String> {
 
 fn path(value: &Value) -> Result<PathBuf, String> {
     expect(value, "a string")
+}
+
+/// A path is relative to the folder that the editor has started the server in.
+fn device(value: &Value) -> Result<Arc<Device>, String> {
+    let name: String = expect(value, "a string")?;
+    Device::load(&name, Path::new("")).map(Arc::new).map_err(|error| error.to_string())
 }
 
 fn strings(value: &Value) -> Result<Vec<String>, String> {

@@ -52,6 +52,8 @@ pub use spirv_lens_backend::check_temporary_folder;
 pub use spirv_lens_backend::testing::FileCheck;
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
 #[doc(hidden)]
+pub use spirv_lens_device::Device;
+#[doc(hidden)]
 pub use spirv_lens_execute::Verdict;
 pub use spirv_lens_rules::{PAGES, Page};
 #[doc(hidden)]

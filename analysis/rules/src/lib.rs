@@ -11,6 +11,8 @@ mod finding;
 mod graph;
 pub mod ir;
 mod pages;
+#[doc(hidden)]
+pub mod platform;
 mod semantics;
 mod stages;
 mod wording;

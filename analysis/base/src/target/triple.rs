@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::environment::Environment;
 use super::error::TargetError;
+use super::version::SpirvVersion;
 
 /// For a triple that names no version of Vulkan: the oldest that takes each version of SPIR-V.
 const ANY_VULKAN: &str = "vulkan1.3";
@@ -47,6 +48,24 @@ impl Triple {
 
     pub fn pointer_bits(&self) -> u32 {
         if self.0.starts_with("spirv32") { 32 } else { 64 }
+    }
+
+    /// The triple for which the backend writes this version of SPIR-V. It has none for a shader
+    /// before 1.4.
+    #[doc(hidden)]
+    pub fn with_version(&self, version: SpirvVersion) -> Option<Self> {
+        let (_, rest) = self.0.split_at(self.0.find('-').unwrap_or(self.0.len()));
+        if !self.is_logical() {
+            return Some(Self(format!("spirv{}v{version}{rest}", self.pointer_bits())));
+        }
+        let (architecture, vulkan) = match version {
+            SpirvVersion(1, 4) => ("spirv", "vulkan1.2"),
+            SpirvVersion(1, 5) => ("spirv1.5", "vulkan1.2"),
+            SpirvVersion(1, 6) => ("spirv1.6", "vulkan1.3"),
+            _ => return None,
+        };
+        let parts = rest.split('-').map(|it| if it.starts_with("vulkan") { vulkan } else { it });
+        Some(Self(format!("{architecture}{}", Vec::from_iter(parts).join("-"))))
     }
 
     pub(super) fn vulkan_environment(&self) -> Option<Environment> {

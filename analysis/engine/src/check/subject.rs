@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use spirv_lens_base::{Span, Target};
+use spirv_lens_rules::platform::Platform;
 
 use crate::document::Document;
 use crate::error::Error;
@@ -36,6 +37,17 @@ impl Subject {
             Ok(target) => Ok(target),
             Err(foreign) => Err(Error::ForeignTarget(foreign.triple.clone())),
         }
+    }
+
+    /// Where the module is meant to run. A device that is asked for wins over the project's.
+    pub fn platform(&self) -> Result<Platform<'_>, Error> {
+        let asked_for = self.engine.extras().device.as_deref();
+        Ok(Platform {
+            environment: &self.target()?.environment,
+            device: asked_for.or(self.config.device()),
+            is_device_of_project: asked_for.is_none(),
+            listed: self.config.capabilities(),
+        })
     }
 
     /// The line that a span of the file starts on.

@@ -4,10 +4,12 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use spirv_lens_base::{Environment, Extensions, OptLevel, Rewrite, TargetChoice, Triple, closest};
+use spirv_lens_device::Device;
 use spirv_lens_rules::{PAGES, Page};
 use spirv_lens_spirv::grammar;
 use toml_edit::{Array, DocumentMut, value};
@@ -43,6 +45,11 @@ pub(crate) struct Config {
     target_env: Option<Environment>,
     validator_flags: Vec<String>,
     capabilities: Option<Vec<String>>,
+    #[serde(rename = "device")]
+    device_name: Option<String>,
+    /// What that name leads to.
+    #[serde(skip)]
+    device: Option<Arc<Device>>,
     rules: BTreeMap<String, Level>,
     /// Its path and its text.
     #[serde(skip)]
@@ -79,7 +86,8 @@ impl Config {
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self, Error> {
-        match Self::from_toml(&text) {
+        let folder = path.parent().unwrap_or(path);
+        match Self::from_toml(&text).and_then(|config| config.with_device_from(folder)) {
             Ok(config) => Ok(Self { file: Some((path.to_owned(), text)), ..config }),
             Err(cause) => Err(Error::Config { path: path.to_owned(), cause }),
         }
@@ -111,6 +119,14 @@ impl Config {
         Ok(config)
     }
 
+    fn with_device_from(mut self, folder: &Path) -> Result<Self, String> {
+        if let Some(name) = &self.device_name {
+            let device = Device::load(name, folder).map_err(|error| error.to_string())?;
+            self.device = Some(Arc::new(device));
+        }
+        Ok(self)
+    }
+
     pub fn exists(&self) -> bool {
         self.file.is_some()
     }
@@ -132,6 +148,10 @@ impl Config {
     /// Those of the user's device, if they are listed.
     pub fn capabilities(&self) -> Option<&[String]> {
         self.capabilities.as_deref()
+    }
+
+    pub fn device(&self) -> Option<&Device> {
+        self.device.as_deref()
     }
 
     pub fn level(&self, code: &str) -> Option<Level> {

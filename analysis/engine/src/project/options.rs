@@ -1,7 +1,9 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use spirv_lens_backend::{Limits, Program};
 use spirv_lens_base::TargetChoice;
+use spirv_lens_device::Device;
 
 /// What the user asks for, on the command line or in an editor's settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -25,6 +27,8 @@ pub struct Options {
 pub struct Extras {
     /// Arguments for spirv-val, as the user has given them.
     pub validator_flags: Vec<String>,
+    /// The Vulkan device that modules have to load on.
+    pub device: Option<Arc<Device>>,
     /// Do not run the IR and its SPIR-V when checking.
     pub no_run: bool,
     /// Features of lit that the machine has, besides those that are found.

@@ -49,7 +49,7 @@ impl<'a> Listing<'a> {
         let start = |name: &str| name.chars().take(SAME_IN_EACH_NAME).collect::<String>();
         output.instructions.len() == self.instructions.len()
             && output.instructions.iter().zip(&self.instructions).all(|(instruction, listed)| {
-                let number = listed.result.and_then(|id| id.strip_prefix('%')?.parse().ok());
+                let number = listed.result.and_then(|id| id.strip_prefix('%')?.parse::<u32>().ok());
                 start(&instruction.opcode_name()) == start(listed.opcode)
                     && number
                         .is_none_or(|number| instruction.result.is_some_and(|id| id.0 == number))

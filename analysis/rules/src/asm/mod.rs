@@ -27,6 +27,7 @@ use std::sync::LazyLock;
 use spirv_lens_spirv::asm::ChunkId;
 
 pub use self::builtin::opencl::{Unmangled, opencl_builtin};
+pub(crate) use self::capability::device::first_use_of_capability;
 pub use self::context::Context;
 pub use self::declared::Declared;
 pub use self::needs::needs_of;

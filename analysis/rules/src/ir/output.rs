@@ -9,14 +9,14 @@ use super::context::Context;
 use crate::Finding;
 
 pub struct Output<'a> {
-    pub(super) context: Context<'a>,
-    pub(super) binary: &'a Binary,
+    pub(crate) context: Context<'a>,
+    pub(crate) binary: &'a Binary,
     /// As in `LLVM 22.1.8`.
     pub(super) backend: String,
     /// The capabilities of the user's device, if they are listed.
     pub(super) device: Option<&'a [String]>,
     /// For each instruction of the binary, the text that it came from.
-    pub(super) sources: Vec<Option<Span>>,
+    pub(crate) sources: Vec<Option<Span>>,
     by_source: FxHashMap<Span, Vec<usize>>,
     /// The `ArrayStride` decoration of each array type that has one.
     strides: FxHashMap<Id, u64>,

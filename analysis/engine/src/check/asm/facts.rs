@@ -127,8 +127,7 @@ impl Facts for AsmFacts {
     }
 
     fn check_module(&self) -> Vec<Finding> {
-        let summaries: Vec<&Summary> = self.summaries.iter().map(Arc::as_ref).collect();
-        rules::check_module(&self.context(), &summaries)
+        rules::check_module(&self.context(), &self.summaries())
     }
 
     fn deduplicate(&self, findings: Vec<Finding>) -> Vec<Finding> {
@@ -145,6 +144,10 @@ impl AsmFacts {
             is_vulkan: self.setting.environment.is_vulkan(),
             device: self.setting.device.as_deref(),
         }
+    }
+
+    pub fn summaries(&self) -> Vec<&Summary> {
+        self.summaries.iter().map(Arc::as_ref).collect()
     }
 
     /// The names and decorations whose target is `id`.

@@ -9,7 +9,7 @@ use crate::check::report::Report;
 use crate::error::Error;
 
 pub(crate) fn provisional_reports(asm: Asm) -> Vec<Report> {
-    findings(asm).into_iter().map(Report::from).collect()
+    findings(asm).into_iter().map(Report::from).chain(shortfalls(asm)).collect()
 }
 
 pub(crate) fn merged_reports(asm: Asm, cancel: &Cancel) -> Result<Vec<Report>, Error> {
@@ -22,7 +22,14 @@ pub(crate) fn merged_reports(asm: Asm, cancel: &Cancel) -> Result<Vec<Report>, E
             Evidence::None
         }
     };
-    Ok(merge(findings(asm), &asm.faults(cancel)?, evidence))
+    let mut reports = merge(findings(asm), &asm.faults(cancel)?, evidence);
+    reports.extend(shortfalls(asm));
+    Ok(reports)
+}
+
+/// They are not merged, since they explain no failure of a tool.
+fn shortfalls(asm: Asm) -> impl Iterator<Item = Report> {
+    asm.shortfalls().iter().cloned().map(Report::from)
 }
 
 fn findings(asm: Asm) -> Vec<Finding> {

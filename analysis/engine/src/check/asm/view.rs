@@ -1,9 +1,10 @@
 use std::ops::Deref;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use spirv_lens_backend::{self as backend, Fault, Input, Program, Remedy, Validation, Validator};
 use spirv_lens_base::{Cancel, Environment};
 use spirv_lens_rules::asm::Context;
+use spirv_lens_rules::{Finding, platform};
 use spirv_lens_spirv::asm::{Assembly, Inst};
 
 use super::facts::{AsmFacts, Setting};
@@ -25,6 +26,7 @@ pub(crate) struct Asm<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct State {
     checked: Carried<Checked<AsmFacts>>,
+    shortfalls: OnceLock<Vec<Finding>>,
     validation: Cached<Validation>,
     faults: Cached<Vec<Fault>>,
 }
@@ -63,6 +65,17 @@ impl<'a> Asm<'a> {
             Some(id) => self.checked().facts.annotations(id),
             None => Vec::new(),
         }
+    }
+
+    /// What would keep it from loading where it is meant to run.
+    pub fn shortfalls(&self) -> &'a [Finding] {
+        self.state.shortfalls.get_or_init(|| {
+            let Ok(platform) = self.platform() else { return Vec::new() };
+            let context = self.context();
+            let is_stated = self.resolution.states_version || self.document().binary().is_some();
+            let version = if is_stated { Some(context.version) } else { None };
+            platform::check_assembly(&context, &self.checked().facts.summaries(), version, platform)
+        })
     }
 
     pub fn validation(&self, cancel: &Cancel) -> Result<Arc<Validation>, Error> {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 use spirv_lens_backend::{Backend, Fault, Verdict};
 use spirv_lens_base::{Cancel, Diagnostic, Severity, Span};
 use spirv_lens_rules::ir::{self as rules, Output};
+use spirv_lens_rules::platform;
 use spirv_lens_rules::{Claim, Finding};
 use spirv_lens_spirv::Binary;
 
@@ -28,10 +29,12 @@ pub(crate) fn merged_reports(
     cancel: &Cancel,
 ) -> Result<Vec<Report>, Error> {
     let backend = ir.backend(cancel)?;
-    let output = match &verdict.output {
-        Some(binary) => Some(output_for_rules(ir, &backend, binary)?),
-        None => None,
-    };
+    let mut output = None;
+    let mut shortfalls = Vec::new();
+    if let Some(binary) = verdict.output.as_deref() {
+        shortfalls = platform::shortfalls(binary, Some(binary.version), ir.platform()?);
+        output = Some(output_for_rules(ir, &backend, binary, !shortfalls.is_empty())?);
+    }
 
     let findings = &ir.checked().findings;
     let mut reports = merge(findings.clone(), &verdict.faults, |finding| {
@@ -45,6 +48,7 @@ pub(crate) fn merged_reports(
                 reports.push(finding.into());
             }
         }
+        reports.extend(shortfalls.iter().map(|each| platform::place_in_ir(output, each).into()));
     }
     if let Some(binary) = &verdict.output {
         reports.extend(backend.library_note(ir.module, binary).map(Report::from));
@@ -70,14 +74,19 @@ fn unknown_extensions(ir: Ir, backend: &Backend) -> Option<Report> {
 }
 
 /// The binary with the line of each instruction, but only in the functions that a rule will look at:
-/// mapping is slow.
+/// mapping is slow. A shortfall may come from any function.
 fn output_for_rules<'a>(
     ir: Ir<'a>,
     backend: &Backend,
     binary: &'a Binary,
+    has_shortfalls: bool,
 ) -> Result<Output<'a>, Error> {
     let device = ir.subject().config.capabilities();
-    let functions = rules::functions_to_map(ir.context(), &ir.checked().findings, binary, device);
+    let functions = if has_shortfalls {
+        ir.module.definitions().map(|(id, _)| id).collect()
+    } else {
+        rules::functions_to_map(ir.context(), &ir.checked().findings, binary, device)
+    };
     let links = if functions.is_empty() {
         vec![None; binary.instructions.len()]
     } else {

@@ -22,11 +22,14 @@ pub(super) fn resolve(module: &Assembly, sources: &Sources) -> Resolution {
         options.implied_environment().or(for_validator).or(for_assembler.clone()).or(in_header);
 
     let choice = TargetChoice { environment, ..TargetChoice::default() };
-    let mut target = choice.or(sources.config.target()).with_defaults();
+    let choice = choice.or(sources.config.target());
+    let states_version = choice.implied_environment().is_some();
+    let mut target = choice.with_defaults();
     target.validator_flags = sources.validator_flags(&mut remarks);
     Resolution {
         target: Ok(target),
         assembled_for: if options.environment.is_some() { None } else { for_assembler },
+        states_version,
         run_line: None,
         flags: FlagSource::Nowhere,
         is_for_another_tool: false,

@@ -38,6 +38,7 @@ pub(super) fn resolve(module: &Module, sources: &Sources) -> Resolution {
     Resolution {
         target,
         assembled_for: None,
+        states_version: true,
         run_line: producer.map(|producer| producer.command.program.span()),
         is_for_another_tool: producer.is_some_and(|it| it.reader != Reader::of_backend(options)),
         flags: flag_source(sources),

@@ -9,6 +9,8 @@ pub(crate) struct Resolution {
     /// What the RUN line asks of spirv-as, which may be an older version than the one to validate
     /// for.
     pub assembled_for: Option<Environment>,
+    /// Something says which version of SPIR-V the module is, so that is more than a default.
+    pub states_version: bool,
     /// The tool's name on the RUN line that was read.
     pub run_line: Option<Span>,
     /// That line runs another tool than the backend, which may not know all of its extensions.

@@ -1,4 +1,4 @@
-use spirv_lens_base::Severity;
+use spirv_lens_base::{Severity, Span};
 use spirv_lens_spirv::asm::Inst;
 use spirv_lens_spirv::{Op, grammar};
 
@@ -30,9 +30,17 @@ fn report(context: &Context, summaries: &[&Summary], declaration: Inst, name: &s
         .note("`capabilities` in spirv-lens.toml lists what the device has");
     finding.diagnostic.severity = Severity::Error;
 
-    let uses = first_uses(context, summaries, |needs| needs.capabilities.contains(&name));
-    match uses.iter().find(|used| !used.instruction.is(Op::Capability)) {
-        Some(used) => finding.related(used.span, "this needs it"),
+    match first_use_of_capability(context, summaries, name) {
+        Some(span) => finding.related(span, "this needs it"),
         None => finding,
     }
+}
+
+pub(crate) fn first_use_of_capability(
+    context: &Context,
+    summaries: &[&Summary],
+    name: &str,
+) -> Option<Span> {
+    let uses = first_uses(context, summaries, |needs| needs.capabilities.contains(&name));
+    Some(uses.iter().find(|used| !used.instruction.is(Op::Capability))?.span)
 }
