@@ -87,6 +87,7 @@ pub static PAGES: &[Page] = pages![
     "capability/bfloat",
     "capability/conflict",
     "capability/device",
+    "capability/device-limit",
     "capability/environment",
     "capability/extension-builtin",
     "capability/float-atomic",

@@ -1,6 +1,9 @@
 //! What a shader needs of a Vulkan device.
 
 mod declared;
+mod limits;
+mod types;
+mod usage;
 mod ways;
 
 use spirv_lens_base::{Severity, SpirvVersion};
@@ -25,6 +28,7 @@ pub(super) fn check<'a, Module: ReadModule>(
     if let Some(device) = platform.device {
         shortfalls.extend(version.and_then(|version| declared::version(version, device)));
         shortfalls.extend(declared::capabilities_and_extensions(module, device, platform));
+        shortfalls.extend(limits::check(module, device));
     }
     shortfalls
 }
