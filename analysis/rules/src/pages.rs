@@ -96,6 +96,7 @@ pub static PAGES: &[Page] = pages![
     "capability/integer-width",
     "capability/missing",
     "capability/missing-extension",
+    "capability/narrow-storage",
     "capability/printf",
     "capability/storage-class",
     "capability/unsupported",

@@ -5,7 +5,7 @@ use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::Inst;
 
 use super::shortfall::{Place, Shortfall};
-use super::{Platform, shortfalls};
+use super::{Platform, incidental_fact, shortfalls};
 use crate::Finding;
 use crate::asm::{Context, Summary, first_use_of_capability};
 
@@ -34,7 +34,8 @@ fn place(context: &Context, summaries: &[&Summary], shortfall: &Shortfall<Inst>)
         }
         Place::Instruction(instruction) => shortfall.finding("this", instruction.span()),
         Place::Capability(declaration, name) => {
-            let finding = shortfall.finding("the module", declaration.span());
+            let mut finding = shortfall.finding("the module", declaration.span());
+            finding.diagnostic.notes.extend(incidental_fact(context.module, name));
             match first_use_of_capability(context, summaries, name) {
                 Some(span) => finding.related(span, "this needs it"),
                 None => finding,

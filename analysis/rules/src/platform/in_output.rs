@@ -3,7 +3,9 @@
 use spirv_lens_base::{Span, SpirvVersion};
 use spirv_lens_spirv::BinaryInst;
 
+use super::incidental_fact;
 use super::shortfall::{Place, Shortfall};
+use super::vulkan::first_computed_byte;
 use crate::Finding;
 use crate::ir::Output;
 
@@ -11,7 +13,7 @@ use crate::ir::Output;
 pub fn place_in_ir(output: &Output, shortfall: &Shortfall<BinaryInst>) -> Finding {
     let mut finding = match shortfall.place {
         Place::Instruction(instruction) => at_source(output, shortfall, instruction),
-        Place::Capability(declaration, _) => at_source(output, shortfall, declaration),
+        Place::Capability(declaration, name) => at_need(output, shortfall, declaration, name),
         Place::VersionAbove(newest) => {
             shortfall.finding("the module", triple_line(output)).note(older_triple(output, newest))
         }
@@ -21,6 +23,19 @@ pub fn place_in_ir(output: &Output, shortfall: &Shortfall<BinaryInst>) -> Findin
             finding = finding.related(span, label);
         }
     }
+    finding
+}
+
+fn at_need<'a>(
+    output: &Output<'a>,
+    shortfall: &Shortfall<BinaryInst>,
+    declaration: BinaryInst<'a>,
+    capability: &str,
+) -> Finding {
+    // The first bytes in the text are the names of resources, which the user cannot do without.
+    let own_byte = if capability == "Int8" { first_computed_byte(output.binary) } else { None };
+    let mut finding = at_source(output, shortfall, own_byte.unwrap_or(declaration));
+    finding.diagnostic.notes.extend(incidental_fact(output.binary, capability));
     finding
 }
 

@@ -1,7 +1,9 @@
 //! What a shader needs of a Vulkan device.
 
 mod declared;
+mod incidental;
 mod limits;
+mod narrow_storage;
 mod types;
 mod usage;
 mod ways;
@@ -10,6 +12,8 @@ use spirv_lens_base::{Severity, SpirvVersion};
 use spirv_lens_device::Device;
 use spirv_lens_spirv::ReadModule;
 
+pub(super) use self::incidental::first_computed_byte;
+pub use self::incidental::incidental_fact;
 pub use self::ways::{capability_fact, extension_fact};
 use super::shortfall::{Place, Shortfall};
 use super::{Platform, declarations};
@@ -29,6 +33,9 @@ pub(super) fn check<'a, Module: ReadModule>(
         shortfalls.extend(version.and_then(|version| declared::version(version, device)));
         shortfalls.extend(declared::capabilities_and_extensions(module, device, platform));
         shortfalls.extend(limits::check(module, device));
+    }
+    if platform.device.is_some() || platform.environment.is_vulkan() {
+        shortfalls.extend(narrow_storage::check(module, platform.device));
     }
     shortfalls
 }
