@@ -1,5 +1,6 @@
 //! What a shader needs of a Vulkan device.
 
+mod atomics;
 mod declared;
 mod incidental;
 mod limits;
@@ -32,6 +33,7 @@ pub(super) fn check<'a, Module: ReadModule>(
     if let Some(device) = platform.device {
         shortfalls.extend(version.and_then(|version| declared::version(version, device)));
         shortfalls.extend(declared::capabilities_and_extensions(module, device, platform));
+        shortfalls.extend(atomics::check(module, device));
         shortfalls.extend(limits::check(module, device));
     }
     if platform.device.is_some() || platform.environment.is_vulkan() {
