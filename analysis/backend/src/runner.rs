@@ -62,9 +62,8 @@ impl Runner {
         binary: &[u8],
         target: &Target,
     ) -> Result<Arc<Finished>, Error> {
-        let environment = target.environment.to_string();
         let mut arguments: Vec<&str> = target.validator_flags.iter().map(String::as_str).collect();
-        arguments.extend(["--target-env", &environment, "-"]);
+        arguments.extend(["--target-env", target.environment.for_tools(), "-"]);
         if !target.validator_flags.is_empty() {
             self.check_validator_flags(validator, &target.validator_flags)?;
         }

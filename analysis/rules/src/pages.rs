@@ -97,6 +97,8 @@ pub static PAGES: &[Page] = pages![
     "capability/missing",
     "capability/missing-extension",
     "capability/narrow-storage",
+    "capability/opencl",
+    "capability/opencl-optional",
     "capability/printf",
     "capability/storage-class",
     "capability/unsupported",

@@ -53,7 +53,7 @@ impl Validator {
             Input::Assembled { assembler, environment } => (assembler, environment),
         };
         let text = text_for_assembler(module);
-        let arguments = ["--target-env", &environment.to_string(), "-o", "-", "-"];
+        let arguments = ["--target-env", environment.for_tools(), "-o", "-", "-"];
         let run = self.runner.run(assembler, &arguments, text.as_bytes())?;
         if run.has_succeeded() {
             return self.validate(module, &run.stdout);

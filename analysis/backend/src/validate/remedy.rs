@@ -72,7 +72,7 @@ impl Validator {
 }
 
 fn newest_of_its_kind(environment: &Environment) -> Option<Environment> {
-    let name = environment.to_string();
+    let name = environment.for_tools();
     let newest = ["vulkan1.4", "spv1.6", "opencl2.2"]
         .into_iter()
         .find(|newest| name.starts_with(&newest[..3]) && name != *newest)?;

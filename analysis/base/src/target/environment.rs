@@ -6,10 +6,13 @@ use serde::Deserialize;
 use super::error::TargetError;
 use super::version::SpirvVersion;
 
-/// The value of spirv-val's `--target-env`.
+/// The value of spirv-val's `--target-env`, or `opencl3.0`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Environment(String);
+
+/// SPIRV-Tools does not know this one.
+const OPENCL_3: &str = "opencl3.0";
 
 /// Each family of environments with its versions, as `spirv-val --help` lists them.
 const ENVIRONMENTS: [(&str, &[&str]); 4] = [
@@ -27,9 +30,21 @@ impl Environment {
         self.0.starts_with("vulkan")
     }
 
+    #[doc(hidden)]
+    pub fn is_opencl_3(&self) -> bool {
+        self.0 == OPENCL_3
+    }
+
+    /// What to pass to spirv-as and spirv-val. OpenCL 3.0 leaves the version of SPIR-V to the
+    /// device, and its further rules are built in.
+    #[doc(hidden)]
+    pub fn for_tools(&self) -> &str {
+        if self.is_opencl_3() { "spv1.6" } else { &self.0 }
+    }
+
     /// The newest SPIR-V that it takes, which is what spirv-as writes for it.
     pub fn version(&self) -> SpirvVersion {
-        match self.0.as_str() {
+        match self.for_tools() {
             "spv1.1" => SpirvVersion(1, 1),
             "spv1.2" | "opencl2.2" | "opencl2.2embedded" => SpirvVersion(1, 2),
             "spv1.3" | "vulkan1.1" => SpirvVersion(1, 3),
@@ -45,6 +60,9 @@ impl FromStr for Environment {
     type Err = TargetError;
 
     fn from_str(text: &str) -> Result<Self, TargetError> {
+        if text == OPENCL_3 {
+            return Ok(Self(text.to_owned()));
+        }
         for (family, versions) in ENVIRONMENTS {
             if let Some(version) = text.strip_prefix(family)
                 && versions.contains(&version)

@@ -12,6 +12,6 @@ pub enum TargetError {
          -SPV_KHR_name to disable it, or all"
     )]
     Extension(String),
-    #[error("`{0}` is not a target environment; try spv1.6, vulkan1.3 or opencl2.2")]
+    #[error("`{0}` is not a target environment; try spv1.6, vulkan1.3, opencl2.2 or opencl3.0")]
     Environment(String),
 }

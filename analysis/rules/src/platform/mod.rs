@@ -5,7 +5,9 @@
 
 mod in_assembly;
 mod in_output;
+mod opencl;
 mod shortfall;
+mod usage;
 mod vulkan;
 
 use spirv_lens_base::{Environment, SpirvVersion};
@@ -34,7 +36,11 @@ pub fn shortfalls<'a, Module: ReadModule>(
     version: Option<SpirvVersion>,
     platform: Platform,
 ) -> Vec<Shortfall<Module::Inst<'a>>> {
-    vulkan::check(module, version, platform)
+    let mut shortfalls = vulkan::check(module, version, platform);
+    if platform.environment.is_opencl_3() {
+        shortfalls.extend(opencl::check(module));
+    }
+    shortfalls
 }
 
 /// Each `OpCapability`, with its capability.

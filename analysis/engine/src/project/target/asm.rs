@@ -1,7 +1,7 @@
 //! The target of assembly: from the options, then its RUN lines, then its header, then
 //! `spirv-lens.toml`.
 
-use spirv_lens_base::{SpirvVersion, TargetChoice};
+use spirv_lens_base::{Environment, SpirvVersion, TargetChoice};
 use spirv_lens_spirv::asm::{Assembly, ChunkId};
 
 use super::flags;
@@ -17,18 +17,30 @@ pub(super) fn resolve(module: &Assembly, sources: &Sources) -> Resolution {
     }
     let for_assembler = flags::environment(assembler, &mut remarks);
     let for_validator = flags::environment(sources.validator, &mut remarks);
-    let in_header = header_version(module).and_then(|version| format!("spv{version}").parse().ok());
-    let environment =
-        options.implied_environment().or(for_validator).or(for_assembler.clone()).or(in_header);
+    let in_header: Option<Environment> =
+        header_version(module).and_then(|version| format!("spv{version}").parse().ok());
+    let environment = options
+        .implied_environment()
+        .or(for_validator)
+        .or(for_assembler.clone())
+        .or(in_header.clone());
 
     let choice = TargetChoice { environment, ..TargetChoice::default() };
     let choice = choice.or(sources.config.target());
     let states_version = choice.implied_environment().is_some();
     let mut target = choice.with_defaults();
     target.validator_flags = sources.validator_flags(&mut remarks);
+    let assembled_for = if target.environment.is_opencl_3() {
+        // It stands for no version of SPIR-V, so the file keeps its own.
+        for_assembler.or(in_header)
+    } else if options.environment.is_some() {
+        None
+    } else {
+        for_assembler
+    };
     Resolution {
         target: Ok(target),
-        assembled_for: if options.environment.is_some() { None } else { for_assembler },
+        assembled_for,
         states_version,
         run_line: None,
         flags: FlagSource::Nowhere,

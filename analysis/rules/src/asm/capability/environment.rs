@@ -47,8 +47,8 @@ fn check(context: &Context, declaration: Inst) -> Option<Finding> {
 
 fn allows(environment: &str, capability: &str) -> bool {
     let is_in = |list: &str| list.split(' ').any(|name| name == capability);
-    // spirv-val does not look at the capabilities for this one.
-    if environment == "vulkan1.1spv1.4" {
+    // spirv-val does not look at the capabilities for these.
+    if matches!(environment, "vulkan1.1spv1.4" | "opencl3.0") {
         return true;
     }
     if environment.starts_with("vulkan") {

@@ -7,9 +7,9 @@ use spirv_lens_device::{Device, Limit};
 use spirv_lens_spirv::{Op, ReadInst, ReadModule};
 
 use super::types::{TypeFacts, Types};
-use super::usage::Usage;
 use super::ways::device_note;
 use crate::platform::shortfall::{Place, Shortfall};
+use crate::platform::usage::Usage;
 
 const CODE: &str = "capability/device-limit";
 const MOST_RELATED: usize = 5;
@@ -132,8 +132,7 @@ fn push_constants<'a, Module: ReadModule>(
         return Vec::new();
     }
     let usage = Usage::of(module, &Vec::from_iter(too_large.iter().map(|&(each, _)| each)));
-    let entry_points = module.header().filter(|each| each.is(Op::EntryPoint));
-    let reached = usage.reached_from(entry_points.filter_map(|each| each.operand_id(1)));
+    let reached = usage.reached_from_entry_points(module);
 
     let mut shortfalls = Vec::new();
     for (variable, facts) in too_large {

@@ -6,7 +6,6 @@ mod incidental;
 mod limits;
 mod narrow_storage;
 mod types;
-mod usage;
 mod ways;
 
 use spirv_lens_base::{Severity, SpirvVersion};

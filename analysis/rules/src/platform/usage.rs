@@ -30,6 +30,17 @@ impl<Id: Copy + Eq + std::hash::Hash> Usage<Id> {
         Self { named_by }
     }
 
+    pub fn reached_from_entry_points<'a, Module: ReadModule>(
+        &self,
+        module: &'a Module,
+    ) -> FxHashSet<Id>
+    where
+        Module::Inst<'a>: ReadInst<'a, Id = Id>,
+    {
+        let entry_points = module.header().filter(|each| each.is(Op::EntryPoint));
+        self.reached_from(entry_points.filter_map(|each| each.operand_id(1)))
+    }
+
     /// The functions and the wanted variables that these lead to.
     pub fn reached_from(&self, functions: impl IntoIterator<Item = Id>) -> FxHashSet<Id> {
         let mut reached = FxHashSet::default();
