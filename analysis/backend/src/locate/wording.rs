@@ -1,4 +1,5 @@
 //! Says what a located failure means.
+use spirv_lens_base::Target;
 use spirv_lens_llvm::with_line_feeds;
 
 use super::culprit::Culprit;
@@ -25,7 +26,8 @@ pub(super) fn fault(backend: &Backend, failure: &ToolMessage, culprit: &Culprit)
         message += ", in some runs only";
         words += ", in some runs only";
     }
-    let mut notes = Vec::from_iter(cause.map(|cause| cause.remedy.clone()));
+    let remedy = older_version(backend, failure).or(cause.map(|cause| cause.remedy.clone()));
+    let mut notes = Vec::from_iter(remedy);
     let names_a_pass = matches!(failure.kind, Kind::Crash | Kind::BadMachineCode);
     if names_a_pass || !failure.is_repeated_in(&message) {
         notes.push(words.clone());
@@ -48,6 +50,22 @@ pub(super) fn fault(backend: &Backend, failure: &ToolMessage, culprit: &Culprit)
         fault.diagnostic = fault.diagnostic.related(culprit.within.to_source(*span), label);
     }
     fault
+}
+
+/// If the output has a later version of SPIR-V than the environment takes, the triple that mends it.
+fn older_version(backend: &Backend, failure: &ToolMessage) -> Option<String> {
+    let emitted = failure.validator.refused_version?;
+    let Target { triple, environment, .. } = &backend.target;
+    let newest = environment.version();
+    let program = backend.compiler.program;
+    let mismatch =
+        format!("{} emits SPIR-V {emitted}, and {environment} takes at most {newest}", program.name());
+    Some(match triple.with_version(newest) {
+        _ if program == Program::Translator => mismatch,
+        Some(older) if older == *triple => format!("{mismatch}, which the triple asks for already"),
+        Some(older) => format!("{mismatch}: use the triple `{older}`"),
+        None => format!("{mismatch}, for which the backend has no triple"),
+    })
 }
 
 fn known_cause(

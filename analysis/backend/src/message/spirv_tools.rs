@@ -1,5 +1,6 @@
 //! Reads the messages of spirv-val, spirv-as and spirv-link.
 
+use spirv_lens_base::SpirvVersion;
 use spirv_lens_spirv::{Binary, Operand};
 
 use super::compiler::read_compiler;
@@ -17,6 +18,8 @@ patterns! {
     /// `Invalid capability operand: 6033`
     UNKNOWN_NUMBER =
         r"^Invalid (?:opcode|[a-zA-Z -]+ operand|extended instruction number): ([0-9]+)";
+    /// `Invalid SPIR-V binary version 1.4 for target environment …`
+    REFUSED_VERSION = r"^Invalid SPIR-V binary version ([0-9]+\.[0-9]+) for target";
     /// `member 1 at offset 4 is not aligned to 16`
     MEMBER_OFFSET = "[Mm]ember ([0-9]+).* offset ";
     /// A word that may be an opcode. spirv-val writes some with their `Op` and some without.
@@ -45,6 +48,7 @@ pub(crate) fn read_validator(run: &Finished, binary: Option<&Binary>) -> ToolMes
         misplaced_member: misplaced_member(&message.text),
         is_about_dominance: message.text.contains("does not dominate its use"),
         is_about_execution_mode: message.text.contains("execution mode"),
+        refused_version: refused_version(&message.text),
         forbidden_opcodes: forbidden_opcodes(&message.text),
     };
     message
@@ -76,6 +80,10 @@ fn blamed_instruction(text: &str, line: Option<usize>, binary: Option<&Binary>) 
     let by_word = word.and_then(|word| binary.position_of_word(word));
     let index = by_word.or(by_line)?;
     if index < binary.instructions.len() { Some(index) } else { None }
+}
+
+fn refused_version(text: &str) -> Option<SpirvVersion> {
+    SpirvVersion::parse(&REFUSED_VERSION.captures(text)?[1])
 }
 
 fn misplaced_member(text: &str) -> Option<u64> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use spirv_lens_base::{Symptom, abbreviate};
+use spirv_lens_base::{SpirvVersion, Symptom, abbreviate};
 use spirv_lens_llvm::{ItemId, Module, Name};
 
 use super::ids::{IdMention, without_names};
@@ -112,6 +112,8 @@ pub(crate) struct ValidatorClues {
     /// An id is used where its definition does not dominate.
     pub is_about_dominance: bool,
     pub is_about_execution_mode: bool,
+    /// The module's version of SPIR-V, if that is past what the environment takes.
+    pub refused_version: Option<SpirvVersion>,
     /// An entry point reaches an instruction that its execution model forbids. These are the words
     /// of the message that may be its opcode, without `Op`.
     pub forbidden_opcodes: Option<Vec<String>>,

@@ -1,6 +1,6 @@
 //! Tries the same text with other flags, and on other backends.
 
-use spirv_lens_base::{Extensions, OptLevel, Symptom, Triple};
+use spirv_lens_base::{Extensions, OptLevel, Symptom, Target, Triple};
 use spirv_lens_spirv::Op;
 
 use super::Remedy;
@@ -71,6 +71,9 @@ pub(super) fn validator_flag(bench: &Bench) -> Result<Option<Remedy>, Error> {
 
 /// Tries the newest SPIR-V, and for a kernel also an old one.
 pub(super) fn version(bench: &Bench) -> Result<Option<Remedy>, Error> {
+    if bench.fault.failure.validator.refused_version.is_some() {
+        return version_of_environment(bench);
+    }
     let own = &bench.backend.target.triple;
     for triple in other_versions(own) {
         let backend = bench.with_target(|target| {
@@ -84,6 +87,16 @@ pub(super) fn version(bench: &Bench) -> Result<Option<Remedy>, Error> {
         }
     }
     Ok(None)
+}
+
+/// Tries the newest SPIR-V that the environment takes.
+fn version_of_environment(bench: &Bench) -> Result<Option<Remedy>, Error> {
+    let Target { triple, environment, .. } = &bench.backend.target;
+    let Some(older) = triple.with_version(environment.version()) else { return Ok(None) };
+    if !bench.passes_with(&bench.with_target(|target| target.triple = older.clone()))? {
+        return Ok(None);
+    }
+    Ok(Some(Remedy::Setting(format!("it compiles with --triple {older}"))))
 }
 
 fn other_versions(triple: &Triple) -> Vec<Triple> {
