@@ -58,8 +58,10 @@ fn older_version(backend: &Backend, failure: &ToolMessage) -> Option<String> {
     let Target { triple, environment, .. } = &backend.target;
     let newest = environment.version();
     let program = backend.compiler.program;
-    let mismatch =
-        format!("{} emits SPIR-V {emitted}, and {environment} takes at most {newest}", program.name());
+    let mismatch = format!(
+        "{} emits SPIR-V {emitted}, and {environment} takes at most {newest}",
+        program.name()
+    );
     Some(match triple.with_version(newest) {
         _ if program == Program::Translator => mismatch,
         Some(older) if older == *triple => format!("{mismatch}, which the triple asks for already"),

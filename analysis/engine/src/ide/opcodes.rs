@@ -2,11 +2,12 @@
 
 use spirv_lens_base::{Span, SpirvVersion};
 use spirv_lens_llvm as llvm;
+use spirv_lens_rules::platform::{incidental_fact, vulkan_facts};
 use spirv_lens_spirv::grammar::{self, Kind, Needs, Opcode, Slot};
 
 use super::answers::{Hover, Signature};
 use crate::reference::opcode_sentence;
-use crate::views::Diff;
+use crate::views::{Diff, Extent};
 
 const SPECIFICATION: &str = "https://registry.khronos.org/SPIR-V/specs/unified1/SPIRV.html";
 const LANGUAGE_REFERENCE: &str = "https://llvm.org/docs/LangRef.html";
@@ -15,7 +16,14 @@ impl Diff {
     /// What hover says of the row's opcode.
     pub fn opcode_hover(&self, row: usize) -> Option<Hover> {
         let opcode = grammar::opcode(self.instruction(row)?.opcode.into())?;
-        Some(spirv_opcode_hover(opcode, Span::default()))
+        let mut hover = spirv_opcode_hover(opcode, Span::default());
+        let output = self.output.as_deref()?;
+        let instruction = output.at(self.rows[row].index)?;
+        hover.facts.extend(vulkan_facts(output, instruction));
+        if self.extent == Extent::Whole {
+            hover.facts.extend(incidental_fact(output, instruction));
+        }
+        Some(hover)
     }
 }
 

@@ -5,7 +5,8 @@ use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::Inst;
 
 use super::shortfall::{Place, Shortfall};
-use super::{Platform, incidental_fact, shortfalls};
+use super::vulkan::incidental_note;
+use super::{Platform, shortfalls};
 use crate::Finding;
 use crate::asm::{Context, Summary, first_use_of_capability};
 
@@ -35,7 +36,7 @@ fn place(context: &Context, summaries: &[&Summary], shortfall: &Shortfall<Inst>)
         Place::Instruction(instruction) => shortfall.finding("this", instruction.span()),
         Place::Capability(declaration, name) => {
             let mut finding = shortfall.finding("the module", declaration.span());
-            finding.diagnostic.notes.extend(incidental_fact(context.module, name));
+            finding.diagnostic.notes.extend(incidental_note(context.module, name));
             match first_use_of_capability(context, summaries, name) {
                 Some(span) => finding.related(span, "this needs it"),
                 None => finding,

@@ -3,9 +3,8 @@
 use spirv_lens_base::{Span, SpirvVersion};
 use spirv_lens_spirv::BinaryInst;
 
-use super::incidental_fact;
 use super::shortfall::{Place, Shortfall};
-use super::vulkan::first_computed_byte;
+use super::vulkan::{first_computed_byte, incidental_note};
 use crate::Finding;
 use crate::ir::Output;
 
@@ -35,7 +34,7 @@ fn at_need<'a>(
     // The first bytes in the text are the names of resources, which the user cannot do without.
     let own_byte = if capability == "Int8" { first_computed_byte(output.binary) } else { None };
     let mut finding = at_source(output, shortfall, own_byte.unwrap_or(declaration));
-    finding.diagnostic.notes.extend(incidental_fact(output.binary, capability));
+    finding.diagnostic.notes.extend(incidental_note(output.binary, capability));
     finding
 }
 

@@ -17,7 +17,7 @@ use spirv_lens_spirv::{Op, ReadInst, ReadModule};
 pub use self::in_assembly::check_assembly;
 pub use self::in_output::place_in_ir;
 pub use self::shortfall::Shortfall;
-pub use self::vulkan::{capability_fact, extension_fact, incidental_fact};
+pub use self::vulkan::{incidental_fact, vulkan_facts};
 
 /// Where a module is meant to run.
 #[derive(Clone, Copy)]

@@ -3,6 +3,7 @@
 use spirv_lens_base::{Span, abbreviate};
 use spirv_lens_llvm::Builtin;
 use spirv_lens_rules::asm::{Context, needs_of};
+use spirv_lens_rules::platform::{incidental_fact, vulkan_facts};
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::{Inst, Operand, Value};
 use spirv_lens_spirv::grammar::{self, Enumeration};
@@ -27,7 +28,9 @@ pub fn hover(asm: Asm, offset: u32) -> Option<Hover> {
     if !instruction.opcode_span().touches(offset) {
         return None;
     }
-    Some(spirv_opcode_hover(instruction.opcode()?, instruction.opcode_span()))
+    let mut hover = spirv_opcode_hover(instruction.opcode()?, instruction.opcode_span());
+    hover.facts.extend(vulkan_facts(asm.module, instruction));
+    Some(hover)
 }
 
 fn word_hover(asm: Asm, instruction: Inst, word: &Operand) -> Option<Hover> {
@@ -41,6 +44,7 @@ fn word_hover(asm: Asm, instruction: Inst, word: &Operand) -> Option<Hover> {
             ..Hover::default()
         }),
         Value::Opcode(opcode) => Some(spirv_opcode_hover(opcode, span)),
+        _ if instruction.is(Op::Extension) => extension_hover(asm, instruction, span),
         _ if instruction.operands().get(1) == Some(word) => extended_hover(asm, instruction, span),
         _ => None,
     }
@@ -54,6 +58,7 @@ fn id_hover(asm: Asm, definition: Inst, span: Span) -> Hover {
         None => bare_hover(abbreviate(definition.text(), LONGEST_INSTRUCTION)),
     };
     hover.span = span;
+    hover.facts.extend(vulkan_facts(asm.module, definition));
 
     if let Some(named) = asm.annotations(definition).into_iter().find(|each| each.is(Op::Name))
         && let Some(debug_name) = named.string(1)
@@ -88,6 +93,14 @@ fn value_hover(name: &str, ty: ValueType) -> Hover {
         hover.facts.push(translation_fact(&symbol));
     }
     hover
+}
+
+fn extension_hover(asm: Asm, declaration: Inst, span: Span) -> Option<Hover> {
+    let facts = vulkan_facts(asm.module, declaration);
+    if facts.is_empty() {
+        return None;
+    }
+    Some(Hover { span, facts, ..bare_hover(abbreviate(declaration.text(), LONGEST_INSTRUCTION)) })
 }
 
 /// For the word that says which instruction of its set an `OpExtInst` is.
@@ -129,6 +142,8 @@ fn enumerant_facts(
         facts.extend(describe_needs(&part.needs, is_capability));
     }
     if is_capability && let Some(capability) = instruction.enumerant(0) {
+        facts.extend(vulkan_facts(asm.module, instruction));
+        facts.extend(incidental_fact(asm.module, instruction));
         facts.push(users_fact(asm, capability));
     }
     facts

@@ -1,10 +1,13 @@
 //! The sentences that hover says of a pointer, a function, a block and a type.
 
+use rustc_hash::FxHashSet;
 use spirv_lens_backend::{Origin, Pointer};
 use spirv_lens_base::{Source, Span, abbreviate, counted};
 use spirv_lens_llvm::{Builtin, Function, ItemId, Module, Name, Type};
+use spirv_lens_rules::platform::{incidental_fact, vulkan_facts};
+use spirv_lens_spirv::asm::Assembly;
 
-use crate::check::Ir;
+use crate::check::{Ir, Prefetched};
 use crate::reference::callable;
 use crate::views::types::ir::known_pointer_type;
 
@@ -21,7 +24,30 @@ pub(super) fn became(ir: Ir, id: ItemId, span: Span) -> Vec<String> {
     let on_line = prefetched.spirv.iter().filter(|row| row.line == line);
     // An instruction's line also has the types and constants that it was the first to need.
     let own = on_line.filter(|row| (row.origin == Origin::Module) == is_global);
-    own.take(MOST_ROWS).map(|row| row.instruction.clone()).collect()
+    let mut rows: Vec<String> = own.take(MOST_ROWS).map(|row| row.instruction.clone()).collect();
+    if ir.context().is_shader() {
+        rows.extend(vulkan_comments(&prefetched, line));
+    }
+    rows
+}
+
+/// The features that the SPIR-V of a line needs, as comments.
+fn vulkan_comments(prefetched: &Prefetched, line: u32) -> Vec<String> {
+    let rows = Vec::from_iter(prefetched.spirv.iter().map(|row| row.instruction.as_str()));
+    let spirv = Assembly::parse(&rows.join("\n"));
+    let mut facts = Vec::new();
+    for (instruction, row) in spirv.instructions().zip(&prefetched.spirv) {
+        if row.line != line {
+            continue;
+        }
+        facts.extend(vulkan_facts(&spirv, instruction));
+        if prefetched.function.is_none() {
+            facts.extend(incidental_fact(&spirv, instruction));
+        }
+    }
+    let mut seen = FxHashSet::default();
+    facts.retain(|fact| seen.insert(fact.clone()));
+    facts.iter().map(|fact| format!("; {}", fact.replace('`', ""))).collect()
 }
 
 pub(super) fn pointer_facts(ir: Ir, pointer: Pointer) -> Vec<String> {

@@ -6,7 +6,10 @@ use spirv_lens_spirv::{Op, ReadInst, ReadModule};
 use crate::platform::declarations;
 
 /// Says so if nothing that the shader's author has computed needs the capability.
-pub fn incidental_fact(module: &impl ReadModule, capability: &str) -> Option<String> {
+pub(in crate::platform) fn incidental_note(
+    module: &impl ReadModule,
+    capability: &str,
+) -> Option<String> {
     if !declarations(module).any(|(_, name)| name == "Shader") {
         return None;
     }

@@ -2,6 +2,7 @@
 
 mod atomics;
 mod declared;
+mod facts;
 mod incidental;
 mod limits;
 mod narrow_storage;
@@ -12,9 +13,8 @@ use spirv_lens_base::{Severity, SpirvVersion};
 use spirv_lens_device::Device;
 use spirv_lens_spirv::ReadModule;
 
-pub(super) use self::incidental::first_computed_byte;
-pub use self::incidental::incidental_fact;
-pub use self::ways::{capability_fact, extension_fact};
+pub use self::facts::{incidental_fact, vulkan_facts};
+pub(super) use self::incidental::{first_computed_byte, incidental_note};
 use super::shortfall::{Place, Shortfall};
 use super::{Platform, declarations};
 

@@ -1,27 +1,10 @@
 //! Words for the ways in which Vulkan enables something.
 
-use spirv_lens_device::{Device, VulkanVersion, Way, ways_to_capability, ways_to_extension};
+use spirv_lens_device::{Device, Way};
 
 use super::DEVICE;
 use crate::platform::shortfall::{Place, Shortfall};
 use crate::wording::one_of;
-
-/// For hover: what Vulkan asks for. `None` if every device has the capability, or none has.
-pub fn capability_fact(capability: &str) -> Option<String> {
-    fact(capability, ways_to_capability(capability))
-}
-
-/// The same for an extension of SPIR-V.
-pub fn extension_fact(extension: &str) -> Option<String> {
-    fact(&format!("`{extension}`"), ways_to_extension(extension))
-}
-
-fn fact(what: &str, ways: &[Way]) -> Option<String> {
-    if ways.is_empty() || ways.contains(&Way::Version(VulkanVersion(1, 0))) {
-        return None;
-    }
-    Some(format!("In Vulkan, {what} needs {}.", any_of(ways)))
-}
 
 /// The error for a `need`, such as "the capability Int8", when the device has none of its `ways`.
 pub(super) fn lacking<Inst>(
