@@ -78,9 +78,13 @@ pub(super) fn capability<Inst>(declaration: Inst, name: &'static str) -> Option<
     if let Some(condition) = condition(name) {
         return Some(optional(place, &format!("the capability {name}"), condition));
     }
-    if REQUIRED.contains(&name) || grammar::capabilities().named(name)?.value >= FIRST_OF_EXTENSIONS
-    {
+    let is_of_extension = grammar::capabilities().named(name)?.value >= FIRST_OF_EXTENSIONS;
+    if REQUIRED.contains(&name) || is_of_extension {
         return None;
+    }
+    // A device may take more than it has to, but not what is made for shaders.
+    if !grammar::implied_capabilities([name]).contains("Shader") {
+        return Some(not_required(place, &format!("the capability {name}")));
     }
     let predicate = format!("needs the capability {name}, which OpenCL 3.0 does not have");
     Some(Shortfall::error(FORBIDDEN, place, predicate))
@@ -95,11 +99,14 @@ pub(super) fn extensions<Module: ReadModule>(module: &Module) -> Vec<Shortfall<M
     let mut shortfalls = Vec::new();
     for declaration in module.header().filter(|each| each.is(Op::Extension)) {
         let Some(name) = declaration.string_value(0) else { continue };
-        let predicate =
-            format!("needs the extension {}, which OpenCL 3.0 does not require", code(name));
-        shortfalls.push(Shortfall::warning(OPTIONAL, Place::Instruction(declaration), predicate));
+        let what = format!("the extension {}", code(name));
+        shortfalls.push(not_required(Place::Instruction(declaration), &what));
     }
     shortfalls
+}
+
+fn not_required<Inst>(place: Place<Inst>, what: &str) -> Shortfall<Inst> {
+    Shortfall::warning(OPTIONAL, place, format!("needs {what}, which OpenCL 3.0 does not require"))
 }
 
 pub(super) fn addressing<'a, Inst: ReadInst<'a>>(instruction: Inst) -> Option<Shortfall<Inst>> {

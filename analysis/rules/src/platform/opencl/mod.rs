@@ -19,7 +19,10 @@ const OPTIONAL: &str = "capability/opencl-optional";
 
 pub(super) fn check<Module: ReadModule>(module: &Module) -> Vec<Shortfall<Module::Inst<'_>>> {
     // All else that a shader has would only repeat this.
-    if let Some((declaration, name)) = declarations(module).find(|&(_, name)| name == "Shader") {
+    let declaration_of = |wanted| declarations(module).find(|&(_, name)| name == wanted);
+    if let Some((declaration, name)) = declaration_of("Shader")
+        && declaration_of("Kernel").is_none()
+    {
         return Vec::from_iter(declared::capability(declaration, name));
     }
     let mut shortfalls = declared::capabilities(module);
