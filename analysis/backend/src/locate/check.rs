@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Diagnostic, Severity};
+use spirv_lens_base::{Diagnostic, Severity, Target};
 use spirv_lens_llvm::{Module, Name};
 use spirv_lens_spirv::Binary;
 
@@ -148,6 +148,7 @@ fn locate(
     let by_clue = match (failure.kind, output) {
         (Kind::Syntax { line, column }, _) => Some(clues::syntax_error(current, line, column)),
         (Kind::ValidatorTooOld, _) => Some(Culprit::whole_module(current)),
+        _ if is_about_the_triple(backend, failure) => Some(Culprit::whole_module(current)),
         (Kind::Verifier, _) => clues::printed_values(current, failure),
         (Kind::Fatal, _) => clues::refused_instruction(backend, current, failure)?,
         (Kind::Invalid, Some(output)) => {
@@ -165,6 +166,13 @@ fn locate(
         culprit.message = Some(clues::in_users_names(&current.module, failure, output, None));
     }
     Ok(culprit)
+}
+
+/// The output's version is too new, and the triple does not ask for one that would do.
+fn is_about_the_triple(backend: &Backend, failure: &ToolMessage) -> bool {
+    let Target { triple, environment, .. } = &backend.target;
+    failure.validator.refused_version.is_some()
+        && triple.with_version(environment.version()).as_ref() != Some(triple)
 }
 
 /// Notes at the last fault that there may be more. Of several reasons, the first is shown.

@@ -209,6 +209,7 @@ fn advice(backend: &Backend, failure: &ToolMessage, code: Code) -> Option<String
             let most = backend.runner.limits.memory_in_mebibytes()?;
             format!("the limit is {most} MiB; --memory raises it")
         }
+        Code::InvalidOutput if failure.validator.refused_version.is_some() => return None,
         Code::InvalidOutput if failure.is_about_linkage() && backend.target.triple.is_vulkan() => {
             "a Vulkan shader needs an entry point, and can neither import nor export; a module \
              that is linked later has `library` as the stage in its triple"
