@@ -5,6 +5,7 @@ mod blame;
 mod causes;
 mod cli;
 mod deduced;
+mod devices;
 mod edits;
 mod expected;
 mod explorer;
