@@ -12,6 +12,7 @@
 mod access;
 mod address;
 pub mod deduce;
+mod demangle;
 mod edit;
 mod flags;
 mod function;
@@ -36,6 +37,8 @@ pub mod view;
 
 pub use access::{Layout, Miss, Offset, Selection};
 pub use address::Address;
+#[doc(hidden)]
+pub use demangle::{demangled, demangled_with_parameters};
 pub use function::{
     Block, Body, Clash, DebugRecord, Definition, Function, Instruction, Local, LocalId, Parameter,
 };

@@ -76,7 +76,7 @@ fn decode_instruction(item: ItemView, instruction: &Instruction) -> Option<()> {
     view.flags();
     view.alignment();
     view.opcode_span()?;
-    item.source_location(instruction);
+    item.source_locations(&instruction.attachments);
     decode_attachments(item, &instruction.attachments)?;
     for operand in &operation.operands {
         decode_operand(item, operand)?;

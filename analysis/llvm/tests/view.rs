@@ -411,9 +411,9 @@ fn a_source_location_takes_its_file_from_its_scopes() {
     );
     let view = global(&module, "all");
     let location = |index: usize| {
-        let at =
-            view.source_location(&view.item.function().unwrap().instructions()[index]).unwrap();
-        format!("{}/{}:{}:{}", at.directory, at.filename, at.line, at.column)
+        let instruction = &view.item.function().unwrap().instructions()[index];
+        let at = &view.source_locations(&instruction.attachments)[0];
+        format!("{}/{}:{}:{}", at.file.directory, at.file.filename, at.line, at.column)
     };
     assert_eq!([location(0), location(1)], ["/src/a.cl:3:7", "/:9:0"]);
 }

@@ -35,7 +35,7 @@ pub use self::constant::{Constant, InlineAssembly};
 pub use self::float::Float;
 pub use self::integer::Integer;
 pub use self::item::ItemView;
-pub use self::location::SourceLocation;
+pub use self::location::{DebugFile, SourceLocation};
 pub use self::node::{DebugKind, DebugNode, Node};
 pub use self::operation::{Atomicity, OperationView, SyncScope};
 pub use self::signature::SignatureAttributes;
