@@ -10,7 +10,7 @@ use crate::backend::Backend;
 use crate::error::Error;
 use crate::message;
 use crate::patterns::patterns;
-use crate::process::Finished;
+use crate::process::{Finished, as_shell_word};
 use crate::tools::{Program, Tool};
 
 /// llc's flag that asks for a binary. Without it, the output is text.
@@ -115,13 +115,6 @@ impl Backend {
         let text = format!("target triple = \"{architecture}-{vendor_and_system}\" {rest}");
         self.runner.run(assembler, &["-o", "-", "-"], text.as_bytes())
     }
-}
-
-/// The user's own arguments can have any character.
-fn as_shell_word(flag: &str) -> String {
-    let is_plain =
-        flag.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_=+,.".contains(&byte));
-    if is_plain { flag.to_owned() } else { shlex::try_quote(flag).unwrap_or_default().into_owned() }
 }
 
 /// The translator spells all extensions `+all`, and a later entry wins.

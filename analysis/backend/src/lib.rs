@@ -12,7 +12,7 @@
 //!   the target's environment does not apply.
 //! - `rewrite` makes other modules out of the user's, such as one without a certain instruction.
 //! - The rest are the features: `locate`, `remedy`, `validate`, `map`, `deduced`, `passes`,
-//!   `preview`, `reduce`, `downstream` and `testing`.
+//!   `preview`, `reduce`, `downstream`, `frontend` and `testing`.
 
 mod backend;
 mod cache;
@@ -22,6 +22,8 @@ mod deduced;
 mod downstream;
 mod error;
 mod fault;
+#[doc(hidden)]
+pub mod frontend;
 mod library;
 mod locate;
 mod map;

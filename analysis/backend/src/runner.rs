@@ -80,7 +80,7 @@ impl Runner {
         Err(Error::Options(format!("{validator} refuses `{}`", flags.join(" "))))
     }
 
-    fn run_uncached(
+    pub(crate) fn run_uncached(
         &self,
         tool: &Tool,
         arguments: &[&str],

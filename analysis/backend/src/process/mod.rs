@@ -86,8 +86,16 @@ pub(crate) fn run(
 pub(crate) fn command_line(program: &Path, arguments: &[&str]) -> String {
     let program = program.to_string_lossy();
     let words = [&[&*program], arguments].concat();
-    // A word with a null byte has no spelling in a shell.
-    shlex::try_join(words.iter().copied()).unwrap_or_else(|_| format!("{words:?}"))
+    words.iter().map(|word| as_shell_word(word)).collect::<Vec<_>>().join(" ")
+}
+
+/// The user's own arguments can have any character, except that a null byte has no spelling.
+pub(crate) fn as_shell_word(word: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_=+,./".contains(&byte);
+    if !word.is_empty() && word.bytes().all(is_plain) {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).map_or_else(|_| format!("{word:?}"), Into::into)
 }
 
 fn run_command(
