@@ -14,9 +14,11 @@ use crate::ide::{
     self, Completions, Entry, Fold, Graph, Highlight, Hover, Inlay, Occurrence, RenameError,
     Signature,
 };
+use crate::origin::SourcePlace;
 use crate::project::{self, Config, Engine};
 use crate::testing::{self, TestFile, TestOutcome, TestState, UpdateError};
 use crate::triage::{self, Comparison, Reduction};
+use crate::views::function_name::AmbiguousName;
 use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType, run};
 
 /// Everything known about one version of a document.
@@ -120,7 +122,11 @@ impl Analysis {
         };
         let file = self.document().path.as_deref().map_or("-".to_owned(), quoted);
         let backend = self.file.ir_at(0)?.backend(&Cancel::default())?;
-        Ok(backend.command(&file, |tool| quoted(&tool.path)))
+        let name = |tool: &Tool| quoted(&tool.path);
+        Ok(match self.document().compilation() {
+            Some(source) => format!("{} | {}", source.command, backend.command("-", name)),
+            None => backend.command(&file, name),
+        })
     }
 
     // Checking.
@@ -227,6 +233,12 @@ impl Analysis {
     }
 
     // What the backend makes of it.
+
+    /// The symbol of the function that the user calls `name`, which may be its name in C++.
+    #[doc(hidden)]
+    pub fn function_symbol(&self, name: &str) -> Result<String, AmbiguousName> {
+        views::function_name::symbol_of(&self.file, name)
+    }
 
     pub fn diff(&self, request: DiffRequest, cancel: &Cancel) -> Result<Diff, Error> {
         let diff = views::diff::diff(&self.file, request, cancel)?;
@@ -341,6 +353,12 @@ impl Analysis {
 
     pub fn definition(&self, offset: u32) -> Option<Span> {
         testing::definition(self.as_test(), offset).or_else(|| ide::definition(&self.file, offset))
+    }
+
+    /// The line of the source program to go to from `offset`.
+    #[doc(hidden)]
+    pub fn source_definition(&self, offset: u32) -> Option<SourcePlace> {
+        ide::source_definition(&self.file, offset)
     }
 
     /// Of the first named type in the value's type or its pointee.

@@ -10,7 +10,8 @@
 //! |---|---|
 //! | `error`, `reference` | Why a question has no answer; sentences about opcodes and passes |
 //! | `document` | A file's text and tree, and how two versions differ |
-//! | `project` | The options, the tools, `spirv-lens.toml` and the target |
+//! | `origin` | The place in the source program that a line comes from |
+//! | `project` | The options, the tools, `spirv-lens.toml`, the target, and compiling a source |
 //! | `check` | Both tiers, their merging, and fixes |
 //! | `views` | The SPIR-V beside the IR, the types, the passes |
 //! | `ide` | Hover, completion, navigation, rename, hints, outline |
@@ -25,6 +26,7 @@ mod document;
 mod error;
 mod ide;
 pub mod json;
+mod origin;
 mod project;
 mod reference;
 mod released;
@@ -35,19 +37,29 @@ mod views;
 pub use analysis::{Analysis, Fixed};
 #[doc(hidden)]
 pub use check::execution::{Effort, FunctionVerdict, Tally};
+#[doc(hidden)]
+pub use check::readable_name;
+#[doc(hidden)]
+pub use document::{Compilation, read_source};
 pub use document::{Document, Language, ReadError, Text, Unit};
 pub use error::Error;
-#[doc(hidden)]
-pub use ide::highlight_machine_ir;
 pub use ide::{
     Completion, Completions, Entry, Fold, Graph, Highlight, Hover, Inlay, Kind, Occurrence,
     RenameError, Signature, highlight_ir, highlight_spirv,
 };
 #[doc(hidden)]
-pub use project::Extras;
+pub use ide::{highlight_machine_ir, highlight_source};
+#[doc(hidden)]
+pub use origin::{
+    Freshness, LineOrigins, Origins, Shown, SourceFile, SourceLine, SourceOrigin, SourcePlace,
+};
 pub use project::{CONFIG_FILE, Engine, Options};
 #[doc(hidden)]
+pub use project::{Extras, Rejection, SourceError, Stamps};
+#[doc(hidden)]
 pub use spirv_lens_backend::check_temporary_folder;
+#[doc(hidden)]
+pub use spirv_lens_backend::frontend::SourceLanguage;
 #[doc(hidden)]
 pub use spirv_lens_backend::testing::FileCheck;
 pub use spirv_lens_backend::{Limits, Origin, Program, Search, Tool, ToolError};
@@ -64,4 +76,4 @@ pub use views::{
     Step, StepLine, ValueType,
 };
 #[doc(hidden)]
-pub use views::{RowRole, run};
+pub use views::{RowRole, function_name::AmbiguousName, run};

@@ -10,8 +10,10 @@ use super::experiments;
 use super::extension::offer_extension;
 use super::ir::{self, Ir};
 use super::levels::at_its_level;
+use super::names::with_readable_names;
 use super::part::{Part, View};
 use super::report::Report;
+use super::source;
 use super::subject::Subject;
 use crate::error::Error;
 use crate::project::{Expectation, RUN_LINE_CODE};
@@ -134,11 +136,12 @@ fn finish(
 ) -> Vec<Report> {
     let line_break = subject.document().text().line_break();
     for report in &mut reports {
+        with_readable_names(&mut report.diagnostic);
         if let Some(extension) = &report.extension {
             offer_extension(subject, &mut report.diagnostic, extension);
         }
         if subject.document().is_disassembly() {
-            report.diagnostic.fixes.clear();
+            report.diagnostic.fixes.retain(|fix| fix.edits.is_empty());
         }
         if subject.resolution.wants_a_failure {
             only_offer_fixes(&mut report.diagnostic);
@@ -159,6 +162,7 @@ fn finish(
         mark_expected(&mut shown, expectation);
     }
     shown.sort_by_key(|report| report.diagnostic.span.start);
+    source::adapt(subject.document(), &mut shown);
     shown
 }
 
@@ -179,5 +183,8 @@ fn about_the_target(subject: &Subject) -> Vec<Diagnostic> {
         diagnostics.push(note);
     }
     diagnostics.extend(subject.resolution.remarks.iter().cloned());
+    if let Some(compilation) = subject.document().compilation() {
+        diagnostics.extend_from_slice(&compilation.remarks);
+    }
     diagnostics
 }

@@ -22,6 +22,8 @@ fn fix(subject: &Subject, extension: &str) -> Option<Fix> {
             let fix = Fix::new(format!("Enable {extension} in {CONFIG_FILE}"), Vec::new(), true);
             return Some(Fix { configuration: Some(rewrite), ..fix });
         }
+        // There is no text to put a RUN line in.
+        _ if document.is_disassembly() => return None,
         FlagSource::List(span) => {
             Edit::replace(span, list_with(&document.text().slice(span), extension))
         }

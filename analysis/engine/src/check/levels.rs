@@ -3,7 +3,7 @@
 use spirv_lens_base::{Diagnostic, Severity};
 
 use super::subject::Subject;
-use crate::document::Text;
+use crate::document::Document;
 use crate::project::Level;
 
 const ALLOW: &str = "spirv-lens: allow";
@@ -19,22 +19,23 @@ pub(crate) fn at_its_level(subject: &Subject, diagnostic: Diagnostic) -> Option<
         Some(Level::Error) => Severity::Error,
         None => diagnostic.severity,
     };
-    if is_allowed(subject.document().text(), &diagnostic) {
+    if is_allowed(subject.document(), &diagnostic) {
         return None;
     }
     Some(Diagnostic { severity, ..diagnostic })
 }
 
 /// By a comment at the end of its line, or alone on the line above.
-fn is_allowed(text: &Text, diagnostic: &Diagnostic) -> bool {
-    let line = text.line(diagnostic.span.start);
+fn is_allowed(document: &Document, diagnostic: &Diagnostic) -> bool {
+    let (text, line) = (document.shown_text(), document.shown_line(diagnostic.span.start));
+    let comment = if document.compilation().is_some() { "//" } else { ";" };
     let own = text.line_tail(line, LONGEST_COMMENT);
-    if before_allowance(&own, diagnostic.code).is_some_and(|before| before.contains(';')) {
+    if before_allowance(&own, diagnostic.code).is_some_and(|before| before.contains(comment)) {
         return true;
     }
     let above = text.line_tail(line - 1, LONGEST_COMMENT);
     before_allowance(&above, diagnostic.code)
-        .is_some_and(|before| before.trim_start().starts_with(';'))
+        .is_some_and(|before| before.trim_start().starts_with(comment))
 }
 
 /// If the line ends in `spirv-lens: allow` and a list that has `code`, the text before that.

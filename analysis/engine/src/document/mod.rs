@@ -1,6 +1,7 @@
 //! A file's text and its tree, and how two versions of them differ.
 
 mod change;
+mod compilation;
 mod lines;
 mod parsed;
 mod parts;
@@ -8,9 +9,10 @@ mod read;
 mod text;
 
 pub(crate) use self::change::Change;
+pub use self::compilation::Compilation;
 pub(crate) use self::lines::{common_lines, without_numbers};
 pub(crate) use self::parsed::Syntax;
 pub use self::parsed::{Document, Language};
 pub(crate) use self::parts::split;
-pub use self::read::ReadError;
+pub use self::read::{ReadError, read_source};
 pub use self::text::{Text, Unit};

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use spirv_lens_base::{Edit, Span};
+use spirv_lens_base::{Diagnostic, Edit, Span};
 use spirv_lens_lit::Script;
 use spirv_lens_llvm::Module;
 use spirv_lens_spirv::asm::{self, Assembly};
 
+use super::compilation::Compilation;
 use super::text::Text;
 
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
@@ -22,6 +23,8 @@ pub struct Document {
     /// The bytes of a `.spv` file, whose disassembly the text is.
     binary: Option<Arc<[u8]>>,
     is_disassembly: bool,
+    /// The source file that clang has made the text of.
+    compilation: Option<Arc<Compilation>>,
 }
 
 #[derive(Debug)]
@@ -64,7 +67,7 @@ impl Document {
             Language::Assembly => Syntax::Assembly(Assembly::parse(text)),
         };
         let (syntax, text) = rayon::join(parse, || Text::new(text));
-        Self { path, text, syntax, binary: None, is_disassembly: false }
+        Self { path, text, syntax, binary: None, is_disassembly: false, compilation: None }
     }
 
     /// The `text` of a binary file. `spirv` is that file, unless it is bitcode.
@@ -78,7 +81,26 @@ impl Document {
         Self { binary: spirv.map(Into::into), is_disassembly: true, ..document }
     }
 
-    /// Whether the file is a binary. Its text is then ours, and there is nothing to edit.
+    /// The `ir` of the source file at `path`.
+    pub(crate) fn compiled(path: &Path, ir: &str, compilation: Compilation) -> Self {
+        let document = Self::disassembly(Some(path), Language::Ir, ir, None);
+        Self { compilation: Some(Arc::new(compilation)), ..document }
+    }
+
+    pub(crate) fn with_remarks(mut self, remarks: Vec<Diagnostic>) -> Self {
+        if let Some(compilation) = &mut self.compilation {
+            Arc::make_mut(compilation).remarks = remarks;
+        }
+        self
+    }
+
+    /// `None` unless the file is a source, and the text is what clang has made of it.
+    #[doc(hidden)]
+    pub fn compilation(&self) -> Option<&Compilation> {
+        self.compilation.as_deref()
+    }
+
+    /// Whether the file is a binary or a source. Its text is then ours, and there is nothing to edit.
     pub fn is_disassembly(&self) -> bool {
         self.is_disassembly
     }
@@ -103,6 +125,7 @@ impl Document {
             syntax,
             binary: None,
             is_disassembly: self.is_disassembly,
+            compilation: self.compilation.clone(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Turns a file's bytes into a document.
 
+use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -33,11 +35,7 @@ pub enum ReadError {
 impl Document {
     /// Reads a SPIR-V binary, or text in UTF-8 or in what a byte-order mark announces.
     pub fn read(path: Option<&Path>, reader: impl Read) -> Result<Self, ReadError> {
-        let mut bytes = Vec::new();
-        reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(ReadError::TooLarge);
-        }
+        let bytes = bytes_of(reader)?;
         if BITCODE_MAGIC.iter().any(|magic| bytes.starts_with(magic)) {
             return Err(ReadError::Bitcode(bytes));
         }
@@ -50,10 +48,23 @@ impl Document {
         if extension.is_some_and(|extension| extension.eq_ignore_ascii_case("spv")) {
             return Err(DecodeError::NotSpirv.into());
         }
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        if text.contains('\0') {
-            return Err(ReadError::Binary);
-        }
+        let text = text_of(&bytes)?;
         Ok(Self::new(path.map(Path::to_owned), Language::of(path, &text), &text))
     }
+}
+
+/// The text of a source file, which is decoded as any other.
+pub fn read_source(path: &Path) -> Result<String, ReadError> {
+    Ok(text_of(&bytes_of(File::open(path)?)?)?.into_owned())
+}
+
+fn bytes_of(reader: impl Read) -> Result<Vec<u8>, ReadError> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
+}
+
+fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    if text.contains('\0') { Err(ReadError::Binary) } else { Ok(text) }
 }

@@ -99,6 +99,31 @@ impl Text {
         self.content(line).map(Into::into).unwrap_or_default()
     }
 
+    /// Where the text of a line starts, after its indentation.
+    #[doc(hidden)]
+    pub fn indented_start(&self, line: u32) -> u32 {
+        let Some(content) = self.content(line) else { return self.whole().end };
+        let indentation = content.chars().take_while(|each| each.is_whitespace()).count();
+        self.line_span(line).start + content.char_to_byte(indentation) as u32
+    }
+
+    /// The word or the operator of source code at a column, which counts bytes from 1. For the
+    /// column 0 it is all of the line's code.
+    pub(crate) fn token_at(&self, line: u32, column: u32) -> Span {
+        let end_of_line = self.line_span(line).end;
+        if column == 0 {
+            return Span::new(self.indented_start(line), end_of_line);
+        }
+        let start = self.offset(Position { line, column }, Unit::Byte);
+        let rest = self.0.byte_slice(start as usize..end_of_line as usize);
+        let is_in_word = |each: &char| each.is_alphanumeric() || *each == '_';
+        let is_in_operator = |each: &char| "+-*/%<>=!&|^".contains(*each);
+        let word = rest.chars().take_while(is_in_word).count();
+        let operator = rest.chars().take_while(is_in_operator).count();
+        let length = word.max(operator).max(1).min(rest.len_chars());
+        Span::new(start, start + rest.char_to_byte(length) as u32)
+    }
+
     /// Up to `most` characters from the end of a line.
     pub fn line_tail(&self, line: u32, most: usize) -> Cow<'_, str> {
         let Some(content) = self.content(line) else { return Cow::default() };

@@ -7,14 +7,15 @@ use super::answers::{
 };
 use super::highlight::Highlight;
 use super::spans::whole_lines;
-use super::{asm, ir};
+use super::{asm, ir, origin};
 use crate::check::{File, View};
 
 pub(crate) fn hover(file: &File, offset: u32) -> Option<Hover> {
-    match file.part_at(offset).view() {
+    let hover = match file.part_at(offset).view() {
         View::Ir(ir) => ir::hover(ir, offset),
         View::Asm(asm) => asm::hover(asm, offset),
-    }
+    };
+    origin::add_to_hover(hover, file.document(), offset)
 }
 
 pub(crate) fn definition(file: &File, offset: u32) -> Option<Span> {
@@ -101,7 +102,10 @@ pub(crate) fn outline(file: &File) -> Vec<Entry> {
 
 pub(crate) fn search(file: &File, query: &str) -> Vec<Entry> {
     let mut entries = outline(file);
-    entries.retain(|entry| Completion::matches(&entry.name, query));
+    entries.retain(|entry| {
+        let as_written = file.document().text().slice(entry.name_span);
+        Completion::matches(&entry.name, query) || Completion::matches(&as_written, query)
+    });
     entries
 }
 

@@ -11,7 +11,9 @@ mod folds;
 mod highlight;
 mod ir;
 mod opcodes;
+mod origin;
 mod selections;
+mod source_highlight;
 mod spans;
 
 pub use self::answers::{
@@ -26,4 +28,6 @@ pub(crate) use self::either::{
 };
 pub(crate) use self::folds::folds;
 pub use self::highlight::{Highlight, highlight_ir, highlight_machine_ir, highlight_spirv};
+pub(crate) use self::origin::source_definition;
 pub(crate) use self::selections::selections;
+pub use self::source_highlight::highlight_source;

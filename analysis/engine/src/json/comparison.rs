@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::diagnostic::Diagnostic;
+use super::origin::Traced;
 use crate::document::Document;
 use crate::triage;
 
@@ -19,7 +19,7 @@ struct Side {
     backend: String,
     verdict: &'static str,
     refusal: Option<String>,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Traced>,
 }
 
 #[derive(Debug, Serialize)]
@@ -40,11 +40,11 @@ impl Comparison {
             backend: side.backend,
             verdict: side.outcome.name(),
             refusal: side.refusal,
-            diagnostics: Diagnostic::all(file, document, side.errors),
+            diagnostics: Traced::all(file, document, side.errors),
         };
         let feature = |(name, declared)| Feature { name, declared };
         let line = |each: triage::LineDifference| LineDifference {
-            line: each.line,
+            line: each.line.map(|line| document.shown_line(document.text().indented_start(line))),
             spirv: each.instructions,
         };
         Self {

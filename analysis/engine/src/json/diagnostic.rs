@@ -2,6 +2,7 @@ use serde::{Serialize, Serializer};
 use spirv_lens_base as base;
 
 use crate::document::{Document, Text, Unit};
+use crate::origin::Origins;
 
 #[derive(Debug, Serialize)]
 pub struct Range {
@@ -62,7 +63,10 @@ impl Range {
 
 impl Diagnostic {
     pub fn new(file: &str, document: &Document, diagnostic: base::Diagnostic) -> Self {
-        let text = document.text();
+        Self::on(file, document.shown_text(), Origins::new(document).show(diagnostic).diagnostic)
+    }
+
+    pub(super) fn on(file: &str, text: &Text, diagnostic: base::Diagnostic) -> Self {
         Self {
             file: file.to_owned(),
             range: Range::new(text, diagnostic.span),
@@ -75,10 +79,6 @@ impl Diagnostic {
             related: diagnostic.related.into_iter().map(|each| related(text, each)).collect(),
             fixes: diagnostic.fixes.into_iter().map(|each| fix(text, each)).collect(),
         }
-    }
-
-    pub(super) fn all(file: &str, document: &Document, all: Vec<base::Diagnostic>) -> Vec<Self> {
-        all.into_iter().map(|each| Self::new(file, document, each)).collect()
     }
 }
 

@@ -7,6 +7,7 @@ mod comparison;
 mod diagnostic;
 mod diff;
 mod graph;
+mod origin;
 mod passes;
 mod run;
 mod value;
@@ -16,6 +17,8 @@ pub use self::comparison::Comparison;
 pub use self::diagnostic::{Diagnostic, Edit, Fix, Range, Related};
 pub use self::diff::Diff;
 pub use self::graph::Graph;
+#[doc(hidden)]
+pub use self::origin::{Elsewhere, Traced};
 pub use self::passes::Passes;
 #[doc(hidden)]
 pub use self::run::Run;

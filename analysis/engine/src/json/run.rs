@@ -3,7 +3,7 @@ use std::fmt::Write;
 use serde::Serialize;
 use spirv_lens_execute::Side;
 
-use super::Diagnostic;
+use super::origin::Traced;
 use crate::document::Document;
 use crate::views::run::{self, Outcome};
 
@@ -16,7 +16,7 @@ pub struct Run {
     buffers: Vec<Buffer>,
     ir: Option<Ending>,
     spirv: Option<Ending>,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Traced>,
 }
 
 #[derive(Debug, Serialize)]
@@ -40,10 +40,9 @@ struct Ending {
 
 impl Run {
     pub fn new(file: &str, document: &Document, outcome: Outcome) -> Self {
-        let reason = outcome.reason(document.text());
-        let diagnostics = outcome.diagnostic.into_iter();
+        let reason = outcome.reason(document);
         Self {
-            diagnostics: diagnostics.map(|each| Diagnostic::new(file, document, each)).collect(),
+            diagnostics: Traced::all(file, document, Vec::from_iter(outcome.diagnostic)),
             function: outcome.function,
             verdict: outcome.verdict.name(),
             reason,

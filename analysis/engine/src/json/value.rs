@@ -31,13 +31,13 @@ struct Cast {
 impl Value {
     pub fn new(document: &Document, pointer: ValueType) -> Self {
         let cast = |(span, pointee): (Span, String)| Cast {
-            line: document.text().line(span.start),
+            line: document.shown_line(span.start),
             pointee,
         };
         Self {
             function: pointer.function,
             value: pointer.value,
-            line: document.text().line(pointer.span.start),
+            line: document.shown_line(pointer.span.start),
             ty: pointer.ty,
             pointee: pointer.pointee,
             constant: pointer.constant,

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use spirv_lens_backend::frontend::ProjectFlags;
 use spirv_lens_base::{Environment, Extensions, OptLevel, Rewrite, TargetChoice, Triple, closest};
 use spirv_lens_device::Device;
 use spirv_lens_rules::{PAGES, Page};
@@ -50,6 +51,7 @@ pub(crate) struct Config {
     /// What that name leads to.
     #[serde(skip)]
     device: Option<Arc<Device>>,
+    clang: ProjectFlags,
     rules: BTreeMap<String, Level>,
     /// Its path and its text.
     #[serde(skip)]
@@ -113,6 +115,7 @@ impl Config {
                 return Err(unknown_name("allowed validator flag", flag, known));
             }
         }
+        config.clang.validate()?;
         for name in config.capabilities.iter_mut().flatten() {
             *name = canonical_capability(name)?.to_owned();
         }
@@ -152,6 +155,15 @@ impl Config {
 
     pub fn device(&self) -> Option<&Device> {
         self.device.as_deref()
+    }
+
+    pub fn clang(&self) -> &ProjectFlags {
+        &self.clang
+    }
+
+    /// What its paths are relative to.
+    pub fn folder(&self) -> &Path {
+        self.file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new(""))
     }
 
     pub fn level(&self, code: &str) -> Option<Level> {

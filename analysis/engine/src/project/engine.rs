@@ -6,6 +6,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use spirv_lens_backend::frontend;
 use spirv_lens_backend::testing::Found;
 use spirv_lens_backend::{
     self as backend, Cache, Program, Runner, Tool, ToolError, check_temporary_folder,
@@ -24,6 +25,8 @@ pub struct Engine {
     /// In the order of [`Program::ALL`].
     tools: [ToolSlot; Program::ALL.len()],
     compiler: ToolSlot,
+    /// The one for source files.
+    clang: ToolSlot,
     found_for_tests: Arc<Found>,
     cache: Cache,
 }
@@ -53,6 +56,7 @@ impl Engine {
             extras,
             tools: Default::default(),
             compiler: OnceLock::new(),
+            clang: OnceLock::new(),
             found_for_tests: Arc::default(),
             cache,
         })
@@ -65,6 +69,7 @@ impl Engine {
             extras: self.extras.clone(),
             tools: self.tools.clone(),
             compiler: Ok(compiler).into(),
+            clang: OnceLock::new(),
             found_for_tests: Arc::default(),
             cache: self.cache.clone(),
         })
@@ -98,6 +103,12 @@ impl Engine {
             Err(missing @ ToolError::Missing { .. }) => Program::Clang.find(None).or(Err(missing)),
             found => found,
         }
+    }
+
+    /// The clang that compiles source files.
+    pub(super) fn clang(&self) -> Result<&Tool, Error> {
+        let find = || frontend::find_clang(self.extras.clang.as_deref(), self.compiler().ok());
+        self.find_once(&self.clang, Program::Clang, find)
     }
 
     /// What a RUN line means by the program's name: the backend, if that is of this kind.

@@ -29,6 +29,14 @@ pub struct Extras {
     pub validator_flags: Vec<String>,
     /// The Vulkan device that modules have to load on.
     pub device: Option<Arc<Device>>,
+    /// The clang that compiles source files.
+    pub clang: Option<PathBuf>,
+    /// Further arguments for it, as the user has given them.
+    pub clang_arguments: Vec<String>,
+    /// The entry point to compile in a shader's source.
+    pub entry: Option<String>,
+    /// An editor's source files get no diagnostics.
+    pub no_sources: bool,
     /// Do not run the IR and its SPIR-V when checking.
     pub no_run: bool,
     /// Features of lit that the machine has, besides those that are found.

@@ -129,12 +129,12 @@ fn reduce_fault(
 /// The error that the tools meet first, or else a silent one.
 fn error_to_keep(part: &Part, line: Option<u32>, cancel: &Cancel) -> Result<Report, Error> {
     let verdict = part.ir()?.verdict(cancel)?;
-    let text = part.subject.document().text();
+    let document = part.subject.document();
     let mut errors = check::reports(part, Depth::Runs, cancel, &mut |_| {})?;
     errors.retain(|Report { diagnostic, fault, .. }| {
         diagnostic.severity == Severity::Error
             && (diagnostic.silent || fault.is_some())
-            && line.is_none_or(|line| is_on_line(text, diagnostic.span, line))
+            && line.is_none_or(|line| is_on_shown_line(document, diagnostic.span, line))
     });
     let order = |report: &Report| {
         let is_its = |fault: &Fault| report.fault.as_deref() == Some(fault);
@@ -178,6 +178,13 @@ fn notes_of_the_rule(
     let found = diagnostics_of(check::reports(part, Depth::Tools, cancel, &mut |_| {})?);
     let same = found.into_iter().find(|each| each.code == error.code && each.span == error.span);
     Ok(same.map(|each| each.notes).unwrap_or_default())
+}
+
+fn is_on_shown_line(document: &Document, span: Span, line: u32) -> bool {
+    match document.compilation() {
+        Some(_) => document.shown_line(span.start) == line,
+        None => is_on_line(document.text(), span, line),
+    }
 }
 
 fn is_on_line(text: &Text, span: Span, line: u32) -> bool {
@@ -286,7 +293,7 @@ fn command(backend: &Backend, file: &str) -> String {
         return compile;
     }
     let mut flags = backend.target.validator_flags.clone();
-    flags.push(format!("--target-env {}", backend.target.environment));
+    flags.push(format!("--target-env {}", backend.target.environment.for_tools()));
     format!("{compile} | spirv-val {}", flags.join(" "))
 }
 

@@ -50,6 +50,15 @@ fn file_and_options(sides: &Sides, id: ItemId) -> Vec<String> {
     for flag in &options.target.llc_flags {
         add("--llc-arg=", Some(flag.clone()));
     }
+    if ir.document().compilation().is_some() {
+        let extras = ir.engine.extras();
+        add("--clang=", extras.clang.as_ref().map(|path| path.display().to_string()));
+        add("--entry=", extras.entry.clone());
+        add("--target-env=", options.target.environment.as_ref().map(ToString::to_string));
+        for argument in &extras.clang_arguments {
+            add("--clang-arg=", Some(argument.clone()));
+        }
+    }
     if IrModule::usual_root(ir.module) != Some(id) {
         add("--function=", ir.module[id].name().map(Name::bare));
     }

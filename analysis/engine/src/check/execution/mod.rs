@@ -21,7 +21,7 @@ pub(super) use self::meaning::{change_of_meaning, is_shown_to_keep_meaning};
 pub(crate) use self::sides::Sides;
 pub use self::tally::Tally;
 pub use self::verify::Effort;
-pub(crate) use self::verify::verify;
+pub(crate) use self::verify::{is_copy_of_kernel, verify};
 pub(crate) use self::wording::diagnose;
 use super::file::File;
 use super::ir::{self, Ir};

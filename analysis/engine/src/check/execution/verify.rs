@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use spirv_lens_backend::{self as backend, Fault, map_in_parallel};
 use spirv_lens_base::Cancel;
 use spirv_lens_execute::{self as execute, Budget, Dropped, Finding, IrModule, Verdict, shrink};
-use spirv_lens_llvm::{ItemId, Name};
+use spirv_lens_llvm::{ItemId, Module, Name};
 use spirv_lens_spirv::Binary;
 
 use super::FunctionVerdict;
@@ -60,10 +60,24 @@ impl Effort {
     }
 
     fn functions(&self, ir: Ir) -> Vec<ItemId> {
-        let Some(name) = &self.function else { return IrModule::roots(ir.module) };
+        let Some(name) = &self.function else {
+            let mut roots = IrModule::roots(ir.module);
+            if ir.document().compilation().is_some() {
+                roots.retain(|&id| !is_copy_of_kernel(ir.module, id));
+            }
+            return roots;
+        };
         let found = ir.module.find_global(&Name::parse(name.trim_start_matches('@')));
         Vec::from_iter(found.filter(|&id| ir.module[id].is_definition()))
     }
+}
+
+/// Whether it is the function that clang has moved a kernel's body into. Once that is inlined again,
+/// running both would run the same code twice.
+pub(crate) fn is_copy_of_kernel(module: &Module, id: ItemId) -> bool {
+    let name = module[id].name().and_then(Name::as_text);
+    let kernel = name.and_then(|name| name.strip_prefix("__clang_ocl_kern_imp_"));
+    kernel.is_some_and(|kernel| module.find_global(&Name::text(kernel)).is_some())
 }
 
 pub(crate) fn verify(
@@ -153,7 +167,7 @@ fn try_function(
 pub(crate) fn describe(sides: &Sides, dropped: &Dropped) -> String {
     let Dropped::Stops(_, stop) = dropped else { return dropped.to_string() };
     match stop.place.and_then(|place| sides.span(place)) {
-        Some(span) => format!("{dropped} (line {})", sides.ir.line_of(span)),
+        Some(span) => format!("{dropped} (line {})", sides.ir.document().shown_line(span.start)),
         None => dropped.to_string(),
     }
 }
@@ -179,8 +193,11 @@ fn explain(
             continue;
         };
         let verdict = &mut verdicts[index];
-        verdict.reason =
-            Some(format!("line {}: {}", sides.ir.line_of(diagnostic.span), diagnostic.message));
+        verdict.reason = Some(format!(
+            "line {}: {}",
+            sides.ir.document().shown_line(diagnostic.span.start),
+            diagnostic.message
+        ));
         (verdict.diagnostic, verdict.involved) = (Some(diagnostic), involved);
     }
     if cancel.is_cancelled() { Err(backend::Error::Cancelled.into()) } else { Ok(()) }
@@ -190,7 +207,11 @@ fn explain(
 pub(super) fn not_compiled(ir: Ir, effort: &Effort, fault: Option<&Fault>) -> Vec<FunctionVerdict> {
     let mut reason = "the module has no valid SPIR-V".to_owned();
     if let Some(Fault { diagnostic, .. }) = fault {
-        reason += &format!(" (line {}: {})", ir.line_of(diagnostic.span), diagnostic.message);
+        reason += &format!(
+            " (line {}: {})",
+            ir.document().shown_line(diagnostic.span.start),
+            diagnostic.message
+        );
     }
     effort.functions(ir).into_iter().map(|id| not_run(ir, id, reason.clone())).collect()
 }

@@ -4,7 +4,7 @@ use spirv_lens_base::{Span, abbreviate, counted};
 use spirv_lens_spirv::Op;
 use spirv_lens_spirv::asm::{Assembly, Inst};
 
-use crate::check::Asm;
+use crate::check::{Asm, readable_name};
 use crate::ide::answers::{Entry, Graph, Kind};
 use crate::ide::spans::runs;
 use crate::views::types::asm::constant;
@@ -109,6 +109,7 @@ fn entry(module: &Assembly, definition: Inst) -> Entry {
         children: Vec::new(),
     };
     if entry.kind == Kind::Function {
+        entry.name = readable_name(definition.name()).unwrap_or(entry.name);
         entry.children = block_entries(module, definition);
         entry.span.end = end_of(module, definition);
     }

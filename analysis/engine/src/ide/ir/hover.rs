@@ -4,7 +4,7 @@ use spirv_lens_backend::Pointer;
 use spirv_lens_base::{AddressSpace, Span, abbreviate};
 use spirv_lens_llvm::{
     Definition, Function, Instruction, Item, ItemId, ItemKind, LocalId, Opcode, Operand, Symbol,
-    Token, TokenKind, Type,
+    Token, TokenKind, Type, demangled,
 };
 
 use super::facts::{
@@ -78,6 +78,11 @@ fn symbol_hover(ir: Ir, symbol: &Symbol) -> Option<Hover> {
             }
         }
         _ => {}
+    }
+    if let Some(name) = symbol.name.as_text().and_then(demangled)
+        && (item.is_definition() || item.global().is_some() || name.contains("::"))
+    {
+        hover.facts.insert(0, format!("In C++ it is `{}`.", abbreviate(&name, LONGEST_TEXT)));
     }
     Some(hover)
 }

@@ -8,6 +8,8 @@ mod producer;
 mod resolution;
 mod sources;
 
+use spirv_lens_backend::frontend::SourceLanguage;
+
 pub(crate) use self::asm::header_version;
 pub(crate) use self::expectation::Expectation;
 pub(crate) use self::flags::CODE as RUN_LINE_CODE;
@@ -31,8 +33,15 @@ pub(crate) fn resolve(
     let validator = producer::validator(script, producer);
     let sources =
         Sources { options, extras: engine.extras(), config, script, producer, validator, part };
-    match &document.syntax {
+    let mut resolution = match &document.syntax {
         Syntax::Ir(module) => ir::resolve(module, &sources),
         Syntax::Assembly(module) => asm::resolve(module, &sources),
+    };
+    // clang's own driver validates HLSL with this flag, since its buffers are packed tightly.
+    if document.compilation().is_some_and(|it| it.language == SourceLanguage::Hlsl)
+        && let Ok(target) = &mut resolution.target
+    {
+        target.validator_flags.push("--scalar-block-layout".to_owned());
     }
+    resolution
 }

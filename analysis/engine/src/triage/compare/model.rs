@@ -141,7 +141,8 @@ impl Comparison {
 
 fn heading(document: &Document, line: Option<u32>) -> String {
     let Some(line) = line else { return "for no line".to_owned() };
-    format!("line {line}: {}", abbreviate(document.text().line_text(line).trim(), LONGEST_LINE))
+    let code = abbreviate(document.text().line_text(line).trim(), LONGEST_LINE);
+    format!("line {}: {code}", document.shown_line(document.text().indented_start(line)))
 }
 
 impl Side {
@@ -149,6 +150,6 @@ impl Side {
     pub fn cause(&self, document: &Document) -> Option<String> {
         let of_a_tool = self.errors.iter().find(|each| each.source != Source::BuiltIn);
         let Some(error) = of_a_tool.or(self.errors.first()) else { return self.refusal.clone() };
-        Some(format!("line {}: {}", document.text().line(error.span.start), error.message))
+        Some(format!("line {}: {}", document.shown_line(error.span.start), error.message))
     }
 }

@@ -6,7 +6,9 @@ use spirv_lens_backend::Origin;
 use spirv_lens_base::Diagnostic;
 use spirv_lens_spirv::{Binary, Instruction, Op};
 
-use crate::document::{common_lines, without_numbers};
+use crate::check::readable_name;
+use crate::document::{Document, common_lines, without_numbers};
+use crate::origin::LineOrigins;
 
 #[derive(Debug, Default)]
 pub struct Diff {
@@ -70,7 +72,7 @@ impl SectionKind {
             Self::Module => {
                 "module, each instruction beside the first line that needs it".to_owned()
             }
-            Self::Function(name) => format!("@{name}"),
+            Self::Function(name) => readable_name(name).unwrap_or(format!("@{name}")),
             Self::Generated(name) => format!("{name}, written by the backend"),
         }
     }
@@ -110,6 +112,14 @@ impl Diff {
             Some(Op::Function | Op::FunctionParameter | Op::FunctionEnd) => RowRole::Frame,
             _ => RowRole::Other,
         }
+    }
+
+    /// Where the lines of its functions come from.
+    #[doc(hidden)]
+    pub fn line_origins(&self, document: &Document) -> LineOrigins {
+        let is_function = |section: &&Section| matches!(section.kind, SectionKind::Function(_));
+        let pairs = self.sections.iter().filter(is_function).flat_map(|section| &section.pairs);
+        LineOrigins::new(document, pairs.filter_map(|pair| pair.line))
     }
 
     /// The rows that define the ids that `row` uses, in the order of its operands.

@@ -2,6 +2,7 @@
 
 mod step;
 
+use rustc_hash::FxHashMap;
 use spirv_lens_backend::Dump;
 use spirv_lens_base::Cancel;
 use spirv_lens_llvm::ItemId;
@@ -12,6 +13,7 @@ use super::diff::{self, SectionKind};
 use super::place::{Place, function_at, module_with};
 use crate::check::{File, Ir};
 use crate::error::Error;
+use crate::origin::Origins;
 use crate::reference::pass_sentence;
 
 #[derive(Debug)]
@@ -27,7 +29,7 @@ pub(crate) fn passes(file: &File, place: Place, cancel: &Cancel) -> Result<Passe
     let ir = module_with(file, Some(place))?;
     let Some(id) = function_at(ir, place)? else {
         let line = match place {
-            Place::Offset(offset) => file.document().text().line(offset),
+            Place::Offset(offset) => file.document().shown_line(offset),
             Place::Name(_) => 0,
         };
         return Err(Error::OutsideFunctions(line));
@@ -48,11 +50,24 @@ pub(crate) fn passes(file: &File, place: Place, cancel: &Cancel) -> Result<Passe
         None => output_step(ir, id, steps.last(), cancel)?,
     };
     steps.push(last);
+    if ir.document().compilation().is_some() {
+        put_on_source_lines(ir, &mut steps);
+    }
     Ok(Passes {
         backend: backend.compiler.to_string(),
         function: ir.module[id].symbol.as_ref().map(ToString::to_string).unwrap_or_default(),
         steps,
     })
+}
+
+fn put_on_source_lines(ir: Ir, steps: &mut [Step]) {
+    let mut origins = Origins::new(ir.document());
+    let mut known = FxHashMap::default();
+    for code in steps.iter_mut().flat_map(|step| &mut step.lines) {
+        let Some(line) = code.line else { continue };
+        let place = known.entry(line).or_insert_with(|| origins.beside(line));
+        code.line = place.as_ref().filter(|place| place.file.is_opened).map(|place| place.line);
+    }
 }
 
 fn step_of_dump(ir: Ir, id: ItemId, previous: Option<&Step>, dump: Dump) -> Step {

@@ -10,7 +10,7 @@ use spirv_lens_spirv::Names;
 
 use super::arguments::Interface;
 use super::{Ending, Outcome, Request, RunError, buffer};
-use crate::check::execution::{Sides, diagnose};
+use crate::check::execution::{Sides, diagnose, is_copy_of_kernel};
 use crate::check::{Ir, Part, built_in_reports};
 use crate::error::Error;
 
@@ -57,7 +57,11 @@ pub(super) fn run(
 /// The first fault that the tools have found, with its line.
 fn complaint(ir: Ir, verdict: &backend::Verdict) -> Option<String> {
     let diagnostic = &verdict.faults.iter().find(|fault| !fault.is_tolerated())?.diagnostic;
-    Some(format!("line {}: {}", ir.line_of(diagnostic.span), diagnostic.message))
+    Some(format!(
+        "line {}: {}",
+        ir.document().shown_line(diagnostic.span.start),
+        diagnostic.message
+    ))
 }
 
 /// Text that is no IR has no meaning, so whatever a run made of it would be a guess.
@@ -68,7 +72,10 @@ fn refuse_malformed<'a>(
     for Diagnostic { severity, code, span, message, .. } in diagnostics {
         let is_no_ir = code.starts_with("syntax/") || *code == "type/operand-mismatch";
         if is_no_ir && *severity == Severity::Error {
-            return Err(RunError::Malformed { line: ir.line_of(*span), message: message.clone() });
+            return Err(RunError::Malformed {
+                line: ir.document().shown_line(span.start),
+                message: message.clone(),
+            });
         }
     }
     Ok(())
@@ -77,7 +84,9 @@ fn refuse_malformed<'a>(
 fn choose(module: &Module, request: &Request) -> Result<ItemId, RunError> {
     let name_of = |id: ItemId| module[id].name().map(Name::bare);
     let Some(name) = &request.function else {
-        let choices = || IrModule::roots(module).into_iter().filter_map(name_of).collect();
+        let roots = IrModule::roots(module).into_iter();
+        let choices =
+            || roots.filter(|&id| !is_copy_of_kernel(module, id)).filter_map(name_of).collect();
         return IrModule::usual_root(module).ok_or_else(|| request.no_function(choices()));
     };
     let defined = || module.definitions().map(|(id, _)| id);
@@ -100,7 +109,7 @@ fn function_name(ir: Ir, id: ItemId) -> String {
 }
 
 fn line(ir: Ir, place: Place) -> Option<String> {
-    Some(format!("line {}", ir.line_of(Sides::span_in(ir.module, place)?)))
+    Some(format!("line {}", ir.document().shown_line(Sides::span_in(ir.module, place)?.start)))
 }
 
 /// `cause` says why there is no SPIR-V to run.

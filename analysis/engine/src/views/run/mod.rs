@@ -12,7 +12,7 @@ use spirv_lens_execute::{Contents, Launch, Limits, Program, Stop, Verdict};
 pub use self::arguments::{Argument, ArgumentError, Values};
 pub use self::buffer::Buffer;
 use crate::check::{File, View};
-use crate::document::Text;
+use crate::document::Document;
 use crate::error::Error;
 
 /// The bytes of memory that the function may touch.
@@ -142,9 +142,9 @@ impl Outcome {
     }
 
     /// What differs, or why nothing was compared.
-    pub fn reason(&self, text: &Text) -> Option<String> {
+    pub fn reason(&self, document: &Document) -> Option<String> {
         if let Some(Diagnostic { span, message, .. }) = &self.diagnostic {
-            return Some(format!("line {}: {message}", text.line(span.start)));
+            return Some(format!("line {}: {message}", document.shown_line(span.start)));
         }
         if self.verdict != Verdict::NotRun {
             return None;

@@ -43,7 +43,7 @@ pub(super) fn evidence(
 /// Why a `ptr` has no pointee at all.
 pub(super) fn of_object(ir: Ir, id: ItemId, object: &Object) -> Option<String> {
     let call = &ir.module[id].function()?.instructions()[object.instruction as usize];
-    let line = ir.line(id, call.span);
+    let line = shown_line(ir, id, call.span);
     Some(format!("line {line} passes it as `{}`, which is an object and no pointer", object.name))
 }
 
@@ -56,7 +56,7 @@ pub(super) fn other_use_in_shader(
     other: &Disagreement,
 ) -> String {
     let user = &function.instructions()[other.instruction as usize];
-    let line = ir.line(id, user.span);
+    let line = shown_line(ir, id, user.span);
     let wanted = abbreviate(&other.wanted.to_string(), LONGEST_TYPE);
     let is_access = matches!(user.operation.opcode, Opcode::Load | Opcode::Store);
     let is_first_member = ir.module.leading_types(&pointee.ty).any(|ty| *ty == other.wanted);
@@ -67,7 +67,7 @@ pub(super) fn other_use_in_shader(
 }
 
 fn of_use(ir: Ir, id: ItemId, user: &Instruction, ty: &str) -> String {
-    let line = ir.line(id, user.span);
+    let line = shown_line(ir, id, user.span);
     match user.operation.opcode {
         Opcode::Load => format!("line {line} loads `{ty}` through it"),
         Opcode::Store => format!("line {line} stores `{ty}` through it"),
@@ -82,7 +82,7 @@ fn of_use(ir: Ir, id: ItemId, user: &Instruction, ty: &str) -> String {
 }
 
 fn of_definition(ir: Ir, id: ItemId, definition: &Instruction, ty: &str) -> String {
-    let line = ir.line(id, definition.span);
+    let line = shown_line(ir, id, definition.span);
     match definition.operation.opcode {
         Opcode::Alloca => format!("line {line} allocates `{ty}`"),
         Opcode::GetElementPtr => format!("the `getelementptr` on line {line} selects `{ty}`"),
@@ -113,4 +113,8 @@ fn declared_in_metadata<'a>(
         Metadata::Text(text) => Some(text),
         _ => None,
     }
+}
+
+fn shown_line(ir: Ir, id: ItemId, span: spirv_lens_base::Span) -> u32 {
+    ir.document().shown_line(ir.module.absolute(id, span).start)
 }
