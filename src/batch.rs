@@ -90,8 +90,7 @@ impl Batch<'_> {
                 match result {
                     Ok(result) => report(&self.files[next], result)?,
                     Err(error) => {
-                        self.progress.suspend(|| report::error(format_args!("{error:#}")));
-                        status = Status::Incomplete;
+                        status = status.max(self.progress.suspend(|| report::failure(&error)));
                     }
                 }
                 next += 1;

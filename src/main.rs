@@ -73,12 +73,8 @@ const TIME_TO_FINISH: Duration = Duration::from_secs(3);
 fn main() -> ExitCode {
     match run(Cli::parse().command) {
         Ok(status) => status.into(),
-        Err(error) => {
-            if !is_closed_pipe(&error) {
-                report::error(format_args!("{error:#}"));
-            }
-            Status::Incomplete.into()
-        }
+        Err(error) if is_closed_pipe(&error) => Status::Incomplete.into(),
+        Err(error) => report::failure(&error).into(),
     }
 }
 

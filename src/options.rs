@@ -12,7 +12,7 @@ use spirv_lens_engine::{
     Analysis, Device, Engine, Extras, Language, Limits, Options, Program, check_temporary_folder,
 };
 
-use crate::input;
+use crate::{input, report};
 
 #[derive(Args)]
 #[command(
@@ -25,7 +25,7 @@ struct TargetOptions {
     /// Extensions to enable, as for llc: +SPV_KHR_bfloat16,+SPV_INTEL_subgroups or all
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     spirv_ext: Option<Extensions>,
-    /// The optimisation level, 0 to 3 [default: 0]
+    /// The optimisation level, 0 to 3 [default: 0, and for clang 2 in OpenCL and 3 in HLSL]
     #[arg(short = 'O', value_name = "LEVEL")]
     opt_level: Option<OptLevel>,
     /// The environment to validate for [default: the triple's Vulkan version, else spv1.6]
@@ -45,6 +45,23 @@ struct TargetOptions {
     /// repeated
     #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
     validator_flag: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Source files (.cl, .clcpp and .hlsl)")]
+struct SourceOptions {
+    /// Take source files too when searching a folder
+    #[arg(long)]
+    sources: bool,
+    /// The entry point of a shader that has several [default: main, else the first]
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// A further argument for clang, as in --clang-arg=-DN=4; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    clang_arg: Vec<String>,
+    /// The clang that compiles them [default: $SPIRV_LENS_CLANG, else that of llc's release]
+    #[arg(long, value_name = "PATH")]
+    clang: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -77,6 +94,8 @@ impl ToolPaths {
 pub struct EngineOptions {
     #[command(flatten)]
     target: TargetOptions,
+    #[command(flatten)]
+    source: SourceOptions,
     #[command(flatten)]
     tools: ToolPaths,
     /// What compiles IR: llc, llc-21, clang, llvm-spirv, or the path of one [default: llc, else
@@ -129,9 +148,17 @@ impl EngineOptions {
         Engine::new(options).with_extras(Extras {
             validator_flags: self.target.validator_flag.clone(),
             device: self.target.device.clone(),
+            clang: self.source.clang.clone(),
+            clang_arguments: self.source.clang_arg.clone(),
+            entry: self.source.entry.clone(),
             no_run: self.no_run,
             ..Extras::default()
         })
+    }
+
+    /// Whether the search of a folder is to find source files.
+    pub fn takes_sources(&self) -> bool {
+        self.source.sources
     }
 
     /// Whether an option says how a module is compiled or validated.
@@ -165,13 +192,23 @@ impl EngineOptions {
     }
 
     /// Reads one file. Only the tools that its language needs have to do.
-    pub fn analyze(&self, path: &Path) -> anyhow::Result<(Arc<Engine>, Analysis)> {
-        let engine = self.unchecked_engine()?;
-        let analysis = input::analyze(&engine, path)?;
-        match engine.unusable_for(analysis.document().language()) {
-            Some(error) => Err(error.into()),
-            None => Ok((engine, analysis)),
+    pub fn analyze(&self, path: &Path) -> anyhow::Result<Analysis> {
+        Ok(self.analyze_function(path, None)?.0)
+    }
+
+    /// The same, with the symbol of the `function` that the user has named.
+    pub fn analyze_function(
+        &self,
+        path: &Path,
+        function: Option<&str>,
+    ) -> anyhow::Result<(Analysis, Option<String>)> {
+        let (analysis, symbol) =
+            input::analyze_function(&self.unchecked_engine()?, path, function)?;
+        if let Some(error) = analysis.engine().unusable_for(analysis.document().language()) {
+            return Err(error.into());
         }
+        report::clang_command(analysis.document());
+        Ok((analysis, symbol))
     }
 
     /// One whose tools have not been looked at yet.

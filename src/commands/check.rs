@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use spirv_lens_base::{Cancel, Diagnostic, counted};
-use spirv_lens_engine::{Analysis, Engine, Program, Tally};
+use spirv_lens_engine::{Analysis, Engine, Program, Rejection, Tally};
 
 use crate::options::EngineOptions;
 use crate::report::diagnostics::{Format, Printer};
@@ -15,7 +15,7 @@ use crate::{batch, fix, input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, or folders to search for .ll, .spvasm and .spv files; - is standard input
+    /// Files of IR, SPIR-V, OpenCL C or HLSL, or folders to search; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// How to print the diagnostics
@@ -38,7 +38,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let files = input::expand(&arguments.paths)?;
+    let files = input::expand(&arguments.paths, arguments.options.takes_sources())?;
     let engine = arguments.options.engine_for(&files)?;
     // A missing tool should stop the command before any file is changed or checked.
     if arguments.round_trip {
@@ -55,9 +55,21 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let mut languages_seen = Vec::new();
     let mut to_link = Vec::new();
     let mut files_read = 0;
+    let mut has_all_modules = true;
     let work = |path: &Path, cancel: &Cancel| check(&engine, path, arguments.round_trip, cancel);
-    let print = |path: &Path, Checked { analysis, mut diagnostics }| {
+    let print = |path: &Path, checked| {
         let name = input::name(path);
+        let (analysis, mut diagnostics) = match checked {
+            Checked::Module(analysis, diagnostics) => (*analysis, diagnostics),
+            Checked::Rejected(rejection) => {
+                files_read += 1;
+                has_all_modules = false;
+                let Rejection { document, errors } = *rejection;
+                progress.suspend(|| report::clang_command(&document));
+                return Ok(progress.suspend(|| printer.add_shown(&name, &document, errors))?);
+            }
+        };
+        progress.suspend(|| report::clang_command(analysis.document()));
         let language = analysis.document().language();
         if !languages_seen.contains(&language) {
             languages_seen.push(language);
@@ -80,7 +92,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let checking = batch::in_order(&files, cancel, &progress, work, print)?;
     drop(progress);
 
-    if arguments.link && checking == Status::Clean {
+    if arguments.link && checking == Status::Clean && has_all_modules {
         link(&engine, &to_link, &mut printer, cancel)?;
     }
     printer.finish(summary(&printer, files_read, &compared))?;
@@ -96,9 +108,9 @@ fn stop_recommending_fix(diagnostics: &mut [Diagnostic]) {
     }
 }
 
-struct Checked {
-    analysis: Analysis,
-    diagnostics: Vec<Diagnostic>,
+enum Checked {
+    Module(Box<Analysis>, Vec<Diagnostic>),
+    Rejected(Box<Rejection>),
 }
 
 fn check(
@@ -107,13 +119,16 @@ fn check(
     round_trip: bool,
     cancel: &Cancel,
 ) -> anyhow::Result<Checked> {
-    let analysis = input::analyze(engine, path)?;
+    let analysis = match input::analyze(engine, path) {
+        Ok(analysis) => analysis,
+        Err(error) => return input::into_rejection(error).map(Checked::Rejected),
+    };
     let context = || format!("cannot check {}", input::name(path));
     let mut diagnostics = analysis.diagnostics(cancel, |_| {}).with_context(context)?;
     if round_trip {
         diagnostics.extend(analysis.round_trip(cancel).with_context(context)?);
     }
-    Ok(Checked { analysis, diagnostics })
+    Ok(Checked::Module(Box::new(analysis), diagnostics))
 }
 
 fn link(

@@ -18,7 +18,7 @@ use crate::{batch, input, report};
 #[command(after_help = "Name each backend with --backend. With one, the other is the usual one. \
                   With none, all that are found are compared.")]
 pub struct Arguments {
-    /// A .ll file, or a folder of which to list the files that differ; - is standard input
+    /// A file of IR, OpenCL C or HLSL, or a folder of which to list the files that differ; - is standard input
     path: PathBuf,
     /// How to print the differences
     #[arg(long, value_enum, default_value_t)]
@@ -30,9 +30,11 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let engine = arguments.options.engine_with(arguments.options.options_without_backend());
     let backends = backends(&engine, &arguments.options.backend)?;
+    // The clang for a source file follows the backend, and each has to be able to read its IR.
+    let oldest = backends.iter().min_by_key(|tool| tool.version.major());
+    let engine = oldest.map_or(engine.clone(), |oldest| engine.with_backend(oldest.clone()));
     let is_folder = arguments.path.is_dir();
-    let files =
-        if is_folder { ir_files_in(&arguments.path)? } else { vec![arguments.path.clone()] };
+    let files = if is_folder { ir_files_in(arguments)? } else { vec![arguments.path.clone()] };
 
     let progress = Progress::of_files(files.len());
     let mut printer = Printer { format: arguments.format, is_folder, ..Printer::default() };
@@ -49,6 +51,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     };
     let comparing = batch::in_order(&files, cancel, &progress, work, |path, compared| {
         if let Some(compared) = compared {
+            progress.suspend(|| report::clang_command(&compared.document));
             progress.suspend(|| printer.add(&input::name(path), compared))?;
         }
         Ok(())
@@ -80,9 +83,9 @@ fn backends(engine: &Arc<Engine>, names: &[PathBuf]) -> anyhow::Result<Vec<Tool>
     Ok(tools)
 }
 
-fn ir_files_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
-    let mut files = input::files_in(folder)?;
-    files.retain(|path| Language::of_path(path) == Some(Language::Ir));
+fn ir_files_in(arguments: &Arguments) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = input::files_in(&arguments.path, arguments.options.takes_sources())?;
+    files.retain(|path| Language::of_path(path) != Some(Language::Assembly));
     Ok(files)
 }
 

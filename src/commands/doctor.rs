@@ -79,7 +79,7 @@ fn path_of(tool: &Tool) -> String {
 /// `None` for a program that everyone needs.
 fn only_needed_for(program: Program) -> Option<&'static str> {
     match program {
-        Program::Clang => Some("as another backend"),
+        Program::Clang => Some("for OpenCL C and HLSL, and as another backend"),
         Program::Translator => Some("as another backend, and for --round-trip"),
         Program::SpirvLink => Some("for --link"),
         Program::Llc | Program::SpirvAs | Program::SpirvVal => None,

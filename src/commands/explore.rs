@@ -14,7 +14,7 @@ use crate::status::Status;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .ll, .spvasm or .spv file, or a folder to choose one from
+    /// A file of IR, SPIR-V, OpenCL C or HLSL, or a folder to choose one from
     #[arg(default_value = ".")]
     path: PathBuf,
     #[command(flatten)]
@@ -24,7 +24,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let engine = arguments.options.engine_for(std::slice::from_ref(&arguments.path))?;
     let app = if arguments.path.is_dir() {
-        App::choosing(engine, input::files_in(&arguments.path)?)
+        App::choosing(engine, input::files_in(&arguments.path, arguments.options.takes_sources())?)
     } else {
         App::showing(Arc::new(input::analyze(&engine, &arguments.path)?))
     };

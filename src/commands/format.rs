@@ -22,6 +22,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<Status> {
+    ensure!(
+        !input::is_source(&arguments.file),
+        "{} is source code, and only SPIR-V assembly is formatted; clang-format does that",
+        arguments.file.display()
+    );
     let engine = Engine::new(Options::default());
     let document = input::read(&engine, &arguments.file)?;
     let name = input::name(&arguments.file);

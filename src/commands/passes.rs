@@ -14,7 +14,7 @@ use crate::{input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .ll file; - is standard input
+    /// A file of IR, OpenCL C or HLSL; - is standard input
     file: PathBuf,
     /// Follow only this line
     #[arg(long, value_name = "N", conflicts_with = "function")]
@@ -31,11 +31,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let engine = arguments.options.engine()?;
-    let analysis = input::analyze(&engine, &arguments.file)?;
+    let (analysis, function) =
+        arguments.options.analyze_function(&arguments.file, arguments.function.as_deref())?;
     let name = input::name(&arguments.file);
     ensure!(analysis.document().language() == Language::Ir, Error::NotIr);
-    let functions = chosen_functions(arguments, &analysis)?;
+    let functions = chosen_functions(arguments.line, function.as_deref(), &analysis)?;
     ensure!(!functions.is_empty(), "{name} defines no function");
     let mut status = Status::Clean;
     let mut in_json = Vec::new();
@@ -57,14 +57,15 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
 
 /// The function that an option names, or else each one that has a body.
 fn chosen_functions<'a>(
-    arguments: &'a Arguments,
+    line: Option<u32>,
+    function: Option<&'a str>,
     analysis: &Analysis,
 ) -> anyhow::Result<Vec<Place<'a>>> {
-    if let Some(line) = arguments.line {
-        let offset = input::offset_of_line(analysis.document().text(), line)?;
+    if let Some(line) = line {
+        let offset = input::offset_of_line(analysis.document(), line)?;
         return Ok(vec![Place::Offset(offset)]);
     }
-    if let Some(name) = &arguments.function {
+    if let Some(name) = function {
         return Ok(vec![Place::Name(name)]);
     }
     let outline = analysis.outline();

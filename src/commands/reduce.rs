@@ -12,7 +12,7 @@ use crate::{input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .ll file that the backend fails on or miscompiles, or in which a CHECK fails; - is standard input
+    /// A file that the backend fails on or miscompiles, or in which a CHECK fails; - is standard input
     file: PathBuf,
     /// The line of the fault to keep [default: the first that the tools meet]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
@@ -25,8 +25,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let engine = arguments.options.engine()?;
-    let analysis = input::analyze(&engine, &arguments.file)?;
+    let analysis = arguments.options.analyze(&arguments.file)?;
     let name = input::name(&arguments.file);
     if let Some(report) = &arguments.report {
         ensure!(!is_same_file(report, &arguments.file), "the report would overwrite {name}");

@@ -22,7 +22,7 @@ const LARGEST_FILE: u64 = 64 << 20;
     after_help = "Example: spirv-lens run scale.ll --group-size 4 --arg data=1,2,3,4 --arg factor=0.5"
 )]
 pub struct Arguments {
-    /// A .ll, .spvasm or .spv file; - is standard input
+    /// A file of IR, SPIR-V, OpenCL C or HLSL; - is standard input
     file: PathBuf,
     /// The function to run [default: the only entry point]
     #[arg(long, value_name = "NAME")]
@@ -57,8 +57,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let request = Request {
-        function: arguments.function.clone(),
+    let mut request = Request {
+        function: None,
         groups: arguments.groups,
         group_size: arguments.group_size,
         subgroup_size: arguments.subgroup_size,
@@ -66,7 +66,9 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
         steps: arguments.steps,
         arguments: arguments.arguments.iter().map(argument).collect::<Result<_, _>>()?,
     };
-    let (_, analysis) = arguments.options.analyze(&arguments.file)?;
+    let (analysis, function) =
+        arguments.options.analyze_function(&arguments.file, arguments.function.as_deref())?;
+    request.function = function;
     let name = input::name(&arguments.file);
     let outcome = match Progress::during(&name, || analysis.run(&request, cancel)) {
         Ok(outcome) => outcome,

@@ -119,6 +119,10 @@ fn test(
         !has_extension(path, "mir"),
         "{name} is machine IR, which spirv-lens does not read; run it with lit"
     );
+    ensure!(
+        !input::is_source(path),
+        "{name} is source code, whose RUN lines need clang and lit; `spirv-lens check` checks it"
+    );
     let mut analysis = input::analyze(engine, path)?;
     ensure!(!analysis.document().is_disassembly(), "{name} is a binary file, and so no test");
     let mut update = Ok(false);

@@ -13,7 +13,7 @@ use crate::{input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .ll, .spvasm or .spv file; - is standard input
+    /// A file of IR, SPIR-V, OpenCL C or HLSL; - is standard input
     file: PathBuf,
     /// How to print the types
     #[arg(long, value_enum, default_value_t)]
@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let (engine, analysis) = arguments.options.analyze(&arguments.file)?;
+    let analysis = arguments.options.analyze(&arguments.file)?;
     let name = input::name(&arguments.file);
     let document = analysis.document();
     let (types, diagnostics) = Progress::during(&name, || {
@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     });
     let types = types?;
     let diagnostics = diagnostics?;
-    report::missing_tools(&engine, document.language());
+    report::missing_tools(analysis.engine(), document.language());
     match arguments.format {
         Format::Json => {
             let values: Vec<_> =

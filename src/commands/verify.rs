@@ -17,7 +17,7 @@ use crate::{batch, input, report};
 #[derive(clap::Args)]
 #[command(after_help = "Example: spirv-lens verify kernels/ -O2 --runs 20000")]
 pub struct Arguments {
-    /// Files of IR, or folders to search for them; - is standard input
+    /// Files of IR, OpenCL C or HLSL, or folders to search; - is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Only this function [default: each entry point, and each function that none of them calls]
@@ -37,20 +37,21 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let mut files = input::expand(&arguments.paths)?;
+    let mut files = input::expand(&arguments.paths, arguments.options.takes_sources())?;
     // A folder may have SPIR-V beside its IR. A file that is named has to be IR.
     files.retain(|file| {
-        arguments.paths.contains(file) || Language::of_path(file) == Some(Language::Ir)
+        arguments.paths.contains(file) || Language::of_path(file) != Some(Language::Assembly)
     });
     anyhow::ensure!(!files.is_empty(), "there is no .ll file to verify");
     let engine = arguments.options.engine()?;
     engine.compiler().context("there is no SPIR-V to compare with")?;
     report::missing_tools(&engine, Language::Ir);
 
-    let effort = Effort::of_runs(arguments.runs, arguments.seed, arguments.function.clone());
     let progress = Progress::of_files(files.len());
     let work = |path: &Path, cancel: &Cancel| {
-        let analysis = input::analyze(&engine, path)?;
+        let (analysis, function) =
+            input::analyze_function(&engine, path, arguments.function.as_deref())?;
+        let effort = Effort::of_runs(arguments.runs, arguments.seed, function);
         let verdicts = analysis
             .verify(&effort, cancel)
             .with_context(|| format!("cannot verify {}", input::name(path)))?;
@@ -59,6 +60,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let (mut tally, mut collected, mut differs) = (Tally::default(), Vec::new(), false);
     let print = |path: &Path, (analysis, verdicts): (Analysis, Vec<FunctionVerdict>)| {
         let name = input::name(path);
+        progress.suspend(|| report::clang_command(analysis.document()));
         tally.add(&verdicts);
         differs |= verdicts.iter().any(|each| each.verdict == Verdict::Differs);
         match arguments.format {

@@ -1,10 +1,11 @@
-//! A diff as two aligned columns.
+//! A diff as aligned columns: the source if there is one, the IR, and the SPIR-V.
 
 use std::io::{self, Write};
 
 use spirv_lens_base::printable;
 use spirv_lens_engine::{
-    Diff, Document, Origin, Section, SectionKind, Text, highlight_ir, highlight_spirv,
+    Diff, Document, LineOrigins, Origin, Section, SectionKind, SourceLine, highlight_ir,
+    highlight_source, highlight_spirv,
 };
 
 use super::cell::{self, Cell};
@@ -12,6 +13,9 @@ use super::style::{self, DIM, HEADING};
 
 /// The IR's column when no terminal says how much room there is.
 const WIDEST_IR: usize = 72;
+const WIDEST_SOURCE: usize = 56;
+/// In a terminal with fewer columns, a source line stands above its IR.
+const ROOM_FOR_THREE: usize = 150;
 const NARROWEST_COLUMN: usize = 20;
 /// The space after the line number, and the bar between the columns with its two spaces.
 const SEPARATORS_WIDTH: usize = 4;
@@ -26,8 +30,9 @@ pub fn print(file: &str, document: &Document, diff: &Diff, raw_ids: bool) -> io:
         writeln!(out, "{backend} wrote no SPIR-V.\n")?;
         return out.flush();
     }
-    let text = document.text();
-    let table = Table { text, diff, raw_ids, widths: Widths::of(text, diff) };
+    let origins = &diff.line_origins(document);
+    let widths = Widths::of(document, diff, origins);
+    let table = Table { document, diff, origins, raw_ids, widths };
     for section in &diff.sections {
         if !section.pairs.is_empty() {
             table.print_section(&mut out, section)?;
@@ -36,12 +41,16 @@ pub fn print(file: &str, document: &Document, diff: &Diff, raw_ids: bool) -> io:
     if diff.rows.iter().any(|row| row.origin == Origin::Inferred) {
         writeln!(out, "{DIM}{LEGEND}{DIM:#}\n")?;
     }
+    for caveat in &origins.caveats {
+        writeln!(out, "{DIM}Note that {}.{DIM:#}\n", printable(caveat))?;
+    }
     out.flush()
 }
 
 struct Table<'a> {
-    text: &'a Text,
+    document: &'a Document,
     diff: &'a Diff,
+    origins: &'a LineOrigins,
     raw_ids: bool,
     widths: Widths,
 }
@@ -49,19 +58,37 @@ struct Table<'a> {
 impl Table<'_> {
     fn print_section(&self, out: &mut impl Write, section: &Section) -> io::Result<()> {
         writeln!(out, "{HEADING}{}{HEADING:#}", printable(&section.kind.title()))?;
-        let mut previous = None;
+        let (mut previous, mut previous_source) = (None, None);
         for pair in &section.pairs {
             // A line that several pairs in a row share is shown with the first.
             let line = if pair.line == previous { None } else { pair.line };
             previous = pair.line;
             let ir = self.ir_cells(line, &section.kind);
-            self.print_side_by_side(out, line, &ir, &self.spirv_cells(&pair.rows))?;
+            let mut source = Vec::new();
+            if let Some(origin) = line.and_then(|line| self.origins.of(line))
+                && section.kind != SectionKind::Module
+                && previous_source.replace(origin) != Some(origin)
+            {
+                source = self.source_cells(origin);
+            }
+            if self.widths.source.is_none() {
+                for cell in source.drain(..) {
+                    writeln!(out, "{}", cell.text)?;
+                }
+            }
+            self.print_side_by_side(out, line, [&source, &ir], &self.spirv_cells(&pair.rows))?;
         }
         writeln!(out)
     }
 
+    fn source_cells(&self, origin: SourceLine) -> Vec<Cell> {
+        let text = source_text(self.origins, origin);
+        let whole_row = self.widths.ir.saturating_add(self.widths.spirv);
+        cell::wrap(&text, &highlight_source(&text), self.widths.source.unwrap_or(whole_row))
+    }
+
     fn ir_cells(&self, line: Option<u32>, section: &SectionKind) -> Vec<Cell> {
-        let ir = line.map(|line| self.text.line_text(line)).unwrap_or_default();
+        let ir = line.map(|line| self.document.pane_text(line)).unwrap_or_default();
         let ir = printable(ir.trim_end());
         if matches!(section, SectionKind::Function(_)) {
             cell::wrap(&ir, &highlight_ir(&ir), self.widths.ir)
@@ -89,11 +116,18 @@ impl Table<'_> {
         &self,
         out: &mut impl Write,
         line: Option<u32>,
-        ir: &[Cell],
+        [source, ir]: [&[Cell]; 2],
         spirv: &[(char, Cell)],
     ) -> io::Result<()> {
         let blank = Cell::default();
-        for index in 0..ir.len().max(spirv.len()) {
+        for index in 0..source.len().max(ir.len()).max(spirv.len()) {
+            if let Some(width) = self.widths.source {
+                write!(
+                    out,
+                    "{} {DIM}│{DIM:#} ",
+                    source.get(index).unwrap_or(&blank).padded(width)
+                )?;
+            }
             let number = if index == 0 { style::line_number(line) } else { String::new() };
             write!(out, "{DIM}{number:>width$}{DIM:#} ", width = self.widths.number)?;
             write!(out, "{} ", ir.get(index).unwrap_or(&blank).padded(self.widths.ir))?;
@@ -106,7 +140,14 @@ impl Table<'_> {
     }
 }
 
+/// The line with its number.
+fn source_text(origins: &LineOrigins, origin: SourceLine) -> String {
+    printable(&format!("{:>3} {}", origins.label(origin), origins.text(origin).trim())).into_owned()
+}
+
 struct Widths {
+    /// `None` if the source has no column.
+    source: Option<usize>,
     number: usize,
     ir: usize,
     spirv: usize,
@@ -114,22 +155,34 @@ struct Widths {
 
 impl Widths {
     /// In a terminal the IR gets at most half of the room. Elsewhere the SPIR-V is never wrapped.
-    fn of(text: &Text, diff: &Diff) -> Self {
+    fn of(document: &Document, diff: &Diff, origins: &LineOrigins) -> Self {
         let mut last_line = 1;
         let mut longest_ir = 0;
+        let mut longest_source = None;
         let pairs = diff.sections.iter().flat_map(|section| &section.pairs);
         for line in pairs.filter_map(|pair| pair.line) {
             last_line = last_line.max(line);
-            longest_ir = longest_ir.max(style::width(&text.line_text(line)));
+            longest_ir = longest_ir.max(style::width(&document.pane_text(line)));
+            let source = origins.of(line).map(|it| style::width(&source_text(origins, it)));
+            longest_source = longest_source.max(source);
         }
         let number = last_line.to_string().len();
         let Some(terminal) = style::terminal_width() else {
             let ir = longest_ir.clamp(NARROWEST_COLUMN, WIDEST_IR);
-            return Self { number, ir, spirv: usize::MAX };
+            let source = longest_source.map(|it| it.clamp(NARROWEST_COLUMN, WIDEST_SOURCE));
+            return Self { source, number, ir, spirv: usize::MAX };
         };
-        let room = terminal.saturating_sub(number + SEPARATORS_WIDTH);
+        let mut room = terminal.saturating_sub(number + SEPARATORS_WIDTH);
+        let mut source = None;
+        if let Some(longest) = longest_source
+            && terminal >= ROOM_FOR_THREE
+        {
+            let width = longest.clamp(NARROWEST_COLUMN, room * 3 / 10);
+            room -= width + SEPARATORS_WIDTH - 1;
+            source = Some(width);
+        }
         let ir = longest_ir.min(room / 2).max(NARROWEST_COLUMN);
         let spirv = room.saturating_sub(ir).max(NARROWEST_COLUMN);
-        Self { number, ir, spirv }
+        Self { source, number, ir, spirv }
     }
 }

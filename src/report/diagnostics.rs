@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use spirv_lens_base::{Diagnostic, Severity};
-use spirv_lens_engine::{Document, json};
+use spirv_lens_engine::{Document, Origins, Shown, json};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -19,7 +19,7 @@ pub enum Format {
 /// Prints diagnostics as they come for a person, and all at the end for a program.
 pub struct Printer {
     format: Format,
-    collected: Vec<json::Diagnostic>,
+    collected: Vec<json::Traced>,
     pub errors: usize,
     pub warnings: usize,
 }
@@ -35,7 +35,16 @@ impl Printer {
         document: &Document,
         diagnostics: Vec<Diagnostic>,
     ) -> io::Result<()> {
-        for diagnostic in &diagnostics {
+        self.add_shown(name, document, Origins::show_all(document, diagnostics))
+    }
+
+    pub fn add_shown(
+        &mut self,
+        name: &str,
+        document: &Document,
+        all: Vec<Shown>,
+    ) -> io::Result<()> {
+        for Shown { diagnostic, .. } in &all {
             match diagnostic.severity {
                 Severity::Error => self.errors += 1,
                 Severity::Warning => self.warnings += 1,
@@ -43,10 +52,10 @@ impl Printer {
             }
         }
         if self.format == Format::Human {
-            return super::snippets::print(name, document, &diagnostics);
+            return super::snippets::write(&mut super::stdout(), name, document, &all);
         }
-        for diagnostic in diagnostics {
-            self.collected.push(json::Diagnostic::new(name, document, diagnostic));
+        for shown in all {
+            self.collected.push(json::Traced::new(name, document, shown));
         }
         Ok(())
     }

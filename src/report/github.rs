@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use spirv_lens_base::printable;
-use spirv_lens_engine::json::{Diagnostic, Range};
+use spirv_lens_engine::json::{Elsewhere, Range, Traced};
 
-pub fn print(diagnostics: &[Diagnostic]) -> io::Result<()> {
+pub fn print(diagnostics: &[Traced]) -> io::Result<()> {
     let mut out = super::stdout();
     for diagnostic in diagnostics {
         writeln!(out, "{}", command(diagnostic))?;
@@ -13,7 +13,7 @@ pub fn print(diagnostics: &[Diagnostic]) -> io::Result<()> {
     out.flush()
 }
 
-fn command(diagnostic: &Diagnostic) -> String {
+fn command(Traced { diagnostic, elsewhere, .. }: &Traced) -> String {
     let level = match diagnostic.severity {
         "note" => "notice",
         same => same,
@@ -22,6 +22,9 @@ fn command(diagnostic: &Diagnostic) -> String {
     let place = place(&diagnostic.range);
     let title = property(diagnostic.code);
     let mut lines = vec![data(&diagnostic.message)];
+    for Elsewhere { file, range, message } in elsewhere {
+        lines.push(data(&format!("{file}:{}: {message}", range.line)));
+    }
     for note in &diagnostic.notes {
         lines.push(data(&format!("note: {note}")));
     }

@@ -21,7 +21,10 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use spirv_lens_base::printable;
-use spirv_lens_engine::{Engine, Language};
+use spirv_lens_engine::{Document, Engine, Language, Rejection};
+
+use crate::input;
+use crate::status::Status;
 
 /// Buffered, and without colours where they are not wanted.
 pub fn stdout() -> impl Write {
@@ -46,6 +49,26 @@ pub fn text(text: &str) -> io::Result<()> {
         out.write_all(text.as_bytes())?;
     }
     out.flush()
+}
+
+/// Says why the work on a file has ended, and gives the status for that.
+pub fn failure(cause: &anyhow::Error) -> Status {
+    let Some(Rejection { document, errors }) = input::rejection(cause) else {
+        error(format_args!("{cause:#}"));
+        return Status::Incomplete;
+    };
+    clang_command(document);
+    let file = document.path.as_deref().map(input::name).unwrap_or_default();
+    // There is nowhere left to report a failure to write this.
+    let _ = snippets::write(&mut anstream::stderr(), &file, document, errors);
+    Status::ErrorsFound
+}
+
+/// For a source file, shows what has made its IR.
+pub fn clang_command(document: &Document) {
+    if let Some(compilation) = document.compilation() {
+        to_stderr(style::HEADING, "compiled with", &compilation.command);
+    }
 }
 
 pub fn error(message: impl Display) {

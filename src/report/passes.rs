@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use spirv_lens_base::printable;
-use spirv_lens_engine::{LineChange, Passes, Step, StepLine};
+use spirv_lens_engine::{LineChange, Passes, Step, StepLine, readable_name};
 
 use super::style::{self, DIM, ERROR, GOOD, HEADING, REMOVED};
 
@@ -14,7 +14,8 @@ const WIDEST_PROSE: usize = 100;
 /// With a `line`, only the instructions that come from it, and only the steps that change those.
 pub fn print(passes: &Passes, line: Option<u32>) -> io::Result<()> {
     let mut out = super::stdout();
-    let function = printable(&passes.function);
+    let function = readable_name(&passes.function).unwrap_or(passes.function.clone());
+    let function = printable(&function);
     writeln!(out, "{HEADING}{function}{HEADING:#}  {DIM}{}{DIM:#}\n", passes.backend)?;
     for step in &passes.steps {
         let mut lines: Vec<&StepLine> = step.lines.iter().collect();

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use spirv_lens_base::{counted, printable};
 use spirv_lens_engine::run::{Cause, Ending, Outcome, Side, spell_sizes};
-use spirv_lens_engine::{Document, Verdict};
+use spirv_lens_engine::{Document, Verdict, readable_name};
 
 use super::buffers::{Grid, side_name};
 use super::{snippets, stdout, style, verdicts};
@@ -32,7 +32,10 @@ pub fn choices(heading: &str, choices: &[String]) -> io::Result<()> {
     let mut out = anstream::stderr();
     writeln!(out, "{heading}")?;
     for choice in choices.iter().take(MOST_CHOICES) {
-        writeln!(out, "  {}", printable(choice))?;
+        match readable_name(choice) {
+            Some(name) => writeln!(out, "  {} ({})", printable(&name), printable(choice))?,
+            None => writeln!(out, "  {}", printable(choice))?,
+        }
     }
     if choices.len() > MOST_CHOICES {
         writeln!(out, "  and {} more", choices.len() - MOST_CHOICES)?;
@@ -47,7 +50,8 @@ fn heading(out: &mut impl Write, outcome: &Outcome) -> io::Result<()> {
     };
     let groups = amount(outcome.launch.groups, "group");
     let size = amount(outcome.launch.group_size, "invocation");
-    let (bold, function) = (style::HEADING, printable(&outcome.function));
+    let name = readable_name(&outcome.function).unwrap_or(outcome.function.clone());
+    let (bold, function) = (style::HEADING, printable(&name));
     writeln!(out, "{bold}{function}{bold:#}, in {groups} of {size}\n")
 }
 

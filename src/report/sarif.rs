@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 use spirv_lens_engine::Page;
-use spirv_lens_engine::json::{Diagnostic, Edit, Fix, Range};
+use spirv_lens_engine::json::{Edit, Fix, Range, Traced};
 use url::Url;
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
-pub fn log(diagnostics: &[Diagnostic]) -> Value {
-    let codes: BTreeSet<&str> = diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
+pub fn log(diagnostics: &[Traced]) -> Value {
+    let codes: BTreeSet<&str> = diagnostics.iter().map(|each| each.diagnostic.code).collect();
     let rules: Vec<Value> = codes.into_iter().filter_map(Page::find).map(rule).collect();
     let results: Vec<Value> = diagnostics.iter().map(result).collect();
     let driver =
@@ -35,7 +35,8 @@ fn rule(page: &Page) -> Value {
     })
 }
 
-fn result(diagnostic: &Diagnostic) -> Value {
+fn result(traced: &Traced) -> Value {
+    let diagnostic = &traced.diagnostic;
     let mut text = diagnostic.message.clone();
     for note in &diagnostic.notes {
         text.push('\n');
@@ -48,20 +49,19 @@ fn result(diagnostic: &Diagnostic) -> Value {
         "level": diagnostic.severity,
         "message": message(&text),
         "locations": [{"physicalLocation": location(&diagnostic.file, &diagnostic.range)}],
-        "relatedLocations": related_locations(diagnostic),
+        "relatedLocations": related_locations(traced),
         "fixes": fixes,
         "properties": {"source": diagnostic.source, "silent": diagnostic.silent},
     })
 }
 
-fn related_locations(diagnostic: &Diagnostic) -> Vec<Value> {
+fn related_locations(Traced { diagnostic, elsewhere, .. }: &Traced) -> Vec<Value> {
+    let own = diagnostic.related.iter().map(|it| (&diagnostic.file, &it.range, &it.message));
+    let in_source = elsewhere.iter().map(|it| (&it.file, &it.range, &it.message));
     let mut locations = Vec::new();
-    for (id, related) in diagnostic.related.iter().enumerate() {
-        locations.push(json!({
-            "id": id,
-            "physicalLocation": location(&diagnostic.file, &related.range),
-            "message": message(&related.message),
-        }));
+    for (id, (file, range, text)) in own.chain(in_source).enumerate() {
+        let place = location(file, range);
+        locations.push(json!({"id": id, "physicalLocation": place, "message": message(text)}));
     }
     locations
 }

@@ -2,22 +2,32 @@
 
 use std::io::{self, Write};
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Element, Group, Level, Renderer, Snippet};
 use spirv_lens_base::{Diagnostic, Fix, Severity, Span, printable};
-use spirv_lens_engine::{Document, Text};
+use spirv_lens_engine::{Document, Origins, Shown, SourcePlace, Text};
 
 use super::style;
 
 /// Places whose lines are at most this far apart share a snippet.
 const NEARBY_LINES: u32 = 40;
+/// Of a chain of inlined calls.
+const MOST_PLACES: usize = 12;
 const DEFAULT_WIDTH: usize = 160;
 
 pub fn print(file: &str, document: &Document, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    write(&mut super::stdout(), file, document, &Origins::show_all(document, diagnostics.to_vec()))
+}
+
+pub fn write(
+    out: &mut impl Write,
+    file: &str,
+    document: &Document,
+    all: &[Shown],
+) -> io::Result<()> {
     let renderer = Renderer::styled().term_width(style::terminal_width().unwrap_or(DEFAULT_WIDTH));
     let file = printable(file);
-    let mut out = super::stdout();
-    for diagnostic in diagnostics {
-        writeln!(out, "{}\n", renderer.render(&[group(&file, document.text(), diagnostic)]))?;
+    for shown in all {
+        writeln!(out, "{}\n", renderer.render(&[group(&file, document.shown_text(), shown)]))?;
     }
     out.flush()
 }
@@ -28,7 +38,8 @@ struct Underline<'a> {
     label: Option<&'a str>,
 }
 
-fn group<'a>(file: &'a str, text: &'a Text, diagnostic: &'a Diagnostic) -> Group<'a> {
+fn group<'a>(file: &'a str, text: &'a Text, shown: &'a Shown) -> Group<'a> {
+    let diagnostic = &shown.diagnostic;
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -50,8 +61,24 @@ fn group<'a>(file: &'a str, text: &'a Text, diagnostic: &'a Diagnostic) -> Group
         .id(diagnostic.code)
         .element(snippet(file, text, &near))
         .elements(far.into_iter().map(|underline| snippet(file, text, &[underline])))
+        .elements(shown.elsewhere().into_iter().take(MOST_PLACES).map(in_source))
         .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(printable(note))))
         .elements(diagnostic.fixes.iter().map(|fix| Level::HELP.message(help(fix))))
+}
+
+/// The line of a source file, or only its place if the text is not at hand.
+fn in_source((place, label): (&SourcePlace, String)) -> Element<'_> {
+    let label = printable(&label).into_owned();
+    let (Some(text), Some(span)) = (place.file.text(), place.span()) else {
+        return Level::NOTE.message(format!("{}: {label}", printable(&place.to_string()))).into();
+    };
+    let line = text.line_span(place.line);
+    let within_line = Span::new(span.start - line.start, span.end - line.start);
+    Snippet::source(text.slice(line))
+        .path(printable(&place.file.name()).into_owned())
+        .line_start(place.line as usize)
+        .annotation(AnnotationKind::Context.span(within_line.range()).label(label))
+        .into()
 }
 
 fn help(fix: &Fix) -> String {

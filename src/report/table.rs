@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use spirv_lens_base::{Source, printable};
-use spirv_lens_engine::{Document, Language, ValueType};
+use spirv_lens_engine::{Document, Language, ValueType, readable_name};
 
 use super::style::{self, DIM, HEADING, TYPE, padded};
 
@@ -43,7 +43,7 @@ fn print_function(
         Language::Assembly => ('%', ':'),
     };
     let title = match &values[0].function {
-        Some(function) => format!("{sigil}{function}"),
+        Some(function) => readable_name(function).unwrap_or(format!("{sigil}{function}")),
         None => "globals".to_owned(),
     };
     writeln!(out, "{HEADING}{}{HEADING:#}", printable(&title))?;
@@ -53,14 +53,14 @@ fn print_function(
     let type_width = column_width(rows.iter().map(|row| row.ty));
     let class_width = column_width(rows.iter().map(|row| row.class));
     for (value, row) in values.iter().zip(rows) {
-        let line = document.text().line(value.span.start);
+        let line = document.shown_line(value.span.start);
         let name = padded(row.name, name_width);
         let ty = padded(row.ty, type_width);
         let class = padded(row.class, class_width);
         write!(out, "{DIM}{line:>6}{DIM:#}  {name} {DIM}{joint}{DIM:#} {TYPE}{ty}{TYPE:#}")?;
         writeln!(out, "  {class}  {DIM}{}{DIM:#}", printable(&remarks(value, language)))?;
         for (span, wanted) in &value.casts {
-            let line = document.text().line(span.start);
+            let line = document.shown_line(span.start);
             let wanted = printable(wanted);
             writeln!(out, "        line {line} wants `{wanted}`, which costs an OpBitcast")?;
         }

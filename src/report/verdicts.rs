@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use spirv_lens_base::{counted, printable};
-use spirv_lens_engine::{Document, FunctionVerdict, Verdict};
+use spirv_lens_engine::{Document, FunctionVerdict, Verdict, readable_name};
 
 use super::{snippets, stdout, style};
 
@@ -14,12 +14,13 @@ pub fn print(file: &str, document: &Document, verdicts: &[FunctionVerdict]) -> i
     }
     for each in verdicts {
         let colour = colour(each.verdict);
+        let name = readable_name(&each.function).unwrap_or(format!("@{}", each.function));
         write!(
             out,
-            "{colour}{:9}{colour:#} {} @{}",
+            "{colour}{:9}{colour:#} {} {}",
             each.verdict.name(),
             printable(file),
-            printable(&each.function)
+            printable(&name)
         )?;
         if each.runs > 0 {
             write!(
