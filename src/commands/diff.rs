@@ -12,7 +12,7 @@ use crate::{input, report};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .ll file; - is standard input
+    /// A file of IR, OpenCL C or HLSL; - is standard input
     file: PathBuf,
     /// How to print the two sides
     #[arg(long, value_enum, default_value_t)]
@@ -37,19 +37,29 @@ enum Format {
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let (engine, analysis) = arguments.options.analyze(&arguments.file)?;
     let name = input::name(&arguments.file);
+    let (analysis, function) =
+        match arguments.options.analyze_function(&arguments.file, arguments.function.as_deref()) {
+            Ok(opened) => opened,
+            Err(error) if arguments.format == Format::Json => {
+                let rejection = input::into_rejection(error)?;
+                report::json(&json::Diff::rejected(&name, &rejection))?;
+                return Ok(Status::ErrorsFound);
+            }
+            Err(error) => return Err(error),
+        };
     let document = analysis.document();
     let request = DiffRequest {
-        function: arguments.function.as_deref().map(Place::Name),
+        function: function.as_deref().map(Place::Name),
+        may_be_partial: arguments.format == Format::Html,
         ..DiffRequest::default()
     };
     let diff = Progress::during(&name, || analysis.diff(request, cancel))?;
-    report::missing_tools(&engine, document.language());
+    report::missing_tools(analysis.engine(), document.language());
     let status = Status::of(&diff.diagnostics);
     match arguments.format {
         Format::Json => report::json(&json::Diff::new(&name, document, diff))?,
-        Format::Html => report::text(&report::html::page(&name, document, &diff))?,
+        Format::Html => report::text(&report::html::page(&name, &analysis, &diff))?,
         Format::Human => {
             report::columns::print(&name, document, &diff, arguments.raw_ids)?;
             report::snippets::print(&name, document, &diff.diagnostics)?;
