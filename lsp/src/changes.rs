@@ -6,16 +6,57 @@ use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
 use spirv_lens_engine::Engine;
-use tower_lsp::lsp_types::{ConfigurationItem, MessageType, Url};
+use tower_lsp::lsp_types::{
+    ConfigurationItem, MessageType, TextDocumentContentChangeEvent, TextDocumentItem, Url,
+};
 
 use crate::publish;
 use crate::session::{Session, State};
 use crate::settings::{self, Settings};
 use crate::snapshot::Snapshot;
+use crate::source::Source;
 
 /// How often `spirv-lens.toml` and the compiler are looked at. Not every editor watches files, and
 /// none watches llc.
 const POLL: Duration = Duration::from_secs(1);
+
+pub fn open(session: &Session, item: TextDocumentItem) {
+    let uri = item.uri.clone();
+    match Source::open(&item, session.abilities(), &session.engine()) {
+        Some(source) => update_source(session, &uri, Some(source)),
+        None => update(session, &uri, |state| {
+            Some(Snapshot::open(item, state.abilities.clone(), &state.engine))
+        }),
+    }
+}
+
+pub fn edit(
+    session: &Session,
+    uri: &Url,
+    version: i32,
+    changes: Vec<TextDocumentContentChangeEvent>,
+) {
+    let source = session.state().sources.get(uri).cloned();
+    match source {
+        Some(source) => update_source(session, uri, Some(source.changed(version, changes))),
+        None => {
+            update(session, uri, |state| Some(state.documents.get(uri)?.changed(version, changes)))
+        }
+    }
+}
+
+/// As [`update`], for a source file.
+fn update_source(session: &Session, uri: &Url, next: Option<Source>) {
+    let mut state = session.state();
+    if let Some(previous) = state.sources.remove(uri) {
+        previous.stale.cancel();
+    }
+    if let Some(source) = next {
+        state.sources.insert(uri.clone(), source.clone());
+        let check = publish::check_source(session.clone(), source);
+        session.background.spawn("sending diagnostics", check);
+    }
+}
 
 /// Makes what `next` gives the document's current version, and starts to check it. With `None` the
 /// document is closed. Either way, all work on the version before ends.
@@ -42,17 +83,26 @@ pub fn update(session: &Session, uri: &Url, next: impl FnOnce(&State) -> Option<
 /// Forgets a document, and takes its diagnostics back.
 pub fn close(session: &Session, uri: Url) {
     update(session, &uri, |_| None);
+    update_source(session, &uri, None);
     let client = session.client.clone();
     let clear = async move { client.publish_diagnostics(uri, Vec::new(), None).await };
     session.background.spawn("clearing diagnostics", clear);
 }
 
-/// Analyses again each open document whose `spirv-lens.toml` has changed.
+/// Analyses again each open document whose `spirv-lens.toml` or header has changed.
 pub fn refresh_outdated(session: &Session) {
     for doc in open_documents(session) {
         if doc.is_outdated() {
             refresh(session, &doc);
         }
+    }
+    refresh_sources(session, Source::is_outdated);
+}
+
+fn refresh_sources(session: &Session, is_wanted: impl Fn(&Source) -> bool) {
+    let sources: Vec<Source> = session.state().sources.values().cloned().collect();
+    for source in sources.iter().filter(|source| is_wanted(source)) {
+        update_source(session, &source.uri, Some(source.refreshed(&session.engine())));
     }
 }
 
@@ -134,6 +184,7 @@ fn restart(session: &Session, engine: Arc<Engine>) {
     for doc in open_documents(session) {
         refresh(session, &doc);
     }
+    refresh_sources(session, |_| true);
 }
 
 fn refresh(session: &Session, doc: &Snapshot) {

@@ -19,3 +19,8 @@ pub fn failed(error: spirv_lens_engine::Error) -> Error {
 pub fn internal(cause: &str) -> Error {
     Error { message: format!("internal error: {cause}").into(), ..Error::internal_error() }
 }
+
+/// For a source file that gives no IR.
+pub fn not_compiled(error: &spirv_lens_engine::SourceError) -> Error {
+    if error.is_cancelled() { Error::new(ErrorCode::ContentModified) } else { refusal(error) }
+}

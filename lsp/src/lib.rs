@@ -22,6 +22,7 @@ mod server;
 mod session;
 mod settings;
 mod snapshot;
+mod source;
 mod status;
 #[cfg(test)]
 mod tests;

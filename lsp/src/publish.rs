@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use spirv_lens_base::{Cancel, Diagnostic};
-use spirv_lens_engine::Error;
+use spirv_lens_engine::{Error, Origins};
 use tokio::sync::mpsc;
 use tower_lsp::lsp_types::{self, MessageType};
 
@@ -12,6 +12,7 @@ use crate::convert;
 use crate::progress::with_progress;
 use crate::session::Session;
 use crate::snapshot::{Snapshot, could_not_check};
+use crate::source::Source;
 use crate::status::{self, Activity};
 
 /// How long the user has to stop typing before the tools run.
@@ -28,11 +29,46 @@ pub async fn check(session: Session, doc: Snapshot) {
     publisher.run(&doc, built_in_tier).await;
 
     let Some(doc) = wait_for_pause(&session, doc).await else { return };
-    report_missing_tools(&session, &doc).await;
-    status::send(&session, &doc, Activity::Busy).await;
-    with_progress(&session, "Checking with the backend", publisher.run(&doc, backend_tier)).await;
-    run_test(&session, &doc, &mut publisher).await;
-    let has_new_types = prefetch(&session, &doc).await;
+    check_with_tools(&session, &doc, publisher).await;
+}
+
+/// The same for a source file, which has to go through clang before anything is known.
+pub async fn check_source(session: Session, source: Source) {
+    let mut list = Vec::new();
+    if !source.engine.extras().no_sources && !source.is_lisp() {
+        tokio::time::sleep(PAUSE).await;
+        if source.stale.is_cancelled() {
+            return;
+        }
+        let compiling = source.clone();
+        let work = session.background.spawn_thread("running clang", move || compiling.compiled());
+        match with_progress(&session, "Compiling with clang", work).await {
+            Ok(Ok(Ok(doc))) => {
+                return check_with_tools(&session, &doc, Publisher::new(&session)).await;
+            }
+            Ok(Ok(Err(error))) => {
+                if error.lacks_clang() {
+                    let message = error.to_string();
+                    session.background.tell_once(message.clone(), MessageType::WARNING, &message);
+                }
+                list.extend(convert::why_not_compiled(&source, &error));
+                status::send_not_compiled(&session, &source, &error).await;
+            }
+            // The panic has been shown.
+            _ => {}
+        }
+    }
+    if !source.stale.is_cancelled() {
+        session.client.publish_diagnostics(source.uri, list, Some(source.version)).await;
+    }
+}
+
+async fn check_with_tools(session: &Session, doc: &Snapshot, mut publisher: Publisher<'_>) {
+    report_missing_tools(session, doc).await;
+    status::send(session, doc, Activity::Busy).await;
+    with_progress(session, "Checking with the backend", publisher.run(doc, backend_tier)).await;
+    run_test(session, doc, &mut publisher).await;
+    let has_new_types = prefetch(session, doc).await;
     if has_new_types && session.abilities().refreshes_inlays && !doc.stale.is_cancelled() {
         let client = session.client.clone();
         session.background.spawn("refreshing the hints", async move {
@@ -44,12 +80,12 @@ pub async fn check(session: Session, doc: Snapshot) {
     // The runs and the experiments come last, so that nothing else waits for them or shares the
     // processor with them.
     if doc.setup_error.is_none() && doc.analysis.has_output_to_run() {
-        status::send(&session, &doc, Activity::Running).await;
-        with_progress(&session, "Running the IR and its SPIR-V", publisher.run(&doc, runs)).await;
+        status::send(session, doc, Activity::Running).await;
+        with_progress(session, "Running the IR and its SPIR-V", publisher.run(doc, runs)).await;
     } else if doc.setup_error.is_none() && doc.analysis.has_faults_to_try() {
-        with_progress(&session, "Trying remedies", publisher.run(&doc, runs)).await;
+        with_progress(session, "Trying remedies", publisher.run(doc, runs)).await;
     }
-    status::send(&session, &doc, Activity::Ready).await;
+    status::send(session, doc, Activity::Ready).await;
 }
 
 /// Runs the RUN lines, if there are any, and has the editor ask for their lenses again.
@@ -188,5 +224,6 @@ fn for_editor(doc: &Snapshot, of_module: Vec<Diagnostic>) -> Vec<lsp_types::Diag
         diagnostics.sort_by_key(|each| each.severity);
         diagnostics.truncate(MOST_DIAGNOSTICS);
     }
-    diagnostics.iter().map(|each| convert::diagnostic(doc, each)).collect()
+    let shown = Origins::show_all(doc.document(), diagnostics);
+    shown.iter().map(|each| convert::shown(doc, each)).collect()
 }

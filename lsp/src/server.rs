@@ -42,7 +42,7 @@ impl Server {
     }
 
     async fn control_flow(&self, place: TextDocumentPositionParams) -> Result<Option<json::Graph>> {
-        self.session.at("following the control flow", place, requests::control_flow).await
+        requests::control_flow(&self.session, place).await
     }
 
     async fn explain(&self, params: requests::ExplainParams) -> Result<Value> {
@@ -100,17 +100,12 @@ impl LanguageServer for Server {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        let uri = params.text_document.uri.clone();
-        changes::update(&self.session, &uri, |state| {
-            Some(Snapshot::open(params.text_document, state.abilities.clone(), &state.engine))
-        });
+        changes::open(&self.session, params.text_document);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
-        changes::update(&self.session, &uri, |state| {
-            Some(state.documents.get(&uri)?.changed(version, params.content_changes))
-        });
+        changes::edit(&self.session, &uri, version, params.content_changes);
     }
 
     async fn did_save(&self, _: DidSaveTextDocumentParams) {

@@ -17,8 +17,10 @@ use crate::Launch;
 use crate::abilities::Abilities;
 use crate::background::Background;
 use crate::editor_process::EditorProcess;
+use crate::errors::not_compiled;
 use crate::settings::SetLog;
 use crate::snapshot::Snapshot;
+use crate::source::Source;
 
 /// Clones share the state.
 #[derive(Clone)]
@@ -39,6 +41,8 @@ pub struct State {
     pub folders: Vec<PathBuf>,
     /// The current version of each open document.
     pub documents: HashMap<Url, Snapshot>,
+    /// The same for each open source file.
+    pub sources: HashMap<Url, Source>,
 }
 
 impl Session {
@@ -52,6 +56,7 @@ impl Session {
             abilities: Arc::default(),
             folders: Vec::new(),
             documents: HashMap::new(),
+            sources: HashMap::new(),
         };
         Self {
             background: Background::new(client.clone()),
@@ -80,8 +85,12 @@ impl Session {
     }
 
     pub fn cancel_everything(&self) {
-        for doc in self.state().documents.values() {
+        let state = self.state();
+        for doc in state.documents.values() {
             doc.stale.cancel();
+        }
+        for source in state.sources.values() {
+            source.stale.cancel();
         }
     }
 
@@ -96,6 +105,23 @@ impl Session {
         let Some(doc) = self.snapshot(uri) else { return Ok(None) };
         let stale = doc.stale.clone();
         self.background.run(doing, &stale, move |cancel| work(&doc, cancel)).await?
+    }
+
+    /// As [`Self::answer`], and for a source file `work` gets the IR that clang makes of it.
+    pub async fn view<T: Send + 'static>(
+        &self,
+        doing: &str,
+        uri: &Url,
+        work: impl FnOnce(&Snapshot, &Cancel) -> Result<Option<T>> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let source = self.state().sources.get(uri).cloned();
+        let Some(source) = source else { return self.answer(doing, uri, work).await };
+        let stale = source.stale.clone();
+        let compile = move |cancel: &Cancel| match source.compiled() {
+            Ok(doc) => work(&doc, cancel),
+            Err(error) => Err(not_compiled(&error)),
+        };
+        self.background.run(doing, &stale, compile).await?
     }
 
     /// As [`Self::answer`], for work that cannot fail and starts no process.

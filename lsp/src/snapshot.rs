@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use spirv_lens_base::{Cancel, Diagnostic, Span};
-use spirv_lens_engine::{Analysis, Document, Engine, Language, Text};
+use spirv_lens_engine::{Analysis, Document, Engine, Language, LineOrigins, SourceLine, Text};
 use tower_lsp::lsp_types::{
     Location, Position, Range, TextDocumentContentChangeEvent, TextDocumentItem, Url,
 };
@@ -95,8 +95,9 @@ impl Snapshot {
         self.analysis.document()
     }
 
+    /// The text that the editor has.
     pub fn text(&self) -> &Text {
-        self.document().text()
+        self.document().shown_text()
     }
 
     pub fn positions(&self) -> Positions<'_> {
@@ -105,6 +106,19 @@ impl Snapshot {
 
     pub fn offset(&self, position: Position) -> u32 {
         self.positions().offset(position)
+    }
+
+    /// The place in the module. In a source file, that is where the code for the line starts, or
+    /// else that for the next line that has any.
+    pub fn module_offset(&self, position: Position) -> u32 {
+        if self.document().compilation().is_none() {
+            return self.offset(position);
+        }
+        let module = self.document().text();
+        let origins = LineOrigins::new(self.document(), 1..=module.line_count());
+        let mut lines = position.line.saturating_add(1)..=self.text().line_count();
+        let first = lines.find_map(|line| origins.lines_from(SourceLine { file: 0, line }).first());
+        first.map_or(0, |&line| module.indented_start(line))
     }
 
     pub fn span(&self, range: Range) -> Span {

@@ -2,11 +2,12 @@
 
 use serde_json::{Value, json};
 use spirv_lens_base::Target;
-use spirv_lens_engine::{Language, Program, Tally};
+use spirv_lens_engine::{Language, Program, SourceError, Tally};
 use tower_lsp::lsp_types::notification::Notification;
 
 use crate::session::Session;
 use crate::snapshot::Snapshot;
+use crate::source::Source;
 
 /// Whether the tools are at work on a document.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +31,29 @@ pub async fn send(session: &Session, doc: &Snapshot, activity: Activity) {
     if session.abilities().is_plugin && !doc.stale.is_cancelled() {
         session.client.send_notification::<Status>(describe(doc, activity)).await;
     }
+}
+
+/// For a source file that gives no IR.
+pub async fn send_not_compiled(session: &Session, source: &Source, error: &SourceError) {
+    if !session.abilities().is_plugin || source.stale.is_cancelled() {
+        return;
+    }
+    let state = match error {
+        SourceError::BackendOff => "off",
+        _ if error.lacks_clang() => "missing",
+        _ => "ready",
+    };
+    let status = json!({
+        "uri": source.uri,
+        "version": source.version,
+        "state": state,
+        "backend": null,
+        "target": null,
+        "message": error.to_string(),
+        "running": false,
+        "compared": null,
+    });
+    session.client.send_notification::<Status>(status).await;
 }
 
 fn describe(doc: &Snapshot, activity: Activity) -> Value {

@@ -6,10 +6,20 @@ use spirv_lens_base::Span;
 use spirv_lens_engine::{Entry, Fold, Occurrence};
 use tower_lsp::lsp_types::*;
 
+use crate::convert;
 use crate::snapshot::Snapshot;
 
 pub fn definition(doc: &Snapshot, offset: u32) -> Option<GotoDefinitionResponse> {
-    Some(doc.location(doc.analysis.definition(offset)?).into())
+    let source = doc.analysis.source_definition(offset);
+    let own = doc.analysis.definition(offset);
+    match (source.and_then(|place| convert::location(doc, &place)), own) {
+        // This is the `!12` of a `!dbg`, which has a node of its own too.
+        (Some(source), Some(node)) if !node.touches(offset) => {
+            Some(vec![source, doc.location(node)].into())
+        }
+        (Some(source), _) => Some(source.into()),
+        (None, own) => Some(doc.location(own?).into()),
+    }
 }
 
 pub fn type_definition(doc: &Snapshot, offset: u32) -> Option<GotoDefinitionResponse> {

@@ -30,8 +30,8 @@ pub struct ExplainParams {
 
 pub async fn diff(session: &Session, params: DiffParams) -> Result<Option<json::Diff>> {
     let uri = &params.text_document.uri;
-    let work = session.answer("making the SPIR-V view", uri, move |doc, cancel| {
-        let function = params.position.map(|position| Place::Offset(doc.offset(position)));
+    let work = session.view("making the SPIR-V view", uri, move |doc, cancel| {
+        let function = params.position.map(|position| Place::Offset(doc.module_offset(position)));
         let request = DiffRequest { function, may_preview: true, may_be_partial: params.partial };
         if doc.analysis.checks().next().is_some() {
             doc.analysis.test_outcome(cancel).map_err(failed)?;
@@ -47,16 +47,23 @@ pub async fn passes(
     place: TextDocumentPositionParams,
 ) -> Result<Option<json::Passes>> {
     let uri = &place.text_document.uri;
-    let work = session.answer("following the passes", uri, move |doc, cancel| {
-        let function = Place::Offset(doc.offset(place.position));
+    let work = session.view("following the passes", uri, move |doc, cancel| {
+        let function = Place::Offset(doc.module_offset(place.position));
         let passes = doc.analysis.passes(function, cancel).map_err(failed)?;
         Ok(Some(json::Passes::new(passes)))
     });
     with_progress(session, "Following the passes", work).await
 }
 
-pub fn control_flow(doc: &Snapshot, offset: u32) -> Option<json::Graph> {
-    Some(json::Graph::new(doc.document(), doc.analysis.graph(offset)?))
+pub async fn control_flow(
+    session: &Session,
+    place: TextDocumentPositionParams,
+) -> Result<Option<json::Graph>> {
+    let find = move |doc: &Snapshot, _: &Cancel| {
+        let graph = doc.analysis.graph(doc.module_offset(place.position));
+        Ok(graph.map(|graph| json::Graph::new(doc.document(), graph)))
+    };
+    session.view("following the control flow", &place.text_document.uri, find).await
 }
 
 pub fn explain(params: &ExplainParams) -> Result<Value> {
