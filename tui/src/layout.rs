@@ -2,11 +2,14 @@
 
 use ratatui::layout::Constraint::{Fill, Length, Max};
 use ratatui::layout::{Layout, Rect};
+use spirv_lens_engine::SourceLine;
 
 use crate::model::{File, InspectorSize, Model, Side, Timeline};
 
 /// On a screen with fewer columns, the panes are stacked and the list of passes is hidden.
 const NARROW: u16 = 110;
+/// On one with fewer than these, the source is above the other two panes.
+const ROOM_FOR_THREE: u16 = 160;
 const STEPS_WIDTH: u16 = 44;
 const WIDEST_OVERLAY: u16 = 130;
 const TALLEST_SMALL_INSPECTOR: u16 = 13;
@@ -21,7 +24,9 @@ pub struct Areas {
     pub title: Rect,
     /// All between the title and the hints.
     pub body: Rect,
+    /// Empty if there is no source program to show.
     pub source: Rect,
+    pub file: Rect,
     pub spirv: Rect,
     pub inspector: Rect,
     pub hints: Rect,
@@ -43,7 +48,14 @@ impl Areas {
 
         let is_narrow = body.width < NARROW;
         let has_two_panes = model.file.as_ref().is_some_and(File::is_ir);
-        let [source, spirv] = if !has_two_panes {
+        let [source, panes] = if !model.shows_source() {
+            [Rect::default(), panes]
+        } else if body.width >= ROOM_FOR_THREE || (!has_two_panes && !is_narrow) {
+            Layout::horizontal([Fill(3), Fill(if has_two_panes { 7 } else { 4 })]).areas(panes)
+        } else {
+            Layout::vertical([Fill(1), Fill(2)]).areas(panes)
+        };
+        let [file, spirv] = if !has_two_panes {
             [panes, Rect::default()]
         } else if is_narrow {
             Layout::vertical([Fill(1), Fill(1)]).areas(panes)
@@ -53,12 +65,12 @@ impl Areas {
 
         let steps = Rect { width: if is_narrow { 0 } else { STEPS_WIDTH }, ..body };
         let overlay = body.centered_horizontally(Max(WIDEST_OVERLAY));
-        Self { title, body, source, spirv, inspector, hints, steps, overlay }
+        Self { title, body, source, file, spirv, inspector, hints, steps, overlay }
     }
 
     pub fn pane(&self, side: Side) -> Rect {
         match side {
-            Side::Source => self.source,
+            Side::File => self.file,
             Side::Spirv => self.spirv,
         }
     }
@@ -67,12 +79,12 @@ impl Areas {
     /// Stacked, each shows only its own, around the cursor or its counterpart.
     pub fn rows(&self, file: &File, side: Side) -> Vec<usize> {
         let height = inner_height(self.pane(side));
-        let is_stacked = self.spirv.y > self.source.y;
+        let is_stacked = self.spirv.y > self.file.y;
         if !is_stacked {
             return (file.top..file.table.rows.len()).take(height).collect();
         }
         let middle = match (side, file.line()) {
-            (Side::Source, Some(line)) => file.table.row_of_line(line),
+            (Side::File, Some(line)) => file.table.row_of_line(line),
             _ => file.cursor,
         };
         let own = file.table.side(side);
@@ -81,6 +93,17 @@ impl Areas {
         let top =
             file.table.position(side, middle).saturating_sub(rows_above).min(top_of_last_page);
         own[top..].iter().take(height).map(|&row| row as usize).collect()
+    }
+
+    /// The lines that the source pane shows, with the current one in the middle.
+    pub fn source_lines(&self, file: &File) -> Vec<SourceLine> {
+        let height = inner_height(self.source) as u32;
+        let middle = file.source_in_sight();
+        let count = file.source_line_count(middle.file);
+        let top_of_last_page = count.saturating_sub(height);
+        let top =
+            (middle.line - 1).saturating_sub(height.saturating_sub(1) / 2).min(top_of_last_page);
+        (top + 1..=count.min(top + height)).map(|line| SourceLine { line, ..middle }).collect()
     }
 
     /// The first step in sight in the list of passes. The list scrolls just far enough to show the

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use ratatui::text::Line;
-use spirv_lens_base::Diagnostic;
-use spirv_lens_engine::{Highlight, Hover, highlight_spirv};
+use spirv_lens_base::{Diagnostic, counted};
+use spirv_lens_engine::{Highlight, Hover, SourceLine, highlight_spirv};
 
 use crate::jobs::Compiled;
 use crate::model::{File, Ids, Mark, Side};
@@ -20,18 +20,22 @@ const ABOUT_FOLDS: &str = "These instructions stand outside your functions. Ente
 /// The line's problems, then the facts about the row, then the instructions that it depends on.
 pub fn describe(file: &File, ids: Ids) -> Vec<Line<'static>> {
     let mut lines = Vec::new();
-    for diagnostic in file.diagnostics_at_cursor().iter().take(MOST_ENTRIES) {
+    for diagnostic in file.diagnostics_at_cursor().into_iter().take(MOST_ENTRIES) {
         lines.extend(describe_problem(diagnostic));
+    }
+    if let Some(source) = file.in_source {
+        lines.push(describe_source(file, source));
+        return lines;
     }
     lines.extend(describe_runs(file));
     // Before the built-in tier has run, a hover would wait for it.
-    let can_hover = file.diagnostics.is_some();
+    let can_hover = file.is_checked();
     if file.row().fold.is_some() {
         lines.push(prose(ABOUT_FOLDS));
     } else if let Some(row) = file.spirv() {
         lines.extend(describe_spirv(file, row));
     } else if can_hover && let Some(line) = file.line() {
-        lines.extend(describe_source(file, line, ids));
+        lines.extend(describe_line(file, line, ids));
     }
     lines.extend(describe_dependencies(file, ids));
     lines
@@ -50,9 +54,24 @@ fn describe_problem(diagnostic: &Diagnostic) -> Vec<Line<'static>> {
     lines
 }
 
+fn describe_source(file: &File, source: SourceLine) -> Line<'static> {
+    let (line, count) = (source.line, file.origins.lines_from(source).len());
+    if count == 0 {
+        return prose(&format!(
+            "No code is for line {line}: it needs none, or the optimiser has removed or moved it."
+        ));
+    }
+    let mut became =
+        format!("{} of {}", counted(count, "line"), if file.is_ir() { "IR" } else { "SPIR-V" });
+    if file.compiled.is_some() {
+        became += &format!(" and {}", counted(file.counterparts().len(), "SPIR-V instruction"));
+    }
+    prose(&format!("Line {line} has become {became}, marked ▶. `l` goes to the first."))
+}
+
 /// On the line that starts a function, what running it beside its SPIR-V has shown.
 fn describe_runs(file: &File) -> Option<Line<'static>> {
-    if file.side != Side::Source {
+    if file.side != Side::File {
         return None;
     }
     let line = file.text().line_span(file.line()?);
@@ -70,9 +89,9 @@ fn describe_dependencies(file: &File, ids: Ids) -> Vec<Line<'static>> {
     let is_a_check = |compiled: &Compiled| {
         file.line().is_some_and(|line| compiled.matched_by.contains_key(&line))
     };
-    if file.side == Side::Source && file.compiled.as_deref().is_some_and(is_a_check) {
+    if file.side == Side::File && file.compiled.as_deref().is_some_and(is_a_check) {
         lines.extend(counterparts.iter().take(MOST_ENTRIES).map(|&row| show("matches ", row)));
-    } else if file.side == Side::Source {
+    } else if file.side == Side::File {
         let in_folds = counterparts.iter().filter(|&&row| file.table.fold_with(row).is_some());
         for &row in in_folds.take(MOST_ENTRIES) {
             lines.push(show("needs ", row));
@@ -84,12 +103,12 @@ fn describe_dependencies(file: &File, ids: Ids) -> Vec<Line<'static>> {
     lines
 }
 
-fn describe_source(file: &File, line: u32, ids: Ids) -> Vec<Line<'static>> {
+fn describe_line(file: &File, line: u32, ids: Ids) -> Vec<Line<'static>> {
     let mut lines = Vec::new();
     let mut facts = Vec::new();
     if let Some(subject) = hover_on_subject(file, line, ids) {
         for text in subject.signature.lines() {
-            lines.push(code(text, file.highlighter(Side::Source)).style(BOLD));
+            lines.push(code(text, file.highlighter(Side::File)).style(BOLD));
         }
         facts = subject.facts;
     }
@@ -134,7 +153,7 @@ fn hover_on_subject(file: &File, line: u32, ids: Ids) -> Option<Hover> {
 
 /// The hover of the line's first word of that class.
 fn hover_on_first(file: &File, line: u32, wanted: Highlight) -> Option<Hover> {
-    let words = file.highlighter(Side::Source)(visible(&file.source_text(line)));
+    let words = file.highlighter(Side::File)(visible(&file.line_text(line)));
     let (word, _) = words.into_iter().find(|&(_, class)| class == wanted)?;
     file.analysis.hover(file.offset_inside(line, word))
 }
@@ -162,7 +181,7 @@ fn describe_spirv(file: &File, row: usize) -> Vec<Line<'static>> {
         lines.push(prose(&origin));
     }
     for &line in compiled.diff.rows[row].checks.iter().take(MOST_ENTRIES) {
-        lines.push(prose(&format!("Line {line} checks it: `{}`", file.source_text(line).trim())));
+        lines.push(prose(&format!("Line {line} checks it: `{}`", file.line_text(line).trim())));
     }
     lines
 }
@@ -180,7 +199,7 @@ fn describe_users(file: &File, compiled: &Compiled, users: &[usize]) -> Vec<Line
     let mut lines = Vec::new();
     for user in users {
         let sentence = match user.line {
-            Some(line) => format!("Line {line} needs it: `{}`", file.source_text(line).trim()),
+            Some(line) => format!("Line {line} needs it: `{}`", file.line_text(line).trim()),
             None => format!("`{}` needs it.", user.readable),
         };
         lines.push(prose(&sentence));
@@ -200,7 +219,7 @@ fn origin_of(file: &File, compiled: &Compiled, row: usize) -> Option<String> {
         }
         Mark::Expanded => format!("It is one of several instructions for line {line}."),
         _ if is_in_fold && !has_list_of_users => {
-            format!("Line {line} is the first to need it: `{}`", file.source_text(line).trim())
+            format!("Line {line} is the first to need it: `{}`", file.line_text(line).trim())
         }
         _ => return None,
     })

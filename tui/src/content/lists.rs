@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ratatui::text::Line;
-use spirv_lens_engine::{Language, Options, Tool};
+use spirv_lens_engine::{Language, Options, SourceLanguage, Tool};
 
 use crate::model::{Choice, File, Item, List, Model};
 use crate::text::{labelled, prose, span};
@@ -25,7 +25,7 @@ pub fn problems(file: &File) -> List {
         let mark = format!("{} ", theme::severity_mark(diagnostic.severity));
         let style = theme::severity_style(diagnostic.severity);
         let label = labelled(&mark, style, prose(&diagnostic.message));
-        items.push(line_item(file.text().line(diagnostic.span.start), label));
+        items.push(line_item(file, diagnostic.span.start, label));
     }
     List::new("Problems", items)
 }
@@ -35,14 +35,16 @@ pub fn functions(file: &File) -> List {
     for function in file.functions() {
         let signature = span(&format!("  {}", function.detail), DIM);
         let label = labelled(&function.name, PLAIN, signature.into());
-        items.push(line_item(file.text().line(function.name_span.start), label));
+        items.push(line_item(file, function.name_span.start, label));
     }
     List::new("Functions", items)
 }
 
 /// An item that shows a line's number and goes to that line.
-fn line_item(line: u32, label: Line<'static>) -> Item {
-    Item { label: labelled(&format!("{line:>5}  "), DIM, label), choice: Choice::Line(line) }
+fn line_item(file: &File, offset: u32, label: Line<'static>) -> Item {
+    let shown = file.analysis.document().shown_line(offset);
+    let choice = Choice::Line(file.text().line(offset));
+    Item { label: labelled(&format!("{shown:>5}  "), DIM, label), choice }
 }
 
 /// The files of the folder that was opened, or else those beside the open file.
@@ -68,12 +70,17 @@ pub fn files(model: &Model) -> List {
     List::new("Files", items)
 }
 
-/// The files in the same folder that the explorer can open.
+/// The modules in the same folder, and beside a source file the other source files too.
 fn modules_beside(file: &Path) -> Option<Vec<PathBuf>> {
     let file = std::path::absolute(file).ok()?;
     let entries = std::fs::read_dir(file.parent()?).ok()?;
     let paths = entries.flatten().map(|entry| entry.path());
-    Some(paths.filter(|path| Language::of_path(path).is_some()).collect())
+    let takes_sources = SourceLanguage::of_path(&file).is_some();
+    let is_wanted = |path: &PathBuf| {
+        Language::of_path(path).is_some()
+            || (takes_sources && SourceLanguage::of_path(path).is_some())
+    };
+    Some(paths.filter(is_wanted).collect())
 }
 
 /// Each item is the `current` options with another backend.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use spirv_lens_base::{Cancel, Diagnostic};
-use spirv_lens_engine::{Analysis, Diff, DiffRequest, Error, Language, Program};
+use spirv_lens_engine::{Analysis, Diff, DiffRequest, Error, Language, LineOrigins, Program};
 
 use super::compiled::Compiled;
 use super::message::{Checked, News};
@@ -32,12 +32,14 @@ pub fn check(
         Some(diff) if !diff.rows.is_empty() => Some(Arc::new(Compiled::new(diff, earlier))),
         _ => None,
     };
+    let document = analysis.document();
     let backend = backend_name(&analysis);
     let is_running = analysis.has_output_to_run() || analysis.has_faults_to_try();
     let checked = News::Checked(Box::new(Checked {
         analysis: analysis.clone(),
         diagnostics: analysis.with_test_diagnostics(diagnostics),
         compiled,
+        origins: Arc::new(LineOrigins::new(document, 1..=document.text().line_count())),
         backend,
         shortcoming,
         is_running,

@@ -1,10 +1,11 @@
 //! All that can happen to the explorer: an event of the terminal, or the result of a job.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use ratatui::crossterm::event::Event;
 use spirv_lens_base::Diagnostic;
-use spirv_lens_engine::{Analysis, Comparison, Passes, Tool};
+use spirv_lens_engine::{Analysis, Comparison, LineOrigins, Passes, Tool};
 
 use super::compiled::Compiled;
 
@@ -44,6 +45,11 @@ pub(crate) enum News {
     },
     Compared(Comparison),
     Backends(Vec<Tool>),
+    /// A source file gives no IR, for this reason.
+    Rejected {
+        path: PathBuf,
+        cause: String,
+    },
     /// A job could not be done, for this reason.
     Failed(String),
     /// A job has panicked. `ends_check` is whether the check that is waited for will now not come.
@@ -57,6 +63,7 @@ pub(crate) struct Checked {
     pub analysis: Arc<Analysis>,
     pub diagnostics: Vec<Diagnostic>,
     pub compiled: Option<Arc<Compiled>>,
+    pub origins: Arc<LineOrigins>,
     /// The tool that was asked, as in `LLVM 22.1.8`.
     pub backend: Option<String>,
     /// Why the check is incomplete, such as a tool that is missing.

@@ -3,6 +3,7 @@
 mod check;
 mod compiled;
 mod message;
+mod read;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use check::check;
 pub use compiled::Compiled;
 pub use message::Message;
 pub(crate) use message::{Checked, News, Slot};
+use read::read;
 
 /// Work that the explorer wants done on another thread.
 pub struct Job(pub(crate) Work);
@@ -72,7 +74,7 @@ impl Work {
     /// Returns the final result. Any result before that goes to `send`.
     fn run(self, cancel: &Cancel, send: &mut dyn FnMut(News)) -> Result<News, Error> {
         match self {
-            Self::Read { engine, path, shown, earlier } => match engine.open(&path) {
+            Self::Read { engine, path, shown, earlier } => match read(&engine, &path, cancel) {
                 Ok(document) => {
                     let mut analysis = engine.analyze(Arc::new(document))?;
                     if let Some(shown) = shown {
@@ -80,7 +82,7 @@ impl Work {
                     }
                     check(Arc::new(analysis), earlier.as_deref(), cancel, send)
                 }
-                Err(error) => Ok(News::Failed(format!("cannot read {}: {error}", path.display()))),
+                Err(news) => Ok(*news),
             },
             Self::Check { analysis, earlier } => check(analysis, earlier.as_deref(), cancel, send),
             Self::Prefetch { analysis, offset } => {
@@ -90,7 +92,7 @@ impl Work {
             }
             Self::Passes { analysis, offset } => {
                 let passes = analysis.passes(Place::Offset(offset), cancel)?;
-                Ok(News::Passes { passes, line: analysis.document().text().line(offset) })
+                Ok(News::Passes { passes, line: analysis.document().shown_line(offset) })
             }
             Self::Compare(analysis) => {
                 let engine = analysis.engine();

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use spirv_lens_base::{Diagnostic, Position, Span};
 use spirv_lens_engine::{
-    Analysis, Diff, Extent, Highlight, Language, Origin, Text, Unit, highlight_ir, highlight_spirv,
+    Analysis, Diff, Extent, Highlight, Language, LineOrigins, Origin, SourceLine, Text, Unit,
+    highlight_ir, highlight_spirv,
 };
 
 use super::table::{Row, Side, Table};
@@ -16,12 +17,17 @@ use crate::text::{Highlighter, MOST_COLUMNS, visible};
 pub struct File {
     pub analysis: Arc<Analysis>,
     /// In the order of the text. `None` until the built-in tier has run.
-    pub diagnostics: Option<Vec<Diagnostic>>,
+    diagnostics: Option<Vec<Diagnostic>>,
+    /// For each of those, the source line that it is shown on.
+    pub(super) problem_sources: Vec<Option<SourceLine>>,
+    pub origins: Arc<LineOrigins>,
+    /// The line that the cursor is on, while it is in the source pane.
+    pub in_source: Option<SourceLine>,
     pub compiled: Option<Arc<Compiled>>,
     pub table: Table,
     /// The titles of the folds that are open.
     pub open_folds: BTreeSet<String>,
-    /// The pane that has the cursor.
+    /// The pane that has the cursor, unless the source pane has.
     pub side: Side,
     /// A row of the table that has something on `side`.
     pub cursor: usize,
@@ -34,6 +40,7 @@ pub struct File {
 /// A position that stays valid when the table is laid out again.
 #[derive(Clone, Copy, Debug)]
 pub enum Place {
+    Source(SourceLine),
     /// A line of the file, from 1.
     Line(u32),
     /// A row of the diff.
@@ -66,12 +73,15 @@ impl Ids {
 impl File {
     pub fn new(analysis: Arc<Analysis>) -> Self {
         let mut file = Self {
+            origins: Arc::new(LineOrigins::new(analysis.document(), [])),
             analysis,
             diagnostics: None,
+            problem_sources: Vec::new(),
+            in_source: None,
             compiled: None,
             table: Table::default(),
             open_folds: BTreeSet::new(),
-            side: Side::Source,
+            side: Side::File,
             cursor: 0,
             top: 0,
             name: None,
@@ -115,7 +125,7 @@ impl File {
     /// The row of the diff that the cursor is on, if it is in the SPIR-V pane.
     pub fn spirv(&self) -> Option<usize> {
         match self.side {
-            Side::Source => None,
+            Side::File => None,
             Side::Spirv => self.row().diff_row(),
         }
     }
@@ -123,7 +133,7 @@ impl File {
     /// The line that the cursor is on, or that its instruction is for.
     pub fn line(&self) -> Option<u32> {
         match self.side {
-            Side::Source => self.row().line,
+            Side::File => self.row().line,
             Side::Spirv => self.diff()?.rows[self.spirv()?].line,
         }
     }
@@ -134,6 +144,9 @@ impl File {
     }
 
     pub fn place(&self) -> Place {
+        if let Some(source) = self.in_source {
+            return Place::Source(source);
+        }
         match self.spirv() {
             Some(row) => Place::Spirv(row),
             None => Place::Line(self.line_or_first()),
@@ -143,7 +156,7 @@ impl File {
     /// Where the text of the cursor's line starts, after its indentation.
     pub fn offset(&self) -> u32 {
         let line = self.line_or_first();
-        let text = self.source_text(line);
+        let text = self.line_text(line);
         let indentation = text.len() - text.trim_start().len();
         self.text().line_span(line).start + indentation as u32
     }
@@ -155,7 +168,10 @@ impl File {
     }
 
     /// As much of a line as any screen can show.
-    pub fn source_text(&self, line: u32) -> Cow<'_, str> {
+    pub fn line_text(&self, line: u32) -> Cow<'_, str> {
+        if self.analysis.document().compilation().is_some() {
+            return self.analysis.document().pane_text(line);
+        }
         let text = self.text();
         let end = text.offset(Position { line, column: MOST_COLUMNS as u32 }, Unit::Character);
         text.slice(Span::new(text.line_span(line).start, end))
@@ -170,7 +186,7 @@ impl File {
     }
 
     pub fn highlighter(&self, side: Side) -> Highlighter {
-        if side == Side::Source && self.is_ir() { highlight_ir } else { highlight_spirv }
+        if side == Side::File && self.is_ir() { highlight_ir } else { highlight_spirv }
     }
 
     /// The names that can be chosen in the cursor's line, as spans of that line. In the SPIR-V pane
@@ -178,7 +194,7 @@ impl File {
     pub fn names(&self, ids: Ids) -> Vec<Span> {
         let text = match (self.side, self.spirv(), self.row().line) {
             (Side::Spirv, Some(row), _) => self.spirv_text(row, ids).into(),
-            (Side::Source, _, Some(line)) => self.source_text(line),
+            (Side::File, _, Some(line)) => self.line_text(line),
             _ => return Vec::new(),
         };
         let mut names = Vec::new();
@@ -200,6 +216,10 @@ impl File {
     /// The rows of the diff that go with the cursor: the one that it is on, or those that its line
     /// became or that its check matches, or else those outside the functions that its line is the first to need.
     pub fn counterparts(&self) -> Vec<usize> {
+        if let Some(source) = self.in_source {
+            let rows = self.origins.lines_from(source).iter().map(|&it| self.table.row_of_line(it));
+            return rows.flat_map(|row| self.table.diff_rows_beside(row)).collect();
+        }
         if let Some(row) = self.spirv() {
             return vec![row];
         }
@@ -224,6 +244,25 @@ impl File {
         used
     }
 
+    /// Whether the line goes with the cursor.
+    pub fn is_current(&self, line: u32) -> bool {
+        match self.in_source {
+            Some(source) => self.origins.of(line) == Some(source),
+            None => self.line() == Some(line),
+        }
+    }
+
+    /// Whether the built-in tier has run.
+    pub fn is_checked(&self) -> bool {
+        self.diagnostics.is_some()
+    }
+
+    /// They have to be for the current text and its origins.
+    pub fn set_diagnostics(&mut self, diagnostics: Vec<Diagnostic>) {
+        self.problem_sources = diagnostics.iter().map(|it| self.source_of_problem(it)).collect();
+        self.diagnostics = Some(diagnostics);
+    }
+
     pub fn all_diagnostics(&self) -> &[Diagnostic] {
         self.diagnostics.as_deref().unwrap_or_default()
     }
@@ -233,17 +272,18 @@ impl File {
         let span = self.text().line_span(line);
         let all = self.all_diagnostics();
         let rest = &all[all.partition_point(|each| each.span.start < span.start)..];
-        let is_last_line = line as usize >= self.table.side(Side::Source).len();
+        let is_last_line = line as usize >= self.table.side(Side::File).len();
         if is_last_line {
             return rest;
         }
         &rest[..rest.partition_point(|each| each.span.start <= span.end)]
     }
 
-    pub fn diagnostics_at_cursor(&self) -> &[Diagnostic] {
-        match self.line() {
-            Some(line) => self.diagnostics_on(line),
-            None => &[],
+    pub fn diagnostics_at_cursor(&self) -> Vec<&Diagnostic> {
+        match (self.in_source, self.line()) {
+            (Some(source), _) => self.problems_from(source).collect(),
+            (None, Some(line)) => self.diagnostics_on(line).iter().collect(),
+            (None, None) => Vec::new(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod file;
 mod list;
 mod moves;
 mod search;
+mod source;
 mod table;
 mod timeline;
 
@@ -53,6 +54,7 @@ pub struct Display {
     pub area: Rect,
     pub ids: Ids,
     pub inspector: InspectorSize,
+    pub hides_source: bool,
     /// How many columns are scrolled out of sight on the left.
     pub left: u16,
 }
@@ -76,6 +78,8 @@ pub struct Status {
     pub backend: Option<String>,
     /// Why the last check is incomplete, such as a tool that is missing.
     pub shortcoming: Option<String>,
+    /// Why the source no longer compiles. The panes then show the last version that did.
+    pub rejection: Option<String>,
     /// Shown in place of the hints until the next key.
     pub notice: Option<String>,
 }
@@ -139,6 +143,10 @@ impl Model {
     /// `None` if no file is open, or if it came from standard input.
     pub fn path(&self) -> Option<&Path> {
         self.file.as_ref()?.analysis.document().path.as_deref()
+    }
+
+    pub fn shows_source(&self) -> bool {
+        !self.display.hides_source && self.file.as_ref().is_some_and(File::has_source)
     }
 
     pub fn start(&mut self, work: Work) {

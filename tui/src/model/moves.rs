@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use spirv_lens_engine::Analysis;
+use spirv_lens_engine::{Analysis, LineOrigins, SourceLine};
 
 use super::file::{Direction, File, Ids, Place};
 use super::table::Side;
@@ -16,6 +16,7 @@ impl File {
         self.side = side;
         self.cursor = row;
         self.name = None;
+        self.in_source = None;
     }
 
     /// Moves to the nearest row at or before `row` that has something on `side`.
@@ -27,6 +28,10 @@ impl File {
 
     /// Moves down, or up if `by` is negative, over the rows that have something in this pane.
     pub fn step(&mut self, by: isize) {
+        if let Some(SourceLine { file, line }) = self.in_source {
+            let line = (line as usize).saturating_add_signed(by).try_into().unwrap_or(u32::MAX);
+            return self.go_to_source(SourceLine { file, line });
+        }
         let rows = self.table.side(self.side);
         let here = self.table.position(self.side, self.cursor);
         let there = here.saturating_add_signed(by).min(rows.len() - 1);
@@ -36,7 +41,8 @@ impl File {
     /// Moves to a place, and opens the fold that it is in.
     pub fn go_to(&mut self, place: Place) {
         match place {
-            Place::Line(line) => self.put(Side::Source, self.table.row_of_line(line)),
+            Place::Source(source) => self.go_to_source(source),
+            Place::Line(line) => self.put(Side::File, self.table.row_of_line(line)),
             Place::Spirv(spirv) => {
                 if let Some(fold) = self.table.fold_with(spirv)
                     && !self.open_folds.contains(&fold.title)
@@ -53,11 +59,12 @@ impl File {
 
     /// Moves to the cursor's counterpart in the other pane, or else to what is beside the cursor.
     pub fn cross_to(&mut self, side: Side) {
+        self.in_source = None;
         if side == self.side {
             return;
         }
         let counterpart = match side {
-            Side::Source => self.line().map(Place::Line),
+            Side::File => self.line().map(Place::Line),
             // The counterpart is right beside the cursor.
             Side::Spirv if self.row().spirv.is_some() => None,
             Side::Spirv => self.counterparts().pop().map(Place::Spirv),
@@ -96,7 +103,12 @@ impl File {
 
     /// Shows another version or another output, and keeps the cursor on its text and at its height
     /// on the screen.
-    pub fn replace(&mut self, analysis: Arc<Analysis>, compiled: Option<Arc<Compiled>>) {
+    pub fn replace(
+        &mut self,
+        analysis: Arc<Analysis>,
+        compiled: Option<Arc<Compiled>>,
+        origins: Arc<LineOrigins>,
+    ) {
         let rows_above = self.cursor.saturating_sub(self.top);
         let name = self.name;
         let mut line = self.line_or_first();
@@ -104,13 +116,19 @@ impl File {
             line = self.text().follow_line(line, analysis.document().text());
         }
 
+        let in_source = self.in_source.and_then(|source| self.origins.follow(source, &origins));
+
+        self.origins = origins;
         self.analysis = analysis;
         self.compiled = compiled;
         self.lay_out();
 
-        let side = if self.table.side(self.side).is_empty() { Side::Source } else { self.side };
+        let side = if self.table.side(self.side).is_empty() { Side::File } else { self.side };
         self.put_near(side, self.table.row_of_line(line));
         self.name = name;
+        if let Some(source) = in_source {
+            self.go_to_source(source);
+        }
         // A view of the top of the file stays there, so that new folds come into sight.
         if self.top > 0 {
             self.top = self.cursor.saturating_sub(rows_above);

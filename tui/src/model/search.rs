@@ -60,15 +60,19 @@ impl File {
         let has_capitals = text.contains(char::is_uppercase);
         let pattern =
             RegexBuilder::new(&regex::escape(text)).case_insensitive(!has_capitals).build().ok()?;
-        let in_source = || self.find_in_source(&pattern, direction);
+        let in_file = || self.find_in_file(&pattern, direction);
         let in_spirv = || self.find_in_spirv(&pattern, direction, ids);
+        let has_it = |source| pattern.is_match(&self.origins.text(source));
+        if let Some(place) = self.find_in_source(direction, has_it) {
+            return Some(place);
+        }
         match self.side {
-            Side::Source => in_source().or_else(in_spirv),
-            Side::Spirv => in_spirv().or_else(in_source),
+            Side::File => in_file().or_else(in_spirv),
+            Side::Spirv => in_spirv().or_else(in_file),
         }
     }
 
-    fn find_in_source(&self, pattern: &Regex, direction: Direction) -> Option<Place> {
+    fn find_in_file(&self, pattern: &Regex, direction: Direction) -> Option<Place> {
         let text = self.text().to_string();
         let here = self.text().line_span(self.line_or_first());
         let found = match direction {

@@ -13,14 +13,14 @@ pub struct Table {
     pub rows: Vec<Row>,
     pub folds: Vec<Fold>,
     /// The indices of the rows that have a line of the file.
-    source_rows: Vec<u32>,
+    file_rows: Vec<u32>,
     /// The indices of the rows that have an instruction or the heading of a fold.
     spirv_rows: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
-    Source,
+    File,
     Spirv,
 }
 
@@ -61,8 +61,8 @@ pub struct Fold {
 impl Side {
     pub fn other(self) -> Self {
         match self {
-            Self::Source => Self::Spirv,
-            Self::Spirv => Self::Source,
+            Self::File => Self::Spirv,
+            Self::Spirv => Self::File,
         }
     }
 }
@@ -128,13 +128,13 @@ impl Table {
 
     /// The first line of the file that has no row yet.
     fn next_line(&self) -> u32 {
-        self.source_rows.len() as u32 + 1
+        self.file_rows.len() as u32 + 1
     }
 
     fn push(&mut self, row: Row) {
         let index = self.rows.len() as u32;
         if row.line.is_some() {
-            self.source_rows.push(index);
+            self.file_rows.push(index);
         }
         if row.spirv.is_some() || row.fold.is_some() {
             self.spirv_rows.push(index);
@@ -145,7 +145,7 @@ impl Table {
     /// The indices of the rows that have something on that side.
     pub fn side(&self, side: Side) -> &[u32] {
         match side {
-            Side::Source => &self.source_rows,
+            Side::File => &self.file_rows,
             Side::Spirv => &self.spirv_rows,
         }
     }
@@ -158,7 +158,7 @@ impl Table {
     /// A line past the end means the last line.
     pub fn row_of_line(&self, line: u32) -> usize {
         let index = line.saturating_sub(1) as usize;
-        let row = self.source_rows.get(index).or(self.source_rows.last());
+        let row = self.file_rows.get(index).or(self.file_rows.last());
         row.map_or(0, |&row| row as usize)
     }
 

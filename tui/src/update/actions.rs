@@ -13,7 +13,7 @@ use crate::model::{Choice, Model, Overlay, Place, Question, Request, Side};
 const SCROLL_COLUMNS: u16 = 12;
 
 pub fn perform(model: &mut Model, action: Action) {
-    let half_screen = (Areas::of(model).source.height / 2).max(1) as isize;
+    let half_screen = (Areas::of(model).file.height / 2).max(1) as isize;
     let left = model.display.left;
     match action {
         Action::Down => scroll(model, 1),
@@ -102,12 +102,31 @@ fn perform_in_timeline(model: &mut Model, action: Action) {
 }
 
 fn perform_in_file(model: &mut Model, action: Action) {
+    let shows_source = model.shows_source();
     let Some(file) = &mut model.file else { return };
     let ids = model.display.ids;
+    let is_in_file = file.side == Side::File || file.in_source.is_some();
     match action {
-        Action::Left => file.cross_to(Side::Source),
+        Action::Right | Action::OtherSide | Action::Enter if file.in_source.is_some() => {
+            file.cross_to(Side::File);
+        }
+        Action::Left if shows_source && is_in_file => file.go_to_source(file.source_in_sight()),
+        Action::OtherSide if shows_source && (!is_in_file || file.diff().is_none()) => {
+            file.go_to_source(file.source_in_sight());
+        }
+        Action::Left => file.cross_to(Side::File),
         Action::Right => file.cross_to(Side::Spirv),
         Action::OtherSide => file.cross_to(file.side.other()),
+        Action::Source if !file.has_source() => {
+            let caveat = file.origins.caveats.first().cloned();
+            model.say(
+                caveat.unwrap_or("the module has no debug info that leads to a source".into()),
+            );
+        }
+        Action::Source => {
+            file.in_source = None;
+            model.display.hides_source = shows_source;
+        }
         Action::NextName => file.choose_name(Forward, ids),
         Action::PreviousName => file.choose_name(Backward, ids),
         Action::Close => {

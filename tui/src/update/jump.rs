@@ -37,7 +37,9 @@ pub fn to_match(model: &mut Model, direction: Direction) {
 
 pub fn to_problem(model: &mut Model, direction: Direction) {
     let Some(file) = &model.file else { return };
-    match file.next_of(&file.problem_lines(), direction) {
+    let in_source =
+        file.find_in_source(direction, |line| file.problems_from(line).next().is_some());
+    match in_source.or_else(|| file.next_of(&file.problem_lines(), direction)) {
         Some(place) => to(model, place),
         None => model.say("there is no problem"),
     }

@@ -27,6 +27,7 @@ pub fn apply(model: &mut Model, news: News) {
         News::Passes { passes, line } => results::passes(model, passes, line),
         News::Compared(comparison) => results::compared(model, &comparison),
         News::Backends(tools) => results::backends(model, tools),
+        News::Rejected { path, cause } => results::rejected(model, &path, cause),
         News::Failed(cause) => results::failed(model, cause),
         News::Panicked { notice, ends_check } => results::panicked(model, notice, ends_check),
     }
@@ -43,7 +44,7 @@ fn apply_event(model: &mut Model, event: Event) {
     }
 }
 
-fn reload(model: &mut Model) {
+pub(super) fn reload(model: &mut Model) {
     // The compiler may be what has changed, and a new engine looks at the tools again.
     model.engine = model.engine.with_options(model.engine.options().clone());
     let Some(path) = model.path() else { return };
@@ -57,7 +58,7 @@ fn reload(model: &mut Model) {
 
 /// Scrolls to the cursor and fills the inspector now, so that drawing need change nothing.
 fn follow_cursor(model: &mut Model) {
-    let height = inner_height(Areas::of(model).source).max(1);
+    let height = inner_height(Areas::of(model).file).max(1);
     let Some(file) = &mut model.file else { return };
     file.scroll_to_cursor(height);
     model.inspected = inspector::describe(file, model.display.ids);

@@ -51,7 +51,12 @@ fn click_with_overlay(model: &mut Model, area: Rect, position: Position) {
 
 /// A click moves the cursor. On the heading of a fold, it also opens or closes the fold.
 fn click_in_panes(file: &mut File, areas: &Areas, position: Position) {
-    for side in [Side::Source, Side::Spirv] {
+    if let Some(index) = row_at(areas.source, position)
+        && let Some(&source) = areas.source_lines(file).get(index)
+    {
+        file.go_to_source(source);
+    }
+    for side in [Side::File, Side::Spirv] {
         let Some(index) = row_at(areas.pane(side), position) else { continue };
         let Some(&row) = areas.rows(file, side).get(index) else { continue };
         file.put_near(side, row);

@@ -1,7 +1,7 @@
 //! Opens other views of the file. Those that need the tools appear when their job is done.
 
 use ratatui::text::Line;
-use spirv_lens_engine::Page;
+use spirv_lens_engine::{Page, SourceLine};
 
 use crate::content::pages;
 use crate::jobs::Work;
@@ -32,7 +32,7 @@ pub fn comparison(model: &mut Model) {
 /// Shows the page of the first problem on the cursor's line.
 pub fn explanation(model: &mut Model) {
     let Some(file) = &model.file else { return };
-    let problem = file.diagnostics_at_cursor().first();
+    let problem = file.diagnostics_at_cursor().first().copied();
     match problem.and_then(|problem| Page::find(problem.code)) {
         Some(page) => pager(model, page.code, pages::rule(page)),
         None => model.say("this line has no problem to explain"),
@@ -56,6 +56,11 @@ pub fn command(model: &mut Model) {
 pub fn editor(model: &mut Model) {
     let Some(file) = &model.file else { return };
     let document = file.analysis.document();
+    if file.in_source.is_some() || document.compilation().is_some() {
+        let SourceLine { file: index, line } = file.source_in_sight();
+        model.request = Some(Request::Edit { path: file.origins.files[index].path.clone(), line });
+        return;
+    }
     match &document.path {
         Some(path) if !document.is_disassembly() => {
             model.request = Some(Request::Edit { path: path.clone(), line: file.line_or_first() });

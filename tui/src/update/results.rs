@@ -1,9 +1,10 @@
 //! Takes in the results of jobs.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use spirv_lens_base::{Diagnostic, counted};
-use spirv_lens_engine::{Analysis, Comparison, Passes, Tally, Tool};
+use spirv_lens_engine::{Analysis, Comparison, LineOrigins, Passes, Tally, Tool};
 
 use super::open;
 use crate::content::{lists, pages};
@@ -29,9 +30,10 @@ pub fn built_in(model: &mut Model, analysis: Arc<Analysis>, diagnostics: Vec<Dia
     if file.compiled.is_some() && file.text().line_count() < QUICK_LINES {
         return;
     }
-    let is_first_result = file.diagnostics.is_none();
-    file.diagnostics = Some(diagnostics);
-    file.replace(analysis, None);
+    let is_first_result = !file.is_checked();
+    let origins = Arc::new(LineOrigins::new(analysis.document(), []));
+    file.replace(analysis, None, origins);
+    file.set_diagnostics(diagnostics);
     if is_first_result
         && file.cursor == 0
         && let Some(line) = starting_line(file)
@@ -50,12 +52,19 @@ fn starting_line(file: &File) -> Option<u32> {
 
 pub fn checked(model: &mut Model, checked: Checked) {
     let Some(file) = &mut model.file else { return };
-    file.diagnostics = Some(checked.diagnostics);
-    file.replace(checked.analysis, checked.compiled.clone());
+    let starts_in_source = model.last_output.is_none();
+    let is_source = checked.analysis.document().compilation().is_some();
+    file.replace(checked.analysis, checked.compiled.clone(), checked.origins);
+    file.set_diagnostics(checked.diagnostics);
+    if is_source && starts_in_source && !model.display.hides_source && file.in_source.is_none() {
+        let problem = file.all_diagnostics().first().and_then(|it| file.source_of_problem(it));
+        file.go_to_source(problem.unwrap_or(file.source_in_sight()));
+    }
 
     model.status.is_checking = false;
     model.status.is_running = checked.is_running;
     model.status.compared = None;
+    model.status.rejection = None;
     model.status.backend = checked.backend;
     model.status.shortcoming = checked.shortcoming;
     model.status.notice = None;
@@ -76,7 +85,7 @@ pub fn checked(model: &mut Model, checked: Checked) {
 
 pub fn ran(model: &mut Model, diagnostics: Vec<Diagnostic>) {
     let Some(file) = &mut model.file else { return };
-    file.diagnostics = Some(diagnostics);
+    file.set_diagnostics(diagnostics);
     model.status.is_running = false;
     model.status.compared = Tally::of(file.analysis.known_verdicts()).in_short();
 }
@@ -113,6 +122,14 @@ pub fn failed(model: &mut Model, cause: String) {
     model.say(cause);
     model.status.is_checking = false;
     model.status.is_running = false;
+}
+
+/// The file at `path` is a source that gives no IR.
+pub fn rejected(model: &mut Model, path: &Path, cause: String) {
+    if model.path() == Some(path) {
+        model.status.rejection = Some(cause.clone());
+    }
+    failed(model, cause);
 }
 
 pub fn panicked(model: &mut Model, notice: String, ends_check: bool) {

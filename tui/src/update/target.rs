@@ -45,7 +45,7 @@ pub fn ask_for_extensions(model: &mut Model) {
 }
 
 fn missing_extension(file: &File, target: &Target) -> Option<String> {
-    let problems = file.diagnostics_at_cursor().iter();
+    let problems = file.diagnostics_at_cursor().into_iter();
     let mut cures = problems.filter_map(|problem| file.analysis.curing_extension(problem));
     cures.find(|extension| !target.enables(extension))
 }
@@ -74,6 +74,10 @@ fn change(model: &mut Model, choice: TargetChoice) {
 pub fn set_options(model: &mut Model, options: Options) {
     model.engine = model.engine.with_options(options);
     let Some(file) = &model.file else { return };
+    // The target has a say in what clang makes of a source.
+    if file.analysis.document().compilation().is_some() {
+        return super::reload(model);
+    }
     let analysis = Arc::new(file.analysis.under(model.engine.clone()));
     model.start(Work::Check { analysis, earlier: model.last_output.clone() });
 }

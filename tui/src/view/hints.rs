@@ -64,7 +64,7 @@ const IN_ASSEMBLY: &[Hint] = &[
 pub fn draw(frame: &mut Frame, model: &Model, area: Rect) {
     if let Some(prompt) = &model.prompt {
         draw_prompt(frame, prompt, area);
-    } else if let Some(notice) = &model.status.notice {
+    } else if let Some(notice) = model.status.notice.as_ref().or(model.status.rejection.as_ref()) {
         frame.render_widget(prose(&format!(" {notice}")).style(WARNING), area);
     } else {
         frame.render_widget(those_that_fit(hints(model), area.width), area);

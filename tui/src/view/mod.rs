@@ -5,6 +5,7 @@ mod inspector;
 mod overlay;
 mod panes;
 mod passes;
+mod source;
 mod title;
 mod widgets;
 
@@ -22,6 +23,7 @@ pub fn draw(frame: &mut Frame, model: &Model) {
     if let Some(timeline) = &model.timeline {
         passes::draw(frame, timeline, &areas, model.display.left);
     } else if let Some(file) = &model.file {
+        source::draw(frame, model, file, &areas);
         panes::draw(frame, model, file, &areas);
         inspector::draw(frame, &model.inspected, areas.inspector);
     }

@@ -34,7 +34,7 @@ pub fn draw(frame: &mut Frame, model: &Model, file: &File, areas: &Areas) {
         chosen_name: file.chosen_name(model.display.ids).map(|name| name.start),
         pattern: model.pattern.to_lowercase(),
     };
-    panes.draw(frame, Side::Source, areas);
+    panes.draw(frame, Side::File, areas);
     panes.draw(frame, Side::Spirv, areas);
 }
 
@@ -42,7 +42,7 @@ impl Panes<'_> {
     fn draw(&self, frame: &mut Frame, side: Side, areas: &Areas) {
         let area = areas.pane(side);
         let title = self.title(side);
-        let has_focus = side == self.file.side && self.model.overlay.is_none();
+        let has_focus = self.has_focus(side) && self.model.overlay.is_none();
         let block = if has_focus { focused_panel(title) } else { panel(title) };
         if side == Side::Spirv && self.file.compiled.is_none() {
             draw_code(frame, block.inner(area), why_empty(&self.model.status, area), 0);
@@ -54,7 +54,7 @@ impl Panes<'_> {
 
     fn title(&self, side: Side) -> &'static str {
         match side {
-            Side::Source if self.file.is_ir() => "LLVM IR",
+            Side::File if self.file.is_ir() => "LLVM IR",
             Side::Spirv if self.file.is_partial() => "SPIR-V of what compiles without the faults",
             Side::Spirv if self.model.display.ids == Ids::Raw => "SPIR-V, raw ids",
             _ => "SPIR-V",
@@ -66,7 +66,7 @@ impl Panes<'_> {
         let mut rows = Vec::new();
         for index in areas.rows(self.file, side) {
             let mut row = match side {
-                Side::Source => self.source_row(index),
+                Side::File => self.file_row(index),
                 Side::Spirv => self.spirv_row(index),
             };
             if self.has_cursor(side, index) {
@@ -78,13 +78,17 @@ impl Panes<'_> {
     }
 
     fn has_cursor(&self, side: Side, index: usize) -> bool {
-        side == self.file.side && index == self.file.cursor
+        self.has_focus(side) && index == self.file.cursor
     }
 
-    fn source_row(&self, index: usize) -> CodeRow {
+    fn has_focus(&self, side: Side) -> bool {
+        side == self.file.side && self.file.in_source.is_none()
+    }
+
+    fn file_row(&self, index: usize) -> CodeRow {
         let row = self.file.table.rows[index];
         let Some(line) = row.line else { return CodeRow::default() };
-        let is_current = self.file.line() == Some(line);
+        let is_current = self.file.is_current(line);
 
         let pointer = span(if is_current { "▶" } else { " " }, BOLD_ACCENT);
         let digits = self.file.text().line_count().to_string().len();
@@ -96,7 +100,7 @@ impl Panes<'_> {
             None => span(" ", DIM),
         };
 
-        let text = self.code(&self.file.source_text(line), Side::Source, index);
+        let text = self.code(&self.file.line_text(line), Side::File, index);
         CodeRow {
             margin: Line::from(vec![pointer, number, mark, Span::raw(" ")]),
             text: text.style(if is_current { BOLD } else { PLAIN }),

@@ -4,7 +4,9 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::Line;
 use ratatui::widgets::{Padding, Paragraph};
-use spirv_lens_engine::{Form, LineChange, Step, StepLine, highlight_ir, highlight_machine_ir};
+use spirv_lens_engine::{
+    Form, LineChange, Step, StepLine, highlight_ir, highlight_machine_ir, readable_name,
+};
 
 use super::widgets::{CodeRow, draw_code, focused_panel, panel, with_cursor};
 use crate::layout::{Areas, BORDER, inner_height, text_width};
@@ -34,7 +36,9 @@ fn draw_steps(frame: &mut Frame, timeline: &Timeline, areas: &Areas) {
         let is_current = index == timeline.step;
         lines.push(if is_current { with_cursor(line, areas.steps.width) } else { line });
     }
-    let block = panel(&format!("Passes of {}", timeline.passes.function));
+    let function = &timeline.passes.function;
+    let block =
+        panel(&format!("Passes of {}", readable_name(function).as_ref().unwrap_or(function)));
     frame.render_widget(Paragraph::new(lines).block(block), areas.steps);
 }
 

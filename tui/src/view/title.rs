@@ -7,7 +7,7 @@ use spirv_lens_base::{Severity, counted};
 
 use crate::model::{File, Model, Status};
 use crate::text::span;
-use crate::theme::{self, BOLD, DIM, GOOD};
+use crate::theme::{self, BAD, BOLD, DIM, GOOD};
 
 pub fn draw(frame: &mut Frame, model: &Model, area: Rect) {
     let Some(file) = &model.file else {
@@ -48,6 +48,9 @@ fn target_name(file: &File) -> String {
 
 /// The numbers of errors and warnings, and the state of the check.
 fn summary(file: &File, status: &Status) -> Line<'static> {
+    if status.rejection.is_some() {
+        return span(" ● does not compile: this is the last version that did ", BAD).into();
+    }
     let mut line = Line::default();
     for severity in [Severity::Error, Severity::Warning] {
         let count = file.all_diagnostics().iter().filter(|each| each.severity == severity).count();
