@@ -22,6 +22,14 @@ vim.api.nvim_create_autocmd('FileType', {
   end,
 })
 
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile' }, {
+  group = group,
+  pattern = { '*.cl', '*.clcpp', '*.hlsl', '*.CL', '*.CLCPP', '*.HLSL' },
+  callback = function(event)
+    require('spirv-lens.server').start_for_source(event.buf)
+  end,
+})
+
 vim.api.nvim_create_autocmd('BufReadCmd', {
   group = group,
   pattern = '*.spv',

@@ -3,7 +3,7 @@ local plugin = vim.fs.dirname(vim.fs.dirname(vim.fn.fnamemodify(arg[0], ':p')))
 local samples = plugin .. '/../../samples/'
 
 --- Only keeps a broken test from hanging the rest. No test that passes depends on it.
-local PATIENCE_MS = 240000
+local PATIENCE_MS = tonumber(vim.env.PATIENCE_MS) or 240000
 local POLL_MS = 50
 
 --- The editors that the running test has started.
@@ -100,6 +100,30 @@ tests['the SPIR-V follows the cursor, an edit and the target'] = function()
   editor.keys('<C-w>h:SpirvLens target spirv64v1.2<CR>:SpirvLens backend llc-21<CR>')
   editor.expect('vim.wo[vim.fn.win_getid(2)].winbar', 'LLVM 21')
   editor.expect(STATUS, 'spirv64v1.2')
+end
+
+for file, fault in pairs({
+  ['mask.cl'] = { line = 3, spirv = 'OpSLessThan', ir = 'icmp slt', code = 'capability/float-atomic', typed = 'atomic_fetch_add((global atomic_float *)masks, 1.0f);' },
+  ['lowest_bit.hlsl'] = { line = 8, spirv = 'FindILsb', ir = 'firstbitlow', code = 'memory/semantics', typed = '__builtin_hlsl_group_memory_barrier_with_group_sync();' },
+}) do
+  tests[file .. ' has its faults on their lines, and three panes'] = function()
+    local editor = start(samples .. 'source/' .. file)
+    editor.expect(MESSAGES, fault.line .. ' miscompile/value')
+    editor.expect('{ #vim.lsp.get_clients({ bufnr = 0, method = "textDocument/hover" }) }', '{ 0 }')
+    editor.keys(':SpirvLens spirv<CR>' .. fault.line .. 'G')
+    editor.expect(lit(2), fault.ir)
+    editor.expect(lit(3), fault.spirv)
+    editor.keys('<C-w>b/OpLoad.*Aligned [48]<CR>')
+    editor.expect(lit(2), 'load i')
+    editor.keys('<C-w>t7Go' .. fault.typed .. '<Esc>')
+    editor.expect(MESSAGES, '8 ' .. fault.code)
+  end
+end
+
+tests['sources can be turned off'] = function()
+  local editor = start_configured('{ settings = { spirvLens = { noSources = true } } }', '-O', samples .. 'source/mask.cl', samples .. 'saxpy.ll')
+  editor.expect('vim.b[vim.fn.winbufnr(2)].spirv_lens_status', 'ready')
+  editor.expect('{ #vim.lsp.get_clients({ bufnr = vim.fn.winbufnr(1) }) }', '{ 0 }')
 end
 
 tests['a check is linked to its match, and is marked once it is broken'] = function()

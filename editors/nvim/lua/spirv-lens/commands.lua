@@ -15,7 +15,7 @@ local function explain(code)
   end
   server.request(buffer, 'spirvLens/explain', { code = code or diagnostic.code }, function(page)
     local scratch = require('spirv-lens.scratch')
-    scratch.fill(scratch.open('rule', 'markdown', true), vim.split(page.markdown, '\n'))
+    scratch.fill(scratch.open(buffer, 'rule', 'markdown', true), vim.split(page.markdown, '\n'))
   end)
 end
 

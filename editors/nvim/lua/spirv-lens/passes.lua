@@ -47,7 +47,7 @@ function M.open()
   local source, line = vim.api.nvim_get_current_buf(), vim.fn.line('.')
   server.request(source, 'spirvLens/passes', server.place(source, line), function(passes)
     local texts, marked = render(passes.steps, line)
-    local buffer, window = scratch.open('passes', 'diff', true)
+    local buffer, window = scratch.open(source, 'passes', 'diff', true)
     scratch.fill(buffer, texts)
     for _, position in ipairs(marked) do
       vim.api.nvim_buf_set_extmark(buffer, NAMESPACE, position - 1, 0, { sign_text = '▶', line_hl_group = 'CursorLine' })

@@ -2,6 +2,8 @@
 local M = {}
 
 M.NAME = 'spirv_lens'
+--- The same server again for source files, with nothing but diagnostics and our views.
+local FOR_SOURCES = 'spirv_lens_sources'
 M.REMEDY = 'Build it with `cargo install --locked --path .` in its checkout, or give its path: see :help spirv-lens-settings'
 
 local is_enabled = false
@@ -19,12 +21,42 @@ function M.say(message, level)
   vim.notify('spirv-lens: ' .. message, level or vim.log.levels.WARN)
 end
 
+--- Tells the user once if it does not.
+---@return boolean
+local function program_exists()
+  if vim.fn.executable(M.program()) == 0 then
+    vim.notify_once(('spirv-lens: there is no program `%s`. %s'):format(M.program(), M.REMEDY), vim.log.levels.WARN)
+    return false
+  end
+  return true
+end
+
+--- By its name, since Neovim may take a `.cl` file for Lisp.
+---@param buffer integer
+---@return boolean
+function M.is_source(buffer)
+  local extension = vim.fn.fnamemodify(vim.api.nvim_buf_get_name(buffer), ':e'):lower()
+  return vim.list_contains({ 'cl', 'clcpp', 'hlsl' }, extension)
+end
+
+---@param buffer integer
+function M.start_for_source(buffer)
+  local configuration = vim.deepcopy(vim.lsp.config[M.NAME])
+  local is_off = vim.tbl_get(configuration, 'settings', 'spirvLens', 'noSources')
+  if is_off or vim.bo[buffer].buftype ~= '' or not program_exists() then
+    return
+  end
+  configuration.name = FOR_SOURCES
+  -- Hover, completion, formatting and the rest are left to the language's own server.
+  configuration.on_init = function(client)
+    client.server_capabilities = { textDocumentSync = client.server_capabilities.textDocumentSync }
+  end
+  vim.lsp.start(configuration, { bufnr = buffer })
+end
+
 ---@param buffer integer
 function M.start(buffer)
-  if is_enabled or vim.bo[buffer].buftype ~= '' then
-    return
-  elseif vim.fn.executable(M.program()) == 0 then
-    vim.notify_once(('spirv-lens: there is no program `%s`. %s'):format(M.program(), M.REMEDY), vim.log.levels.WARN)
+  if is_enabled or vim.bo[buffer].buftype ~= '' or not program_exists() then
     return
   end
   is_enabled = true
@@ -38,9 +70,16 @@ function M.start(buffer)
 end
 
 ---@param buffer? integer Any buffer if nil.
+---@return vim.lsp.Client[]
+local function clients(buffer)
+  local of_modules = vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })
+  return vim.list_extend(of_modules, vim.lsp.get_clients({ name = FOR_SOURCES, bufnr = buffer }))
+end
+
+---@param buffer? integer Any buffer if nil.
 ---@return vim.lsp.Client?
 function M.client(buffer)
-  return vim.lsp.get_clients({ name = M.NAME, bufnr = buffer })[1]
+  return clients(buffer)[1]
 end
 
 --- The document of a buffer, and the place where the text of a line starts.
@@ -84,7 +123,7 @@ end
 function M.set(name, value)
   local change = { spirvLens = { [name] = value } }
   vim.lsp.config(M.NAME, { settings = change })
-  for _, client in ipairs(vim.lsp.get_clients({ name = M.NAME })) do
+  for _, client in ipairs(clients()) do
     client.settings = vim.tbl_deep_extend('force', client.settings, change)
     client:notify('workspace/didChangeConfiguration', { settings = client.settings })
   end

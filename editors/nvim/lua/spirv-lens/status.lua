@@ -20,6 +20,8 @@ local function describe(status)
     return 'no backend'
   elseif status.state == 'off' then
     return 'backend off'
+  elseif type(status.backend) ~= 'string' then
+    return 'not compiled'
   end
   local target = tostring(status.target):gsub('%-unknown', '')
   local state = status.running and 'running' or status.state
