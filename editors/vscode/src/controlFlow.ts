@@ -4,7 +4,7 @@ import { graphlib, layout } from "@dagrejs/dagre";
 import escape from "escape-html";
 import * as vscode from "vscode";
 import * as protocol from "./protocol";
-import { placeOf, type Server } from "./server";
+import { placeAt, type Server } from "./server";
 
 /** Laying out more takes minutes, and nobody could read it. */
 const MOST_BLOCKS = 500;
@@ -28,7 +28,9 @@ const SCRIPT = `
   }`;
 
 export async function showControlFlow(server: Server, editor: vscode.TextEditor): Promise<void> {
-  const graph = await (await server.client()).sendRequest(protocol.controlFlow, placeOf(editor));
+  const graph = await (
+    await server.client()
+  ).sendRequest(protocol.controlFlow, placeAt(editor.document, editor.selection.active.line));
   if (!graph) throw new Error("the cursor is in no function");
   if (graph.blocks.length > MOST_BLOCKS) throw new Error(`a graph of more than ${MOST_BLOCKS} blocks is not drawn`);
   const where = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };

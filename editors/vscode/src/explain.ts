@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 import * as protocol from "./protocol";
 import { SELECTOR, type Server } from "./server";
-import type { Texts } from "./texts";
+import { SCHEME, type Texts } from "./texts";
 
 export const EXPLAIN = "spirvLens.explain";
 
@@ -19,7 +19,9 @@ export async function explain(server: Server, texts: Texts, editor: vscode.TextE
   code ??= codesOf(diagnostics.filter((each) => each.range.intersection(line)))[0];
   if (!code) throw new Error("this line has no diagnostic to explain");
   const page = await (await server.client()).sendRequest(protocol.explain, { code });
-  await vscode.commands.executeCommand("markdown.showPreviewToSide", texts.set(`rules/${code}.md`, page.markdown));
+  const uri = vscode.Uri.from({ scheme: SCHEME, path: `/rules/${code}.md` });
+  texts.set(uri, page.markdown);
+  await vscode.commands.executeCommand("markdown.showPreviewToSide", uri);
 }
 
 export function offerExplanations(): vscode.Disposable {

@@ -4,18 +4,19 @@ import type { TextDocumentPositionParams } from "vscode-languageclient/node";
 import { registerBinaries } from "./binary";
 import { showControlFlow } from "./controlFlow";
 import { explain, offerExplanations } from "./explain";
+import { explained, tell } from "./messages";
 import { Passes } from "./passes";
-import { messageOf, SECTION, Server } from "./server";
-import { SpirvView } from "./spirvView";
+import { SECTION, Server } from "./server";
+import { SpirvViews } from "./spirvView";
 import { pickBackend, pickTarget, showStatus } from "./target";
-import { Texts } from "./texts";
+import { SCHEME, Texts } from "./texts";
 
 let running: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const server = new Server();
-  const texts = new Texts();
-  const view = new SpirvView(server, texts);
+  const texts = new Texts(SCHEME);
+  const view = new SpirvViews(server, texts);
   const passes = new Passes(server, texts);
   running = server;
   context.subscriptions.push(
@@ -53,9 +54,7 @@ function command<Argument>(name: string, run: (argument?: Argument) => Promise<v
     try {
       await run(argument);
     } catch (error) {
-      // A notification makes a link of `[text](address)`, and the message may quote the file.
-      const message = messageOf(error).replaceAll("](", "] (");
-      void vscode.window.showWarningMessage(`spirv-lens: ${message}`);
+      void tell("warning", `spirv-lens: ${explained(error)}`);
     }
   });
 }

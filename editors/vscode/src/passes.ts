@@ -1,8 +1,8 @@
 // The passes that change the function at the cursor, each in the diff editor.
 import * as vscode from "vscode";
 import * as protocol from "./protocol";
-import { placeOf, type Server } from "./server";
-import type { Texts } from "./texts";
+import { placeAt, type Server } from "./server";
+import { SCHEME, type Texts } from "./texts";
 
 /** Cuts a sentence between words, into pieces that fit one side of the diff. */
 const NOTE_LINE = /\S.{0,72}(?=\s|$)|\S+/g;
@@ -19,7 +19,7 @@ export class Passes {
   ) {}
 
   async choose(editor: vscode.TextEditor): Promise<void> {
-    const place = placeOf(editor);
+    const place = placeAt(editor.document, editor.selection.active.line);
     const passes = await (await this.server.client()).sendRequest(protocol.passes, place);
     this.steps = passes?.steps ?? [];
     this.line = place.position.line + 1;
@@ -62,7 +62,9 @@ export class Passes {
     const marker = `  ; ◀ line ${this.line}`;
     const lines = resultOf(step).map(({ text, line }) => (line === this.line ? text + marker : text));
     const extension = step.form === "spirv" ? "spvasm" : "ll";
-    return this.texts.set(`${name}.${extension}`, [...notes, ...lines].join("\n"));
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: `/${name}.${extension}` });
+    this.texts.set(uri, [...notes, ...lines].join("\n"));
+    return uri;
   }
 }
 

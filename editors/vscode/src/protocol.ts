@@ -7,12 +7,20 @@ export interface Row {
   origin: "exact" | "inferred" | "module";
   /** The lines of the checks that match it. */
   checks?: number[];
+  /** In a source file, where `line` is one of that, the line of its IR. */
+  ir_line?: number;
+  /** In IR, the place that the debug info of `line` names. */
+  source?: { file: string; line: number };
 }
 
 export interface Diff {
   backend: string;
   extent: "whole" | "slice" | "remainder";
   spirv: Row[];
+  diagnostics: { line: number; severity: string; code: string }[];
+  /** For a source file, the command that has made its IR, and that IR. */
+  clang?: string;
+  ir?: { text: string; line: number | null }[];
 }
 
 export interface Step {

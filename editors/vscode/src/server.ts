@@ -4,7 +4,13 @@ import { homedir } from "node:os";
 import * as vscode from "vscode";
 import {
   DidChangeConfigurationNotification,
+  DidChangeTextDocumentNotification,
+  DidCloseTextDocumentNotification,
+  DidOpenTextDocumentNotification,
   LanguageClient,
+  LSPErrorCodes,
+  ResponseError,
+  TextDocumentSyncKind,
   type StaticFeature,
   type TextDocumentPositionParams,
 } from "vscode-languageclient/node";
@@ -17,6 +23,13 @@ export const BINARY_SCHEME = "spirv-lens-binary";
 export const SELECTOR = ["file", "untitled", BINARY_SCHEME].flatMap((scheme) =>
   ["llvm", "llvm-ir", "spvasm", "spirv"].map((language) => ({ scheme, language })),
 );
+
+/** By their names, since their languages belong to other extensions. */
+const SOURCES = [{ scheme: "file", pattern: "**/*.{cl,clcpp,hlsl,CL,CLCPP,HLSL}" }];
+
+export function isSource(uri: vscode.Uri): boolean {
+  return uri.scheme === "file" && /\.(cl|clcpp|hlsl)$/i.test(uri.path);
+}
 
 /** Tells the server that this editor has its own view of the SPIR-V, and a status bar. */
 const plugin: StaticFeature = {
@@ -50,14 +63,25 @@ function settings(): object {
   return { [SECTION]: { ...all, noBackend: all?.noBackend || !vscode.workspace.isTrusted } };
 }
 
-export function placeOf(editor: vscode.TextEditor): TextDocumentPositionParams {
-  const line = editor.document.lineAt(editor.selection.active.line);
+/** Where the text of a line starts. It counts from 0. */
+export function placeAt(document: vscode.TextDocument, lineNumber: number): TextDocumentPositionParams {
+  const line = document.lineAt(Math.min(lineNumber, document.lineCount - 1));
   const position = { line: line.lineNumber, character: line.firstNonWhitespaceCharacterIndex };
-  return { textDocument: { uri: editor.document.uri.toString() }, position };
+  return { textDocument: { uri: document.uri.toString() }, position };
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+/** Whether a request has failed only because the text has changed meanwhile. */
+export function isOutdated(error: unknown): boolean {
+  return error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified;
+}
+
+/** Sends the server the text of source files, and offers nothing else for them: that is clangd's job. */
+function syncSources(client: LanguageClient): void {
+  const registerOptions = { documentSelector: SOURCES, syncKind: TextDocumentSyncKind.Incremental as TextDocumentSyncKind };
+  const registration = { id: "sources", registerOptions };
+  client.getFeature(DidChangeTextDocumentNotification.method).register(registration);
+  client.getFeature(DidCloseTextDocumentNotification.method).register(registration);
+  client.getFeature(DidOpenTextDocumentNotification.method).register(registration);
 }
 
 export class Server implements vscode.Disposable {
@@ -73,6 +97,13 @@ export class Server implements vscode.Disposable {
     }),
   );
   readonly onStatus = this.statusChange.event;
+
+  /** The tools are done with a file: after an edit, or a change of the target or the compiler. */
+  onCompiled(listener: (file: vscode.Uri) => void): vscode.Disposable {
+    return this.onStatus((status) => {
+      if (status.running || status.state !== "busy") listener(vscode.Uri.parse(status.uri));
+    });
+  }
 
   restart(): void {
     this.running = this.stop().then(() => this.start());
@@ -106,6 +137,7 @@ export class Server implements vscode.Disposable {
     client.registerFeature(plugin);
     client.onNotification(protocol.status, (status) => this.statusChange.fire(status));
     await client.start();
+    syncSources(client);
     return client;
   }
 

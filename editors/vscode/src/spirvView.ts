@@ -1,21 +1,65 @@
-// The SPIR-V beside the IR. It follows edits, and the cursor on either side shows its counterpart.
+// The SPIR-V of one file, and the IR between them if the file is a source. They follow edits, and
+// the cursor in any pane shows its counterparts in the others.
 import * as vscode from "vscode";
-import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
+import { counterparts, type Lines, type Link, linksOf, type Panes } from "./links";
+import { explained } from "./messages";
 import * as protocol from "./protocol";
-import { messageOf, placeOf, type Server } from "./server";
-import type { Texts } from "./texts";
+import { isOutdated, isSource, placeAt, type Server } from "./server";
+import { fileOf, nameOf, type Texts, viewOf } from "./texts";
 
-const PATH = "SPIR-V.spvasm";
 /** A longer file shows only the function at the cursor, which costs the same at any size. */
 const LONGEST_WHOLE_FILE = 3000;
 const PAUSE_MS = 120;
-/** The first line of the view is its title. */
-const FIRST_ROW = 1;
+const WAITING = "; Compiling…";
 
-export class SpirvView implements vscode.Disposable {
-  private source?: vscode.TextEditor;
-  private uri?: vscode.Uri;
-  private rows: protocol.Row[] = [];
+export class SpirvViews implements vscode.Disposable {
+  private readonly views = new Map<string, SpirvView>();
+  private readonly listeners: vscode.Disposable;
+
+  constructor(
+    private readonly server: Server,
+    private readonly texts: Texts,
+  ) {
+    for (const kind of ["spirv", "ir"]) {
+      texts.provide(kind, (uri) => {
+        this.of(fileOf(uri)).refreshSoon();
+        return Promise.resolve(WAITING);
+      });
+    }
+    const each = (act: (view: SpirvView) => void) => this.views.forEach(act);
+    this.listeners = vscode.Disposable.from(
+      vscode.window.onDidChangeTextEditorSelection(() => each((view) => view.moved())),
+      vscode.window.onDidChangeActiveTextEditor(() => each((view) => view.moved())),
+      vscode.window.onDidChangeVisibleTextEditors(() => each((view) => view.refreshSoon())),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => each((view) => view.changed(document.uri))),
+      server.onCompiled((file) => this.views.get(file.toString())?.refreshSoon()),
+    );
+  }
+
+  /** `line` counts from 0, and comes from a code lens. */
+  async show(editor: vscode.TextEditor, line?: number): Promise<void> {
+    if (line !== undefined) editor.selection = new vscode.Selection(line, 0, line, 0);
+    await this.of(editor.document.uri).show(editor);
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.listeners, ...this.views.values()).dispose();
+  }
+
+  private of(file: vscode.Uri): SpirvView {
+    const view = this.views.get(file.toString()) ?? new SpirvView(this.server, this.texts, file);
+    this.views.set(file.toString(), view);
+    return view;
+  }
+}
+
+class SpirvView implements vscode.Disposable {
+  private readonly panes: Panes;
+  /** The last output that there was. */
+  private diff?: protocol.Diff;
+  private links: Link[] = [];
+  /** Where the cursor was last, in any of the panes. */
+  private leader: { pane: string; line: number };
   private timer?: NodeJS.Timeout;
   private request = new vscode.CancellationTokenSource();
   private readonly lamp = vscode.window.createTextEditorDecorationType({
@@ -23,129 +67,131 @@ export class SpirvView implements vscode.Disposable {
     backgroundColor: new vscode.ThemeColor("editor.findMatchHighlightBackground"),
     overviewRulerColor: new vscode.ThemeColor("editorOverviewRuler.findMatchForeground"),
   });
-  private readonly listeners: vscode.Disposable;
 
   constructor(
     private readonly server: Server,
     private readonly texts: Texts,
+    file: vscode.Uri,
   ) {
-    this.listeners = vscode.Disposable.from(
-      vscode.window.onDidChangeTextEditorSelection((event) => this.moved(event.textEditor)),
-      vscode.window.onDidChangeActiveTextEditor((editor) => editor && this.moved(editor)),
-      vscode.window.onDidChangeVisibleTextEditors(() =>
-        this.view() ? this.refreshSoon() : this.source?.setDecorations(this.lamp, []),
-      ),
-      vscode.workspace.onDidChangeTextDocument(({ document }) => {
-        if (document === this.source?.document) this.refreshSoon();
-        else if (document === this.view()?.document) this.follow();
-      }),
-      // Also after a change of the target, or of the compiler. The runs do not change the SPIR-V.
-      server.onStatus((status) => (status.running || status.state === "ready") && this.refreshSoon()),
-    );
+    const name = nameOf(file);
+    this.panes = { file, ir: viewOf(file, "ir", `${name}.ll`), spirv: viewOf(file, "spirv", `${name}.spvasm`) };
+    this.leader = { pane: file.toString(), line: 1 };
   }
 
-  /** `line` counts from 0, and comes from a code lens. */
-  async show(source: vscode.TextEditor, line?: number): Promise<void> {
-    if (line !== undefined) source.selection = new vscode.Selection(line, 0, line, 0);
-    this.source = source;
-    this.uri ??= this.texts.set(PATH, "; Compiling…");
-    const viewColumn = this.view()?.viewColumn ?? vscode.ViewColumn.Beside;
-    await vscode.window.showTextDocument(this.uri, { viewColumn, preserveFocus: true, preview: false });
-    await this.refresh();
-  }
-
-  dispose(): void {
+  async show(editor: vscode.TextEditor): Promise<void> {
+    let column = editor.viewColumn ?? vscode.ViewColumn.One;
+    const open = async (uri: vscode.Uri) => {
+      const viewColumn = editorOf(uri)?.viewColumn ?? column + 1;
+      await vscode.window.showTextDocument(uri, { viewColumn, preserveFocus: true, preview: false });
+      column = viewColumn;
+    };
+    if (isSource(this.panes.file)) await open(this.panes.ir);
+    await open(this.panes.spirv);
     clearTimeout(this.timer);
-    vscode.Disposable.from(this.listeners, this.lamp, this.request).dispose();
+    await this.refresh();
+    const source = this.diff?.spirv.find((row) => row.source)?.source;
+    if (source) await open(vscode.Uri.file(source.file));
   }
 
-  private view(): vscode.TextEditor | undefined {
-    return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === this.uri?.toString());
+  changed(document: vscode.Uri): void {
+    if (document.toString() === this.panes.file.toString()) this.refreshSoon();
+    else if (document.query === this.panes.spirv.query) this.follow();
   }
 
-  private moved(editor: vscode.TextEditor): void {
-    const view = this.view();
-    if (!view || !this.source || editor !== vscode.window.activeTextEditor) return;
-    if (editor === view) return this.follow();
-    const isIr = editor.document.languageId.startsWith("llvm");
-    const isOurOwnText = editor.document.uri.scheme === this.uri?.scheme;
-    if (!isIr || isOurOwnText) return;
-    const isOtherFile = editor.document !== this.source.document;
-    this.source = editor;
-    if (isOtherFile) this.rows = [];
-    const hasRows = this.followSource();
-    if (!hasRows && (isOtherFile || !isShownWhole(editor.document))) this.refreshSoon();
+  moved(): void {
+    const hasCounterparts = this.follow().size > 0;
+    const document = vscode.window.activeTextEditor?.document;
+    const isInLongFile = document?.uri.toString() === this.panes.file.toString() && !isShownWhole(document);
+    if (!hasCounterparts && isInLongFile) this.refreshSoon();
   }
 
-  /** The side that has the cursor leads, also when a result comes late. */
-  private follow(): void {
-    const view = this.view();
-    if (!view || !this.source) return;
-    if (view !== vscode.window.activeTextEditor) return void this.followSource();
-    const row = this.rows[view.selection.active.line - FIRST_ROW];
-    const lines = (row ? linesOf(row) : []).map((line) => line - 1);
-    this.light(this.source, lines, view);
-  }
-
-  /**
-   * Lights the line's own rows, or else the declarations that it is the first to need. Tells
-   * whether there are any.
-   */
-  private followSource(): boolean {
-    const view = this.view();
-    if (!view || !this.source) return false;
-    const line = this.source.selection.active.line + 1;
-    const all = this.rows.flatMap((row, index) => (linesOf(row).includes(line) ? [{ row, index }] : []));
-    const own = all.filter(({ row }) => row.origin !== "module");
-    const lines = (own.length > 0 ? own : all).map(({ index }) => index + FIRST_ROW);
-    this.light(view, lines, this.source);
-    return lines.length > 0;
-  }
-
-  private light(editor: vscode.TextEditor, lines: number[], other: vscode.TextEditor): void {
-    const ranges = lines.map((line) => new vscode.Range(line, 0, line, 0));
-    other.setDecorations(this.lamp, []);
-    editor.setDecorations(this.lamp, ranges);
-    if (ranges[0]) editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-  }
-
-  private refreshSoon(): void {
+  refreshSoon(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => void this.refresh(), PAUSE_MS);
   }
 
+  dispose(): void {
+    clearTimeout(this.timer);
+    vscode.Disposable.from(this.lamp, this.request).dispose();
+  }
+
+  private isInSight(): boolean {
+    return editorOf(this.panes.spirv) !== undefined || editorOf(this.panes.ir) !== undefined;
+  }
+
+  /** The pane that has the cursor leads, also when a result comes late. */
+  private follow(): Lines {
+    const active = vscode.window.activeTextEditor;
+    const pane = active?.document.uri.toString() ?? "";
+    if (active && this.links.some((link) => link.lines.has(pane))) {
+      this.leader = { pane, line: active.selection.active.line + 1 };
+    }
+    const lit = counterparts(this.isInSight() ? this.links : [], this.leader.pane, this.leader.line);
+    for (const editor of vscode.window.visibleTextEditors) {
+      const ranges = (lit.get(editor.document.uri.toString()) ?? []).map(
+        (line) => new vscode.Range(line - 1, 0, line - 1, 0),
+      );
+      editor.setDecorations(this.lamp, ranges);
+      if (ranges[0]) editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    }
+    return lit;
+  }
+
   private async refresh(): Promise<void> {
-    if (!this.source || !this.view()) return;
+    if (!this.isInSight()) return void this.follow();
     this.request.cancel();
     this.request = new vscode.CancellationTokenSource();
     const { token } = this.request;
-    const { textDocument, position } = placeOf(this.source);
-    const place = isShownWhole(this.source.document) ? { textDocument } : { textDocument, position };
     let title: string;
     try {
-      const diff = await (await this.server.client()).sendRequest(protocol.diff, { ...place, partial: true }, token);
+      const diff = await this.ask(token);
       if (!diff || token.isCancellationRequested) return;
-      // While a line is half typed, the last output stays.
-      if (diff.spirv.length > 0) this.rows = diff.spirv;
-      title = diff.backend + (diff.extent === "remainder" ? ": what compiles without the faults" : "");
-      if (diff.spirv.length === 0) title += " writes no SPIR-V for this text";
+      title = this.take(diff);
     } catch (error) {
-      const isOutdated = error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified;
-      if (isOutdated || token.isCancellationRequested) return;
-      title = messageOf(error);
-      this.rows = [];
+      if (isOutdated(error) || token.isCancellationRequested) return;
+      title = this.staleTitle(explained(error));
     }
-    const lines = [`; ${title}`, ...this.rows.map((row) => row.readable)];
-    this.texts.set(PATH, lines.map((line) => line.replace(/[\r\n]/g, " ")).join("\n"));
+    const lines = [`; ${nameOf(this.panes.file)}: ${title}`, ...(this.diff?.spirv ?? []).map((row) => row.readable)];
+    this.texts.set(this.panes.spirv, lines.map(oneLine).join("\n"));
+    if (isSource(this.panes.file)) {
+      this.texts.set(this.panes.ir, this.diff?.ir?.map(({ text }) => text).join("\n") ?? oneLine(`; ${title}`));
+    }
     this.follow();
+  }
+
+  private async ask(token: vscode.CancellationToken): Promise<protocol.Diff | null> {
+    // The server knows only open documents, and after a reload this one may not be.
+    const document = await vscode.workspace.openTextDocument(this.panes.file);
+    const { textDocument, position } = placeAt(document, editorOf(this.panes.file)?.selection.active.line ?? 0);
+    const place = isShownWhole(document) ? { textDocument } : { textDocument, position };
+    return (await this.server.client()).sendRequest(protocol.diff, { ...place, partial: true }, token);
+  }
+
+  /** Takes a new output, unless there is none or a line is half typed. Gives the title. */
+  private take(diff: protocol.Diff): string {
+    const broken = diff.diagnostics.find(({ severity, code }) => severity === "error" && code.startsWith("syntax/"));
+    if (broken && this.diff) return this.staleTitle(`line ${broken.line} has a syntax error`);
+    if (diff.spirv.length === 0 && !diff.ir) return this.staleTitle(`${diff.backend} writes no SPIR-V for this text`);
+    this.diff = diff;
+    this.links = linksOf(diff, this.panes);
+    const extent = diff.extent === "remainder" ? ", of what compiles without the faults" : "";
+    const title = diff.spirv.length === 0 ? `${diff.backend} writes no SPIR-V for this text` : diff.backend + extent;
+    return diff.clang ? `${title}, after ${diff.clang}` : title;
+  }
+
+  private staleTitle(cause: string): string {
+    return this.diff ? `STALE, since ${cause}` : cause;
   }
 }
 
-/** The line that the row comes from, and then those of the checks that match it. */
-function linesOf(row: protocol.Row): number[] {
-  return [...(row.line === null ? [] : [row.line]), ...(row.checks ?? [])];
+function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
+  return vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === uri.toString());
 }
 
 function isShownWhole(document: vscode.TextDocument): boolean {
-  return document.lineCount <= LONGEST_WHOLE_FILE;
+  return document.lineCount <= LONGEST_WHOLE_FILE || isSource(document.uri);
+}
+
+function oneLine(text: string): string {
+  return text.replace(/[\r\n]/g, " ");
 }

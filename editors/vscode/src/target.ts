@@ -1,10 +1,12 @@
 // The backend in the status bar, and the ways to choose it and the target.
 import * as vscode from "vscode";
 import * as protocol from "./protocol";
-import { SECTION, type Server } from "./server";
+import { isSource, SECTION, type Server } from "./server";
 
 const TRIPLES = ["spirv64", "spirv32", "spirv1.6-unknown-vulkan1.3-compute", "spirv1.6-unknown-vulkan1.3-pixel"];
 const ICONS = { busy: "$(sync~spin)", ready: "$(check)", missing: "$(warning)", off: "$(circle-slash)" };
+/** What is said in place of a backend's name. */
+const ABSENCES = { busy: "", ready: "not compiled", missing: "no backend", off: "backend off" };
 
 export function showStatus(server: Server): vscode.Disposable {
   const statuses = new Map<string, protocol.Status>();
@@ -17,15 +19,16 @@ export function showStatus(server: Server): vscode.Disposable {
       target.hide();
       return;
     }
-    const absence = status.state === "missing" ? "no backend" : "backend off";
+    const absence = ABSENCES[status.state];
     const runs = status.running ? "running" : status.compared?.summary;
-    backend.text = `${ICONS[status.state]} ${status.backend ?? absence}${runs ? `, ${runs}` : ""}`;
+    backend.text = `${status.backend || status.state !== "ready" ? ICONS[status.state] : ICONS.missing} ${status.backend ?? absence}${runs ? `, ${runs}` : ""}`;
     backend.tooltip = vscode.workspace.isTrusted
       ? (status.message ?? status.compared?.detail ?? "Choose the backend")
       : "The workspace is not trusted";
     target.text = status.target?.replace("-unknown-unknown", "") ?? "another target";
     backend.show();
-    target.show();
+    if (status.backend || !isSource(vscode.Uri.parse(status.uri))) target.show();
+    else target.hide();
   };
   return vscode.Disposable.from(
     backend,

@@ -65,6 +65,44 @@ step("the SPIR-V follows the cursor and an edit", { file: "saxpy.ll" }, async (e
   await editor.hover("The backend confirms it");
 });
 
+for (const { file, at, code, ir, spirv, typed, fault } of [
+  {
+    file: "mask.cl",
+    at: [3, 10],
+    code: "return -(value",
+    ir: "icmp slt",
+    spirv: "OpSLessThan",
+    typed: "atomic_fetch_add((global atomic_float *)masks, 1.0f);",
+    fault: "needs the extension",
+  },
+  {
+    file: "lowest_bit.hlsl",
+    at: [8, 25],
+    code: "positions[id.x] =",
+    ir: "%hlsl.firstbitlow",
+    spirv: "OpBitcast %v2i32",
+    typed: "__builtin_hlsl_group_memory_barrier_with_group_sync();",
+    fault: "SequentiallyConsistent",
+  },
+]) {
+  step(`${file} has its faults on their lines, and three panes`, { file: `source/${file}` }, async (editor, page) => {
+    await editor.waitForBackend();
+    await editor.goTo(...at);
+    await editor.hover("but the SPIR-V computes");
+    await editor.command("SPIR-V Lens: Show SPIR-V");
+    await editor.waitForLight(editor.group(1), ir);
+    await editor.waitForLight(editor.group(2), spirv);
+    await line(editor.group(2), spirv).click({ position: { x: 20, y: 5 } });
+    await editor.waitForLight(editor.group(0), code);
+
+    await editor.command("View: Focus First Editor Group");
+    await editor.goTo(8, 1);
+    await page.keyboard.insertText(typed);
+    await editor.goTo(8, 3);
+    await editor.hover(fault);
+  });
+}
+
 step("a broken check is marked", { file: "lit/increment.ll" }, async (editor, page) => {
   const lens = (title) => page.locator(".codelens-decoration a", { hasText: title }).first();
   await editor.waitForBackend();

@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Only keeps a broken step from hanging the tests. No step that passes depends on it. */
-export const PATIENCE_MS = 240_000;
+export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 240_000);
 const POLL_MS = 250;
 
 /** Asks until the answer is yes, for a condition that no single locator can wait for. */
