@@ -15,6 +15,7 @@ fn json_counts_columns_in_characters() {
         "file": "<stdin>", "line": 2, "column": 25, "end_line": 2, "end_column": 26, "severity": "error",
         "code": "syntax/parse", "message": "expected `,` or the end of the instruction, found `x`",
         "source": "spirv-lens", "silent": false, "notes": [], "remedies": [], "related": [], "fixes": [],
+        "origin": null,
     }]);
     assert_eq!(check(text, &["--no-backend"]).json(), expected);
 }

@@ -9,10 +9,10 @@ use ratatui::crossterm::event::{
     Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 use spirv_lens_base::Cancel;
-use spirv_lens_engine::{Engine, Options};
+use spirv_lens_engine::{Engine, Options, SourceLanguage, read_source};
 use spirv_lens_tui::{App, Message};
 
-use crate::support::{llc, root, validator};
+use crate::support::{llc, validator};
 
 /// Columns and rows.
 pub type Size = (u16, u16);
@@ -35,7 +35,15 @@ impl Explorer {
 
     pub fn open(path: impl AsRef<Path>, size: Size, options: Options) -> Self {
         let engine = Engine::new(options);
-        let document = engine.open(&root().join(path)).unwrap();
+        // A relative path stays so, since the IR of a source has it.
+        let path = path.as_ref();
+        let document = match SourceLanguage::of_path(path) {
+            Some(language) => {
+                let text = read_source(path).unwrap();
+                engine.compile_source(path, language, &text, &Cancel::default()).unwrap()
+            }
+            None => engine.open(path).unwrap(),
+        };
         let analysis = engine.analyze(Arc::new(document)).unwrap();
         Self::new(App::showing(Arc::new(analysis)), &engine, size)
     }

@@ -10,6 +10,8 @@ use spirv_lens_engine::{Engine, Extras, Options};
 use spirv_lens_tui::{App, Message};
 
 use self::driver::{Explorer, with_llc};
+use crate::origins::ir_with_debug_info;
+use crate::sources::KERNEL;
 use crate::support::{Folder, MISCOMPILED, NOT_RUNNABLE, files_in, kernels, root};
 
 #[test]
@@ -27,6 +29,8 @@ fn each_view() {
         ("functions", "broken/three-faults.ll", (80, 24), "f/as"),
         ("explain", "broken/constant-to-generic.ll", (80, 24), "E"),
         ("assembly", "broken/three-faults.spvasm", (100, 30), "]"),
+        ("source", "source/mask.cl", (200, 40), "/masks[i]\n"),
+        ("source-narrow", "source/lowest_bit.hlsl", (80, 24), "]"),
         ("triples", "saxpy.ll", (80, 24), "t"),
         ("help", "saxpy.ll", (100, 64), "?"),
     ] {
@@ -148,12 +152,13 @@ fn the_mouse_picks_a_row_and_opens_a_fold() {
 
 #[test]
 fn no_size_and_no_key_panics() {
-    let keys: Vec<char> = "jjkgGhllHLwb\n\n\x08/nN][}{dfpEzZri?\x1B\x1B\x1B".chars().collect();
+    let keys: Vec<char> = "jjkgGhllHLwb\n\n\x08/nN][}{dfpEzZriS?\x1B\x1B\x1B".chars().collect();
     let mut rng = fastrand::Rng::with_seed(1);
     let folder = Folder::new();
     for path in [
         "samples/saxpy.ll",
         "samples/blur.spvasm",
+        "samples/source/mask.cl",
         "samples/broken/shader-crash.ll",
         &folder.file("empty.ll", ""),
         &folder.file("odd.ll", "é😀\t\"\n\n@"),
@@ -176,4 +181,27 @@ fn a_check_leads_to_its_match() {
     let mut explorer = Explorer::sample("lit/increment.ll", (150, 30));
     explorer.keys("gjjjjjjj").shows("matches %next = OpIAdd");
     explorer.keys("l").shows("Line 8 checks it");
+}
+
+#[test]
+fn a_source_that_no_longer_compiles_keeps_its_last_output() {
+    let folder = Folder::new();
+    let mut explorer = Explorer::open(folder.file("a.cl", KERNEL), (200, 40), with_llc());
+    folder.file("a.cl", KERNEL.replace("get_global_id", "nothing"));
+    explorer.send(Message::CHANGED);
+    explorer.keys("j").shows("line 7: use of undeclared identifier 'nothing'");
+    explorer.shows("the last version that did");
+
+    folder.file("a.cl", KERNEL.replace("return -", "return "));
+    explorer.send(Message::CHANGED);
+    explorer.shows("✓ valid");
+}
+
+#[test]
+fn ir_with_debug_info_has_its_source_beside_it() {
+    let folder = Folder::new();
+    let mut explorer = Explorer::open(ir_with_debug_info(&folder), (200, 40), with_llc());
+    explorer.keys("/sitofp\n").shows("▶3●   return -(value");
+    explorer.keys("h/masks[i]\n").shows("Line 8 has become");
+    assert!(!explorer.keys("S").screen().contains("static float mask"));
 }

@@ -8,6 +8,7 @@ mod navigation;
 mod requests;
 mod runs;
 mod settings;
+mod sources;
 mod transport;
 
 use serde_json::{Value, json};
