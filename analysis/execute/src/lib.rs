@@ -16,16 +16,18 @@ mod machine;
 mod spirv;
 
 pub use code::{
-    Field, FlawKind, Format, Key, Parameter, Place, Port, Program, Scalar, Shape, Side, StageSlot,
+    Field, FlawKind, Format, Key, Member, Outline, Parameter, Place, Port, Program, Scalar, Shape,
+    Side, StageSlot,
 };
 pub use compare::{
-    Blame, Budget, Clue, Contents, Difference, Dropped, Finding, Link, Location, Open, Pair, Run,
-    Shown, Symptom, Verdict, Verification, blame, run, shrink, verify,
+    Address, Blame, Budget, Clue, Contents, Datum, Difference, Dropped, Film, Finding, Link,
+    Location, Object, Open, Pair, Replay, Run, Shown, Symptom, Verdict, Verification, blame,
+    example, run, shrink, verify,
 };
 pub use input::{
     Buffer, Input, Launch, ValueError, count_values, parse_values, spell, spell_bytes,
     spell_number, spell_values, stated_type,
 };
 pub use ir::IrModule;
-pub use machine::{Cause, Limits, Stop};
+pub use machine::{Cause, Limits, Moment, Stop};
 pub use spirv::SpirvModule;

@@ -1,5 +1,7 @@
 //! A function of a module, lowered with all that it needs to run.
 
+use std::sync::Arc;
+
 use std::sync::OnceLock;
 
 use spirv_lens_llvm::ItemId;
@@ -7,6 +9,7 @@ use spirv_lens_llvm::ItemId;
 use super::builder::{Lane, Value};
 use super::key::Key;
 use super::op::{Op, Register};
+use super::outline::Outline;
 use super::scalar::{Scalar, Shape};
 use crate::machine::{Cell, Quick};
 
@@ -56,6 +59,8 @@ pub struct Port {
     /// The type of its elements, as the module spells it.
     pub type_name: String,
     pub element: Shape,
+    /// Of an element. Only SPIR-V has one, since the IR's types can be asked for that.
+    pub outline: Option<Arc<Outline>>,
     /// Whether it has any number of elements, and not one.
     pub is_array: bool,
 }
@@ -106,6 +111,8 @@ pub(crate) struct Function {
 
 #[derive(Debug)]
 pub(crate) struct Global {
+    /// `None` for the object that stands for a function.
+    pub place: Option<Place>,
     pub home: Home,
     pub size: u64,
     /// A function that takes the address, and stores the first contents.
@@ -187,6 +194,11 @@ impl Program {
     pub fn items(&self) -> Vec<ItemId> {
         let item = |site: &Site| if let Place::Item(id) = site.place { Some(id) } else { None };
         self.tables.sites.iter().filter_map(item).collect()
+    }
+
+    /// Those of its instructions, parameters and globals. One may come more than once.
+    pub fn places(&self) -> impl Iterator<Item = Place> {
+        self.tables.sites.iter().map(|site| site.place)
     }
 
     /// What lowering it has cost, in steps.

@@ -21,6 +21,8 @@ const LIMITS: Limits = Limits { steps: 30_000_000, memory: 64 << 20 };
 pub struct Blame {
     /// In the IR. `None` if nothing leads there.
     pub place: Option<Place>,
+    /// Which execution of it, in a traced run of the IR on the finding's input.
+    pub moment: Option<EventId>,
     /// Whether the two sides were seen to differ there.
     pub is_certain: bool,
     /// The values of its operands that are no constants, in the order of the text.
@@ -232,6 +234,7 @@ impl Inquiry<'_> {
         let is_wrong = sides.is_wrong(guilty) == Some(true);
         let mut blame = Blame {
             place: Some(ir.place(event)),
+            moment: Some(guilty),
             is_certain: is_wrong || has_parted,
             operands: self.operands(event),
             shown: has_parted.then_some(Shown::OtherWay),
@@ -250,6 +253,7 @@ impl Inquiry<'_> {
         {
             return Blame {
                 place: Some(ir.place(call)),
+                moment: blame.moment,
                 is_certain: true,
                 symptom: blame.symptom,
                 ..Blame::default()
@@ -286,6 +290,7 @@ impl Inquiry<'_> {
             [wanted, got].map(|write| self.spell_cell(wanted.scalar, write.cell));
         Some(Blame {
             place: Some(ir.place(source)),
+            moment: Some(wanted.cell.event),
             operands: self.operands(source),
             shown: Some(Shown::Values { ir: ir_value, spirv }),
             became: None,

@@ -6,6 +6,7 @@ mod coverage;
 mod differences;
 mod judge;
 mod parting;
+mod replay;
 mod run;
 mod search;
 mod shrink;
@@ -15,6 +16,7 @@ use std::fmt;
 
 pub use self::blame::{Blame, Clue, Shown, blame};
 pub use self::counterparts::Link;
+pub use self::replay::{Address, Datum, Film, Object, Replay, example};
 pub use self::run::{Contents, Run, run};
 pub use self::search::{Budget, Verification, verify};
 pub use self::shrink::shrink;

@@ -70,6 +70,21 @@ impl Maker {
         Self { random, style, constants }
     }
 
+    /// One whose numbers a person can compute with.
+    pub fn for_people(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let style = Style {
+            bound: pick(&mut random, &[4, 4, 8, 9]),
+            has_zeros: random.u8(..4) == 0,
+            has_negatives: false,
+            is_coarse: true,
+            scale: pick(&mut random, &[2.0, 4.0, 8.0]),
+            odd_words: 0,
+            odd_others: 0,
+        };
+        Self { random, style, constants: Arc::default() }
+    }
+
     /// For a scalar of up to 64 bits that is no pointer.
     pub fn value(&mut self, scalar: Scalar) -> u64 {
         let odds = if scalar == Scalar::I32 { self.style.odd_words } else { self.style.odd_others };

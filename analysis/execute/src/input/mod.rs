@@ -80,6 +80,7 @@ impl Input {
             let buffer = &mut self.buffers[index as usize];
             buffer.size = Some(bytes.len() as u64);
             buffer.given = bytes.into();
+            buffer.data.clear();
         }
     }
 

@@ -58,7 +58,8 @@ fn declare(lowering: &Lowering, id: ItemId, name: &Name, variable: &llvm::Global
     }
     let is_input = matches!(home, Home::Buffer(_));
     let size = lowering.types.size(&variable.ty)?;
-    let mut global = Global { home, size, initializer: None, is_constant: variable.is_constant };
+    let (place, is_constant) = (Some(Place::Item(id)), variable.is_constant);
+    let mut global = Global { place, home, size, initializer: None, is_constant };
     if has_contents && !is_input {
         global.initializer = Some(lowering.queue.function(Job::Initializer(id)));
     }

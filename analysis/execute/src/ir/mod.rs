@@ -74,6 +74,10 @@ impl<'a> IrModule<'a> {
         Self { module, layout, pointer_bits, is_shader, resources, llvm_major: None }
     }
 
+    pub fn layout(&self) -> &DataLayout {
+        &self.layout
+    }
+
     /// Reads the target's intrinsics as that version of LLVM defines them.
     pub fn for_llvm(self, major: u32) -> Self {
         Self { llvm_major: Some(major), ..self }

@@ -78,7 +78,7 @@ impl Lowering<'_> {
         {
             let element = Shape { size, ..flat.shape.clone() };
             let type_name = array.element.to_string();
-            let port = Port { key, name, type_name, element, is_array: true };
+            let port = Port { key, name, type_name, element, outline: None, is_array: true };
             return self.tables.borrow_mut().add_port(port);
         }
         self.add_port(key, name, contents, false);
@@ -96,6 +96,13 @@ impl Lowering<'_> {
             Ok(flat) => (flat.shape.clone(), ty.to_string()),
             Err(_) => (Shape::of(Scalar::I8), Type::I8.to_string()),
         };
-        self.tables.borrow_mut().add_port(Port { key, name, type_name, element, is_array });
+        self.tables.borrow_mut().add_port(Port {
+            key,
+            name,
+            type_name,
+            element,
+            is_array,
+            outline: None,
+        });
     }
 }

@@ -20,7 +20,13 @@ impl Builder<'_> {
         let known = self.tables().globals.iter().position(|global| global.home == home);
         let index = known.unwrap_or_else(|| {
             let globals = &mut self.tables().globals;
-            globals.push(Global { home, size: 0, initializer: None, is_constant: true });
+            globals.push(Global {
+                place: None,
+                home,
+                size: 0,
+                initializer: None,
+                is_constant: true,
+            });
             globals.len() - 1
         });
         Ok(self.address(index as u32))

@@ -6,6 +6,7 @@ use super::memory::ENDLESS;
 use super::pointer::ObjectId;
 use super::stop::Cause;
 use super::thread::Thread;
+use super::trace::Allocation;
 use crate::arithmetic::{mask, sign_extend};
 use crate::code::{Access, Field, Key, Parameter, Scalar, SiteId};
 
@@ -25,6 +26,7 @@ impl Machine<'_> {
                 Parameter::Opaque => cells.push(Cell::new(0)),
                 Parameter::Local => {
                     let id = self.memory.allocate(ENDLESS, SiteId::FUNCTION, true)?;
+                    self.record.trace.note_allocation(id, Allocation::Local(index));
                     owned.push(id);
                     cells.push(Cell::new(id.address()));
                 }

@@ -7,6 +7,7 @@ use super::cell::Cell;
 use super::pointer::ObjectId;
 use super::stop::Cause;
 use super::thread::Thread;
+use super::trace::Allocation;
 use crate::code::{Home, SiteId};
 
 impl Machine<'_> {
@@ -42,7 +43,13 @@ impl Machine<'_> {
                 let buffer = self.buffer(key)?;
                 self.memory.allocate_as(buffer, global.size, site, *is_output)?
             }
-            home => self.memory.allocate(global.size, site, *home != Home::Invocation)?,
+            home => {
+                let id = self.memory.allocate(global.size, site, *home != Home::Invocation)?;
+                if let Some(place) = global.place {
+                    self.record.trace.note_allocation(id, Allocation::Variable(place));
+                }
+                id
+            }
         };
         self.globals_of(&global.home, thread).insert(index, id);
         Ok((id, true))

@@ -28,7 +28,8 @@ pub(crate) use self::memory::Memory;
 pub(crate) use self::pointer::{ObjectId, Pointer};
 pub(crate) use self::quick::Quick;
 pub use self::stop::{Cause, Stop};
-pub(crate) use self::trace::{Event, EventId, Trace, Write};
+pub(crate) use self::trace::{Allocation, Event, Trace, Write};
+pub use self::trace::{EventId, EventId as Moment};
 use crate::code::{Flaw, Program, Side, SiteId};
 use crate::input::{Input, Launch};
 

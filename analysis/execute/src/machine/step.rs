@@ -4,6 +4,7 @@ use super::Machine;
 use super::cell::Cell;
 use super::stop::Cause;
 use super::thread::{Status, Thread};
+use super::trace::Allocation;
 use crate::code::{Op, Scope, SiteId};
 
 impl Machine<'_> {
@@ -80,6 +81,8 @@ impl Machine<'_> {
                     return Err(Cause::OutOfMemory(self.settings.limits.memory));
                 }
                 let id = self.memory.allocate(size, site, false)?;
+                let place = self.program.site(site).place;
+                self.record.trace.note_allocation(id, Allocation::Variable(place));
                 thread.allocations.push(id);
                 thread.set(to, Cell::new(id.address()));
             }

@@ -5,8 +5,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::cell::Cell;
+use super::pointer::ObjectId;
 use super::thread::Thread;
-use crate::code::{Scalar, Site, SiteId};
+use crate::code::{Place, Scalar, Site, SiteId};
 
 /// A longer run is traced only this far.
 const MOST_EVENTS: usize = 1 << 21;
@@ -15,7 +16,7 @@ const MOST_WRITES: usize = 256;
 
 /// One execution of an instruction. They count from 1, in the order of time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct EventId(u32);
+pub struct EventId(u32);
 
 #[derive(Debug)]
 pub(crate) struct Event {
@@ -37,6 +38,14 @@ pub(crate) struct Write {
     pub cell: Cell,
 }
 
+/// What an object that is no buffer has been made for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Allocation {
+    Variable(Place),
+    /// The memory that each group gets for the parameter with this index.
+    Local(u32),
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Trace {
     pub is_on: bool,
@@ -46,10 +55,12 @@ pub(crate) struct Trace {
     writes: Vec<Write>,
     /// For an invocation that has waited, the events of the others that it has got values from.
     shared: FxHashMap<u32, Vec<EventId>>,
+    /// In the order of time, since the number of an object that has been freed is used again.
+    allocations: FxHashMap<ObjectId, Vec<(EventId, Allocation)>>,
 }
 
 impl EventId {
-    pub const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self(0);
 }
 
 impl Trace {
@@ -88,6 +99,20 @@ impl Trace {
         if self.is_on {
             self.shared.entry(invocation).or_default().extend(events.take(MOST_WRITES));
         }
+    }
+
+    pub(super) fn note_allocation(&mut self, id: ObjectId, allocation: Allocation) {
+        if self.is_on {
+            let now = self.current();
+            self.allocations.entry(id).or_default().push((now, allocation));
+        }
+    }
+
+    /// What the object with this number is at the end of an event, and when it was made.
+    pub fn allocation(&self, id: ObjectId, event: EventId) -> Option<(EventId, Allocation)> {
+        let all = self.allocations.get(&id)?;
+        let count = all.partition_point(|&(made, _)| made <= event);
+        Some(all[count.saturating_sub(1)])
     }
 
     /// Records the instruction that has just run, and stamps its results as its own.

@@ -4,6 +4,7 @@ mod constants;
 mod function;
 mod instructions;
 mod memory;
+mod outline;
 mod signature;
 mod types;
 mod variables;
@@ -37,6 +38,8 @@ pub struct SpirvModule<'a> {
     pointer_bits: u16,
     /// By the index of what they decorate.
     decorations: FxHashMap<usize, Vec<Decoration<Inst<'a>>>>,
+    /// By the index of the struct, and that of the member in it.
+    member_names: FxHashMap<(usize, u64), &'a str>,
     /// The names and the functions of the entry points, in their order.
     entry_points: Vec<(&'a str, Inst<'a>)>,
     /// Each function that has a body, by its name. An entry point has the name that the host uses.
@@ -86,6 +89,7 @@ impl<'a> SpirvModule<'a> {
             is_logical: false,
             pointer_bits: 64,
             decorations: FxHashMap::default(),
+            member_names: FxHashMap::default(),
             entry_points: Vec::new(),
             functions: FxHashMap::default(),
             variables: FxHashMap::default(),
@@ -121,6 +125,10 @@ impl<'a> SpirvModule<'a> {
                 self.entry_points.extend(inst.decoded().string(2).zip(inst.input(1)))
             }
             Some(Op::ExecutionMode | Op::ExecutionModeId) => self.learn_execution_mode(inst),
+            Some(Op::MemberName) => {
+                let member = inst.input(0).map(|ty| ty.index()).zip(inst.integer(1));
+                self.member_names.extend(member.zip(inst.decoded().string(2)));
+            }
             Some(Op::ConstantFunctionPointerINTEL) => self.addressed.extend(inst.input(0)),
             Some(Op::GroupDecorate) => {
                 let Some(group) = inst.input(0) else { return };

@@ -84,6 +84,7 @@ impl<'a> Lowering<'a> {
             name: name.map(str::to_owned),
             type_name: element.spelled_as_ir(),
             element: Shape { size: stride, ..flat.shape.clone() },
+            outline: self.types.outline(element),
             is_array,
         });
     }
@@ -95,6 +96,7 @@ impl<'a> Lowering<'a> {
             name: name.map(str::to_owned),
             type_name: Scalar::I8.to_string(),
             element: Shape::of(Scalar::I8),
+            outline: None,
             is_array,
         });
     }

@@ -5,16 +5,18 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::MAX_NESTING;
 use spirv_lens_spirv::{Decoration, Op, ReadInst};
 
 use super::{Inst, SpirvModule, input, unknown};
-use crate::code::{Field, Format, Lowered, MOST_LANES, Scalar, Shape, Unmodelled};
+use crate::code::{Field, Format, Lowered, MOST_LANES, Outline, Scalar, Shape, Unmodelled};
 
 pub(super) struct Types<'a> {
-    module: &'a SpirvModule<'a>,
+    pub module: &'a SpirvModule<'a>,
+    pub outlines: RefCell<FxHashMap<usize, Arc<Outline>>>,
     layouts: RefCell<FxHashMap<usize, Lowered<Rc<Layout<'a>>>>>,
     flattened: RefCell<FxHashMap<usize, Lowered<Rc<Flat>>>>,
 }
@@ -46,7 +48,12 @@ pub(super) struct Flat {
 
 impl<'a> Types<'a> {
     pub fn new(module: &'a SpirvModule<'a>) -> Self {
-        Self { module, layouts: RefCell::default(), flattened: RefCell::default() }
+        Self {
+            module,
+            outlines: RefCell::default(),
+            layouts: RefCell::default(),
+            flattened: RefCell::default(),
+        }
     }
 
     pub fn layout(&self, ty: Inst<'a>) -> Lowered<Rc<Layout<'a>>> {

@@ -52,6 +52,7 @@ impl<'a> Scope<'_, 'a> {
         let element = Shape { fields, size: channels * channel.bytes() };
         let type_name = format!("[{channels} x {channel}]");
         code.tables().add_port(Port {
+            outline: None,
             key,
             name: name.map(str::to_owned),
             type_name,
@@ -87,7 +88,8 @@ impl<'a> Lowering<'a> {
         let is_input = matches!(home, Home::Buffer(_));
         let is_constant = variable.enumerant(0) == Some("UniformConstant");
         let size = self.types.layout(ty)?.size;
-        let mut global = Global { home, size, initializer: None, is_constant };
+        let place = Some(Place::Spirv(variable.index()));
+        let mut global = Global { place, home, size, initializer: None, is_constant };
         if !is_input {
             global.initializer = Some(self.queue.function(Job::Initializer(variable.index())));
         }
