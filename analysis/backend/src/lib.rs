@@ -56,6 +56,8 @@ pub use error::Error;
 pub use fault::Fault;
 pub use map::{Link, Origin, Site, SourceMap};
 #[doc(hidden)]
+pub use mir::spirv_opcode;
+#[doc(hidden)]
 pub use parallel::map as map_in_parallel;
 pub use passes::{Dump, Dumps, Stop};
 pub use process::Limits;

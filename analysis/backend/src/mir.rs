@@ -89,7 +89,7 @@ fn read_tag(operation: &str) -> Option<u32> {
 
 /// The backend has variants of many opcodes: `OpStrictFDivV` is printed as `OpFDiv`. So this looks
 /// for the longest opcode that the name starts with.
-fn spirv_opcode(variant: &str) -> Option<Op> {
+pub fn spirv_opcode(variant: &str) -> Option<Op> {
     let name = variant.strip_prefix("Op")?;
     let name = name.strip_prefix("Strict").unwrap_or(name);
     let longest = (1..=name.len()).rev().find_map(|end| grammar::opcode_named(name.get(..end)?))?;

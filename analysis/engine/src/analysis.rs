@@ -1,7 +1,7 @@
 //! The front of the engine. Each method only forwards to the module that does the work.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use spirv_lens_backend::Tool;
 use spirv_lens_base::{Cancel, Diagnostic, Edit, Rewrite, Span, Target};
@@ -19,6 +19,7 @@ use crate::project::{self, Config, Engine};
 use crate::testing::{self, TestFile, TestOutcome, TestState, UpdateError};
 use crate::triage::{self, Comparison, Reduction};
 use crate::views::function_name::AmbiguousName;
+use crate::views::replay::{self, Hints, Replay, ReplayRequest};
 use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType, run};
 
 /// Everything known about one version of a document.
@@ -26,6 +27,7 @@ use crate::views::{self, Diff, DiffRequest, Passes, Place, ValueType, run};
 pub struct Analysis {
     file: File,
     test: TestState,
+    values: OnceLock<Hints>,
 }
 
 /// The outcome of fixing. Nothing has been written.
@@ -72,7 +74,7 @@ impl Engine {
 
 impl Analysis {
     fn of(file: File) -> Self {
-        Self { file, test: TestState::default() }
+        Self { file, test: TestState::default(), values: OnceLock::new() }
     }
 
     fn as_test(&self) -> TestFile<'_> {
@@ -84,7 +86,7 @@ impl Analysis {
     /// The analysis after the text of `span` is replaced. It reuses what the edit has not touched.
     pub fn edited(&self, span: Span, replacement: &str) -> Self {
         let test = self.test.edited(span, replacement.len() as u32);
-        Self { file: self.file.edited(span, replacement), test }
+        Self { file: self.file.edited(span, replacement), test, values: OnceLock::new() }
     }
 
     /// Takes over what is known of the `earlier` text of a file that has been read anew.
@@ -272,6 +274,33 @@ impl Analysis {
         run::run(&self.file, request, cancel)
     }
 
+    /// Runs one function, and keeps the value of each step.
+    #[doc(hidden)]
+    pub fn replay(
+        &self,
+        request: &ReplayRequest,
+        cancel: &Cancel,
+    ) -> Result<Replay, run::RunError> {
+        replay::record(&self.file, request, cancel)
+    }
+
+    /// The values to show beside the lines. A large module has them only around `offset`. They are
+    /// worked out once for this version.
+    #[doc(hidden)]
+    pub fn values(&self, offset: u32, cancel: &Cancel) -> Result<&Hints, Error> {
+        if let Some(known) = self.values.get() {
+            return Ok(known);
+        }
+        let hints = replay::hints(&self.file, offset, cancel)?;
+        Ok(self.values.get_or_init(|| hints))
+    }
+
+    /// This never waits.
+    #[doc(hidden)]
+    pub fn known_values(&self) -> Option<&Hints> {
+        self.values.get()
+    }
+
     // The file as a lit test.
 
     /// Runs its RUN lines, once for this version.
@@ -420,6 +449,12 @@ impl Analysis {
 
     pub fn graph(&self, offset: u32) -> Option<Graph> {
         ide::graph(&self.file, offset)
+    }
+
+    /// The same, with the merge and continue blocks of assembly.
+    #[doc(hidden)]
+    pub fn flow(&self, offset: u32) -> Option<views::flow::Flow> {
+        views::flow::of_file(&self.file, offset)
     }
 
     /// The instruction, and the parts of it that `offset` is in.

@@ -76,4 +76,9 @@ pub use views::{
     Step, StepLine, ValueType,
 };
 #[doc(hidden)]
-pub use views::{RowRole, function_name::AmbiguousName, run};
+pub use views::{
+    RowRole,
+    flow::{BlockStart, Flow, FlowBlock},
+    function_name::AmbiguousName,
+    replay, run,
+};

@@ -4,6 +4,7 @@ use super::diagnostic::Range;
 use crate::document::Document;
 use crate::ide;
 use crate::origin::Origins;
+use crate::views::flow::Flow;
 
 #[derive(Debug, Serialize)]
 pub struct Graph {
@@ -18,6 +19,10 @@ struct Block {
     range: Range,
     detail: String,
     successors: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    merge: Option<usize>,
+    #[serde(rename = "continue", skip_serializing_if = "Option::is_none")]
+    continue_target: Option<usize>,
 }
 
 impl Graph {
@@ -27,8 +32,24 @@ impl Graph {
         for (block, successors) in graph.blocks.into_iter().zip(graph.successors) {
             let span = origins.shown_span(block.span).unwrap_or_default();
             let range = Range::new(document.shown_text(), span);
-            blocks.push(Block { name: block.name, range, detail: block.detail, successors });
+            blocks.push(Block {
+                name: block.name,
+                range,
+                detail: block.detail,
+                successors,
+                merge: None,
+                continue_target: None,
+            });
         }
         Self { function: graph.function, blocks }
+    }
+
+    /// With the merge and continue blocks of the same function.
+    #[doc(hidden)]
+    pub fn structured(mut self, flow: &Flow) -> Self {
+        for (block, structured) in self.blocks.iter_mut().zip(&flow.blocks) {
+            (block.merge, block.continue_target) = (structured.merge, structured.continue_target);
+        }
+        self
     }
 }

@@ -23,6 +23,7 @@ struct Step {
 #[derive(Debug, Serialize)]
 struct StepLine {
     text: String,
+    readable: String,
     line: Option<u32>,
     change: &'static str,
 }
@@ -50,22 +51,24 @@ fn step(step: views::Step) -> Step {
         Form::Spirv => "spirv",
     };
     let intrinsic = |(name, explanation)| Intrinsic { name, explanation };
+    let lines = step.lines.iter().map(|code| line(&step, code)).collect();
     Step {
         name: step.name,
         title: step.title,
         explanation: step.explanation,
         form,
-        lines: step.lines.into_iter().map(line).collect(),
+        lines,
         intrinsics: step.intrinsics.into_iter().map(intrinsic).collect(),
         failure: step.failure,
     }
 }
 
-fn line(line: views::StepLine) -> StepLine {
+fn line(step: &views::Step, line: &views::StepLine) -> StepLine {
     let change = match line.change {
         LineChange::Kept => "kept",
         LineChange::Added => "added",
         LineChange::Removed => "removed",
     };
-    StepLine { text: line.text, line: line.line, change }
+    let readable = step.readable(line).into_owned();
+    StepLine { text: line.text.clone(), readable, line: line.line, change }
 }

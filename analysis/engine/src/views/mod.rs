@@ -1,10 +1,12 @@
 //! What the backend makes of a file: the SPIR-V beside the IR, the types, and each pass.
 
 pub(crate) mod diff;
+pub(crate) mod flow;
 pub(crate) mod function_name;
 pub(crate) mod passes;
 mod place;
 pub(crate) mod prefetch;
+pub mod replay;
 pub mod run;
 pub(crate) mod types;
 

@@ -13,7 +13,7 @@ use std::thread;
 
 use spirv_lens_backend::Fault;
 use spirv_lens_base::{Cancel, Diagnostic, STACK_BYTES, Span};
-use spirv_lens_execute::Verdict;
+use spirv_lens_execute::{Finding, Verdict};
 use spirv_lens_spirv::Binary;
 
 pub(super) use self::evidence::keep_known;
@@ -45,6 +45,8 @@ pub struct FunctionVerdict {
     pub reached: u64,
     /// Only the first few differences of a module get one.
     pub diagnostic: Option<Diagnostic>,
+    /// The input of the diagnostic.
+    pub(crate) finding: Option<Arc<Finding>>,
     /// The instructions and the globals that have a part in the difference.
     pub(crate) involved: Vec<Span>,
 }

@@ -1,6 +1,6 @@
 //! The IR and its output, ready to be run.
 
-use spirv_lens_backend::{Origin, Site};
+use spirv_lens_backend::{Origin, Site, SourceMap};
 use spirv_lens_base::{Cancel, Span};
 use spirv_lens_execute::{IrModule, Link, Pair, Place, SpirvModule};
 use spirv_lens_llvm::{DataLayout, ItemId, Module};
@@ -43,15 +43,18 @@ impl<'a> Sides<'a> {
 
     /// Where each instruction of the output came from. It is exact only for the functions among
     /// these items, since finding out is slow.
-    pub fn links(
-        &self,
-        mut items: Vec<ItemId>,
-        cancel: &Cancel,
-    ) -> Result<Vec<Option<Link>>, Error> {
+    pub fn links(&self, items: Vec<ItemId>, cancel: &Cancel) -> Result<Vec<Option<Link>>, Error> {
+        Ok(Self::links_in(&self.source_map(items, cancel)?))
+    }
+
+    pub fn source_map(&self, mut items: Vec<ItemId>, cancel: &Cancel) -> Result<SourceMap, Error> {
         items.retain(|&id| self.ir.module[id].is_definition());
         items.sort_unstable();
         items.dedup();
-        let map = self.ir.backend(cancel)?.source_map(self.ir.module, self.output, &items)?;
+        Ok(self.ir.backend(cancel)?.source_map(self.ir.module, self.output, &items)?)
+    }
+
+    pub fn links_in(map: &SourceMap) -> Vec<Option<Link>> {
         let convert = |link: spirv_lens_backend::Link| {
             let place = match link.site {
                 Site::Instruction(index) => Place::Instruction(link.item, index as u32),
@@ -60,7 +63,7 @@ impl<'a> Sides<'a> {
             };
             Link { place, is_exact: link.origin == Origin::Exact }
         };
-        Ok(map.links.into_iter().map(|link| link.map(convert)).collect())
+        map.links.iter().map(|link| link.map(convert)).collect()
     }
 
     /// `None` for a place in the SPIR-V.

@@ -1,6 +1,7 @@
 //! Shares a budget among the functions of a module, and gives each its verdict.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 
 use spirv_lens_backend::{self as backend, Fault, map_in_parallel};
 use spirv_lens_base::Cancel;
@@ -199,6 +200,7 @@ fn explain(
             diagnostic.message
         ));
         (verdict.diagnostic, verdict.involved) = (Some(diagnostic), involved);
+        verdict.finding = Some(Arc::new(finding));
     }
     if cancel.is_cancelled() { Err(backend::Error::Cancelled.into()) } else { Ok(()) }
 }
@@ -227,6 +229,7 @@ fn not_run(ir: Ir, id: ItemId, reason: String) -> FunctionVerdict {
         instructions: item.function().map_or(0, |function| function.instructions().len() as u64),
         reached: 0,
         diagnostic: None,
+        finding: None,
         involved: Vec::new(),
     }
 }

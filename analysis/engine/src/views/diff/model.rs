@@ -9,6 +9,7 @@ use spirv_lens_spirv::{Binary, Instruction, Op};
 use crate::check::readable_name;
 use crate::document::{Document, common_lines, without_numbers};
 use crate::origin::LineOrigins;
+use crate::views::replay::Spot;
 
 #[derive(Debug, Default)]
 pub struct Diff {
@@ -99,6 +100,18 @@ pub enum RowRole {
 impl Diff {
     pub(crate) fn instruction(&self, row: usize) -> Option<&Instruction> {
         Some(&self.output.as_ref()?.instructions[self.rows[row].index])
+    }
+
+    /// Where a replay shows the values of a row. Only the output of the whole module is run.
+    #[doc(hidden)]
+    pub fn spot_of(&self, row: usize) -> Option<Spot> {
+        (self.extent == Extent::Whole).then(|| Spot::Row(self.rows[row].index))
+    }
+
+    /// The row of the instruction that has this index in the output.
+    #[doc(hidden)]
+    pub fn row_of_instruction(&self, index: usize) -> Option<usize> {
+        self.rows.binary_search_by_key(&index, |row| row.index).ok()
     }
 
     /// Each row with its instruction.

@@ -1,5 +1,6 @@
 //! A function's way through the backend, as the change that each pass makes.
 
+mod readable;
 mod step;
 
 use rustc_hash::FxHashMap;

@@ -1,8 +1,11 @@
 //! What one pass has changed in a function.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use spirv_lens_backend::{Dump, Stop};
 
+use super::readable::readable;
 use crate::document::{common_lines, without_numbers};
 use crate::reference::{callable, pass_sentence};
 
@@ -105,6 +108,21 @@ impl Step {
     /// Whether it has the form of the step before it, and so shows changes.
     pub fn is_diff(&self) -> bool {
         self.lines.iter().any(|line| line.change != LineChange::Kept)
+    }
+
+    /// One of its lines, with names in place of the numbers that stand for enumerants and strings.
+    #[doc(hidden)]
+    pub fn readable<'a>(&self, line: &'a StepLine) -> Cow<'a, str> {
+        if self.form == Form::Spirv { Cow::Borrowed(&line.text) } else { readable(&line.text) }
+    }
+
+    /// Whether it changes the code for a line of the file. A step to another form marks no code as
+    /// changed, though it has rewritten all.
+    #[doc(hidden)]
+    pub fn changes_line(&self, line: u32) -> bool {
+        let has_new_form = !self.is_diff() && self.failure.is_none() && self.name != "input";
+        let is_changed = |code: &StepLine| has_new_form || code.change != LineChange::Kept;
+        self.lines.iter().any(|code| code.line == Some(line) && is_changed(code))
     }
 
     /// The function after the step.

@@ -41,7 +41,7 @@ pub enum ArgumentError {
 }
 
 /// An argument that has been understood.
-pub(super) struct Given {
+pub(crate) struct Given {
     pub key: Key,
     pub name: String,
     /// That of its values, if it is not the module's.
@@ -49,12 +49,12 @@ pub(super) struct Given {
 }
 
 /// All that the user may try to name.
-pub(super) struct Interface<'a> {
+pub(crate) struct Interface<'a> {
     pub program: &'a Program,
     pub slots: Vec<Slot<'a>>,
 }
 
-pub(super) struct Slot<'a> {
+pub(crate) struct Slot<'a> {
     pub key: Key,
     /// Without a sigil.
     name: Option<String>,
@@ -101,6 +101,16 @@ impl<'a> Interface<'a> {
         arguments: &[Argument],
     ) -> Result<(Input, Vec<Given>), RunError> {
         let mut input = Input::new(launch);
+        let given = self.give(&mut input, arguments)?;
+        Ok((input, given))
+    }
+
+    /// All that can be given.
+    pub fn inputs(&self) -> impl Iterator<Item = &'a Port> {
+        self.slots.iter().filter(|slot| slot.refusal.is_none()).filter_map(|slot| slot.port)
+    }
+
+    pub fn give(&self, input: &mut Input, arguments: &[Argument]) -> Result<Vec<Given>, RunError> {
         let mut all = Vec::new();
         for argument in arguments {
             let (given, bytes) = self.read(argument, &all).map_err(|cause| RunError::Argument {
@@ -111,7 +121,7 @@ impl<'a> Interface<'a> {
             input.give(&given.key, bytes);
             all.push(given);
         }
-        Ok((input, all))
+        Ok(all)
     }
 
     fn read(

@@ -13,11 +13,7 @@ use crate::error::Error;
 
 pub(super) fn run(asm: Asm, request: &Request, cancel: &Cancel) -> Result<Outcome, RunError> {
     let (binary, warning) = assemble(asm, cancel)?;
-    let mut written: Vec<Inst> = asm.module.instructions().collect();
-    // Raw words can make several instructions, or a part of one.
-    if written.len() != binary.instructions.len() {
-        written.clear();
-    }
+    let written = instructions_as_written(asm, &binary);
     let ids = written.iter().map(|inst| inst.name().trim_start_matches('%')).collect();
     let module = SpirvModule::with_ids(&binary, ids);
 
@@ -51,8 +47,15 @@ pub(super) fn run(asm: Asm, request: &Request, cancel: &Cancel) -> Result<Outcom
     })
 }
 
+/// One for each of the binary's. There are none if raw words make several instructions, or a part
+/// of one.
+pub(crate) fn instructions_as_written<'a>(asm: Asm<'a>, binary: &Binary) -> Vec<Inst<'a>> {
+    let written: Vec<Inst> = asm.module.instructions().collect();
+    if written.len() == binary.instructions.len() { written } else { Vec::new() }
+}
+
 /// The binary, and what the validator has against it.
-fn assemble(asm: Asm, cancel: &Cancel) -> Result<(Binary, Option<String>), RunError> {
+pub(crate) fn assemble(asm: Asm, cancel: &Cancel) -> Result<(Binary, Option<String>), RunError> {
     if let Some(bytes) = asm.document().binary()
         && asm.engine.tool(Tool::SpirvVal).is_err()
     {

@@ -1,12 +1,14 @@
 //! Runs a function of IR beside its SPIR-V, or alone if there is none.
 
+use std::sync::Arc;
+
 use spirv_lens_backend as backend;
 use spirv_lens_base::{Cancel, Diagnostic, Severity, abbreviate};
 use spirv_lens_execute::{
     self as execute, Dropped, IrModule, Link, Pair, Place, Program, Run, Side, Stop, Verdict,
 };
 use spirv_lens_llvm::{DataLayout, ItemId, Module, Name};
-use spirv_lens_spirv::Names;
+use spirv_lens_spirv::{Binary, Names};
 
 use super::arguments::Interface;
 use super::{Ending, Outcome, Request, RunError, buffer};
@@ -23,6 +25,27 @@ pub(super) fn run(
     request: &Request,
     cancel: &Cancel,
 ) -> Result<Outcome, RunError> {
+    let (output, complaint) = output_to_run(part, ir, cancel)?;
+    let Some(output) = output else {
+        return alone(ir, request, &complaint.unwrap_or_default(), cancel);
+    };
+    let id = choose(ir.module, request)?;
+    let sides = Sides::new(ir, &output)?;
+    let Some(pair) = sides.pair(id, false) else {
+        return alone(ir, request, "the SPIR-V has no function of this name", cancel);
+    };
+    let warning = complaint.map(|complaint| {
+        format!("the SPIR-V is not valid, so a device may do anything with it: {complaint}")
+    });
+    Ok(Outcome { warning, ..both(&sides, id, &pair, request, cancel)? })
+}
+
+/// The SPIR-V with what the tools have against it, or else why there is none.
+pub(crate) fn output_to_run(
+    part: &Part,
+    ir: Ir,
+    cancel: &Cancel,
+) -> Result<(Option<Arc<Binary>>, Option<String>), RunError> {
     ir.target()?;
     let verdict = match ir.verdict(cancel) {
         Ok(verdict) => verdict,
@@ -32,26 +55,17 @@ pub(super) fn run(
                 Error::BackendOff => "the backend is turned off".to_owned(),
                 error => error.to_string(),
             };
-            return alone(ir, request, &cause, cancel);
+            return Ok((None, Some(cause)));
         }
         Err(error) => return Err(error.into()),
     };
     let complaint = complaint(ir, &verdict);
-    let Some(output) = &verdict.output else {
-        let faults = verdict.faults.iter().filter(|fault| !fault.is_too_old());
-        refuse_malformed(ir, faults.map(|fault| &fault.diagnostic))?;
-        let cause = format!("it does not compile: {}", complaint.unwrap_or_default());
-        return alone(ir, request, &cause, cancel);
-    };
-    let id = choose(ir.module, request)?;
-    let sides = Sides::new(ir, output)?;
-    let Some(pair) = sides.pair(id, false) else {
-        return alone(ir, request, "the SPIR-V has no function of this name", cancel);
-    };
-    let warning = complaint.map(|complaint| {
-        format!("the SPIR-V is not valid, so a device may do anything with it: {complaint}")
-    });
-    Ok(Outcome { warning, ..both(&sides, id, &pair, request, cancel)? })
+    if let Some(output) = &verdict.output {
+        return Ok((Some(output.clone()), complaint));
+    }
+    let faults = verdict.faults.iter().filter(|fault| !fault.is_too_old());
+    refuse_malformed(ir, faults.map(|fault| &fault.diagnostic))?;
+    Ok((None, Some(format!("it does not compile: {}", complaint.unwrap_or_default()))))
 }
 
 /// The first fault that the tools have found, with its line.
@@ -96,7 +110,7 @@ fn choose(module: &Module, request: &Request) -> Result<ItemId, RunError> {
 }
 
 /// With the names of the parameters that have no port, or only a number.
-fn interface<'a>(ir: Ir, id: ItemId, program: &'a Program) -> Interface<'a> {
+pub(crate) fn interface<'a>(ir: Ir, id: ItemId, program: &'a Program) -> Interface<'a> {
     let mut names = Vec::new();
     if let Some(function) = ir.module[id].function() {
         names.extend(function.parameters.iter().map(|each| function.local(each.local).name.bare()));
@@ -112,9 +126,8 @@ fn line(ir: Ir, place: Place) -> Option<String> {
     Some(format!("line {}", ir.document().shown_line(Sides::span_in(ir.module, place)?.start)))
 }
 
-/// `cause` says why there is no SPIR-V to run.
-fn alone(ir: Ir, request: &Request, cause: &str, cancel: &Cancel) -> Result<Outcome, RunError> {
-    let id = choose(ir.module, request)?;
+/// The IR, ready to be run with no SPIR-V beside it.
+pub(crate) fn module_alone(ir: Ir<'_>) -> Result<IrModule<'_>, Error> {
     let triple = &ir.target()?.triple;
     let layout = match ir.engine.compiler() {
         Ok(compiler) => DataLayout::of_backend(triple, compiler.version.major()),
@@ -122,8 +135,13 @@ fn alone(ir: Ir, request: &Request, cause: &str, cancel: &Cancel) -> Result<Outc
             .unwrap_or_else(|| DataLayout::of_backend(triple, USUAL_LLVM)),
     };
     let is_shader = triple.is_logical() || triple.is_vulkan();
-    let module = IrModule::new(ir.module, layout, triple.pointer_bits() as u16, is_shader, None);
-    let program = module.lower(id, ir.pointees(id), false);
+    Ok(IrModule::new(ir.module, layout, triple.pointer_bits() as u16, is_shader, None))
+}
+
+/// `cause` says why there is no SPIR-V to run.
+fn alone(ir: Ir, request: &Request, cause: &str, cancel: &Cancel) -> Result<Outcome, RunError> {
+    let id = choose(ir.module, request)?;
+    let program = module_alone(ir)?.lower(id, ir.pointees(id), false);
 
     let (interface, launch) = (interface(ir, id, &program), request.launch(&program)?);
     let (input, given) = interface.input(launch, &request.arguments)?;

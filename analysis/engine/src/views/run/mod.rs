@@ -9,8 +9,11 @@ use spirv_lens_base::{Cancel, Diagnostic};
 pub use spirv_lens_execute::{Cause, Side};
 use spirv_lens_execute::{Contents, Launch, Limits, Program, Stop, Verdict};
 
+pub(super) use self::arguments::Interface;
 pub use self::arguments::{Argument, ArgumentError, Values};
+pub(super) use self::assembly::{assemble, instructions_as_written};
 pub use self::buffer::Buffer;
+pub(super) use self::ir::{interface, module_alone, output_to_run};
 use crate::check::{File, View};
 use crate::document::Document;
 use crate::error::Error;
@@ -205,4 +208,17 @@ impl RunError {
 /// As `--groups` takes them.
 pub fn spell_sizes([x, y, z]: [u32; 3]) -> String {
     if [y, z] == [1, 1] { x.to_string() } else { format!("{x},{y},{z}") }
+}
+
+/// Reads what `--groups` takes.
+pub fn parse_sizes(text: &str) -> Result<[u32; 3], &'static str> {
+    const EXPECTED: &str = "expected up to three numbers from 1 to 4294967295, as in 8,8";
+    let mut sizes = [1; 3];
+    for (index, number) in text.split(',').enumerate() {
+        match (sizes.get_mut(index), number.trim().parse()) {
+            (Some(size), Ok(number @ 1..)) => *size = number,
+            _ => return Err(EXPECTED),
+        }
+    }
+    Ok(sizes)
 }
