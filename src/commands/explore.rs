@@ -8,6 +8,7 @@ use anyhow::ensure;
 use spirv_lens_base::Cancel;
 use spirv_lens_tui::App;
 
+use super::run_input::RunInput;
 use crate::input;
 use crate::options::EngineOptions;
 use crate::status::Status;
@@ -17,16 +18,26 @@ pub struct Arguments {
     /// A file of IR, SPIR-V, OpenCL C or HLSL, or a folder to choose one from
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// Start with the values of a run of this function
+    #[arg(long, value_name = "NAME")]
+    function: Option<String>,
+    #[command(flatten)]
+    input: RunInput,
     #[command(flatten)]
     options: EngineOptions,
 }
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
-    let engine = arguments.options.engine_for(std::slice::from_ref(&arguments.path))?;
-    let app = if arguments.path.is_dir() {
-        App::choosing(engine, input::files_in(&arguments.path, arguments.options.takes_sources())?)
+    let Arguments { path, function, options, .. } = arguments;
+    let asks_for_run = function.is_some() || arguments.input.is_given();
+    let app = if path.is_dir() {
+        ensure!(!asks_for_run, "a run needs a file, and {} is a folder", path.display());
+        let engine = options.engine_for(std::slice::from_ref(path))?;
+        App::choosing(engine, input::files_in(path, options.takes_sources())?)
     } else {
-        App::showing(Arc::new(input::analyze(&engine, &arguments.path)?))
+        let (analysis, function) = options.analyze_function(path, function.as_deref())?;
+        let app = App::showing(Arc::new(analysis));
+        if asks_for_run { app.running(arguments.input.replay(function)?) } else { app }
     };
     ensure!(
         io::stdout().is_terminal(),

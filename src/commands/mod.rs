@@ -11,6 +11,7 @@ pub mod lsp;
 pub mod passes;
 pub mod reduce;
 pub mod run;
+mod run_input;
 pub mod test;
 pub mod types;
 pub mod verify;

@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Only this function
     #[arg(long, value_name = "NAME")]
     function: Option<String>,
+    /// Keep the numbers that llc prints for enumerants, extended instructions and names
+    #[arg(long)]
+    raw: bool,
     /// How to print the steps
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -45,7 +48,7 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
             status = Status::ErrorsFound;
         }
         match arguments.format {
-            Format::Human => report::passes::print(&passes, arguments.line)?,
+            Format::Human => report::passes::print(&passes, arguments.line, arguments.raw)?,
             Format::Json => in_json.push(json::Passes::new(passes)),
         }
     }

@@ -12,15 +12,16 @@ const CONTEXT: usize = 2;
 const WIDEST_PROSE: usize = 100;
 
 /// With a `line`, only the instructions that come from it, and only the steps that change those.
-pub fn print(passes: &Passes, line: Option<u32>) -> io::Result<()> {
+pub fn print(passes: &Passes, line: Option<u32>, is_raw: bool) -> io::Result<()> {
     let mut out = super::stdout();
     let function = readable_name(&passes.function).unwrap_or(passes.function.clone());
     let function = printable(&function);
     writeln!(out, "{HEADING}{function}{HEADING:#}  {DIM}{}{DIM:#}\n", passes.backend)?;
     for step in &passes.steps {
-        let mut lines: Vec<&StepLine> = step.lines.iter().collect();
-        if line.is_some() {
-            lines.retain(|each| each.line == line);
+        let mut lines = Vec::new();
+        for code in step.lines.iter().filter(|code| line.is_none() || code.line == line) {
+            let text = if is_raw { code.text.clone() } else { step.readable(code).into_owned() };
+            lines.push(StepLine { text, ..*code });
         }
         if !step.is_diff() || has_change(&lines) {
             print_step(&mut out, step, &lines)?;
@@ -29,14 +30,14 @@ pub fn print(passes: &Passes, line: Option<u32>) -> io::Result<()> {
     out.flush()
 }
 
-fn print_step(out: &mut impl Write, step: &Step, lines: &[&StepLine]) -> io::Result<()> {
+fn print_step(out: &mut impl Write, step: &Step, lines: &[StepLine]) -> io::Result<()> {
     let title = printable(&step.title);
     writeln!(out, "{HEADING}{title}{HEADING:#}  {DIM}{}{DIM:#}", printable(&step.name))?;
     if let Some(explanation) = step.explanation {
         print_prose(out, explanation)?;
     }
     // With `--line`, the calls of an intrinsic may all be left out.
-    let in_sight = Step::intrinsics_called_by(lines.iter().copied());
+    let in_sight = Step::intrinsics_called_by(lines);
     for intrinsic @ (name, purpose) in &step.intrinsics {
         if in_sight.contains(intrinsic) {
             print_prose(out, &format!("{name}: {purpose}"))?;
@@ -63,7 +64,7 @@ fn print_prose(out: &mut impl Write, prose: &str) -> io::Result<()> {
 }
 
 /// The changed lines with their context, and one `…` for each run of lines between them.
-fn print_changes(out: &mut impl Write, lines: &[&StepLine]) -> io::Result<()> {
+fn print_changes(out: &mut impl Write, lines: &[StepLine]) -> io::Result<()> {
     let mut is_in_gap = false;
     for (index, line) in lines.iter().enumerate() {
         let nearby = index.saturating_sub(CONTEXT)..lines.len().min(index + CONTEXT + 1);
@@ -88,6 +89,6 @@ fn print_line(out: &mut impl Write, line: &StepLine) -> io::Result<()> {
     writeln!(out, "{DIM}{number:>6}{DIM:#} {colour}{mark} {}{colour:#}", printable(&line.text))
 }
 
-fn has_change(lines: &[&StepLine]) -> bool {
+fn has_change(lines: &[StepLine]) -> bool {
     lines.iter().any(|line| line.change != LineChange::Kept)
 }

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use ratatui::Frame;
+use spirv_lens_engine::replay::ReplayRequest;
 use spirv_lens_engine::{Analysis, Engine};
 
-use crate::jobs::{Job, Message, Work};
-use crate::model::{File, Model, Overlay};
-use crate::{content, update, view};
+use crate::jobs::{Arrival, Job, Message, Work};
+use crate::model::{File, Model, Stepping};
+use crate::{update, view};
 
 /// The explorer. Give it to [`run`](crate::run), or feed it messages and draw it yourself.
 pub struct App {
@@ -28,8 +29,16 @@ impl App {
     pub fn choosing(engine: Arc<Engine>, files: Vec<PathBuf>) -> Self {
         let mut model = Model::new(engine);
         model.files = files;
-        model.overlay = Some(Overlay::List(content::lists::files(&model)));
+        update::list_files(&mut model);
         Self { model }
+    }
+
+    /// Shows the values of this run as soon as the file has been checked.
+    #[doc(hidden)]
+    pub fn running(mut self, request: ReplayRequest) -> Self {
+        let arrival = Arrival::DifferenceOrCursor;
+        self.model.stepping = Some(Stepping { request, watched: None, arrival });
+        self
     }
 
     /// Applies an event of the terminal or the result of a job.

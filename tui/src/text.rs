@@ -4,7 +4,7 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use spirv_lens_base::printable;
 use spirv_lens_engine::Highlight;
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::theme::{self, CHOSEN, CODE, PLAIN};
 
@@ -84,6 +84,32 @@ pub fn wrap(lines: impl IntoIterator<Item = Line<'static>>, width: u16) -> Vec<L
         }
     }
     wrapped
+}
+
+/// How many lines of the screen a line of code takes when it is wrapped.
+pub fn pieces_in(text: &str, width: usize) -> usize {
+    ranges_of_pieces(&printable(visible(text)), width).len()
+}
+
+/// Breaks a line of code where it is full, and keeps its styles.
+pub fn pieces(line: &Line, width: usize) -> Vec<Line<'static>> {
+    let ranges = ranges_of_pieces(&line.to_string(), width);
+    ranges.into_iter().map(|(start, end)| slice(line, start, end)).collect()
+}
+
+fn ranges_of_pieces(text: &str, width: usize) -> Vec<(usize, usize)> {
+    let mut ranges = Vec::new();
+    let (mut start, mut filled) = (0, 0);
+    for (offset, letter) in text.trim_end().char_indices() {
+        let columns = letter.width().unwrap_or(0);
+        if filled + columns > width.max(1) && filled > 0 {
+            ranges.push((start, offset));
+            (start, filled) = (offset, 0);
+        }
+        filled += columns;
+    }
+    ranges.push((start, text.len()));
+    ranges
 }
 
 /// The part of a line between two byte offsets, with its styles.

@@ -15,6 +15,8 @@ pub const CHOSEN: Style = BOLD.add_modifier(Modifier::UNDERLINED);
 pub const ACCENT: Style = PLAIN.fg(Color::Blue);
 pub const BOLD_ACCENT: Style = ACCENT.add_modifier(Modifier::BOLD);
 pub const CODE: Style = PLAIN.fg(Color::Cyan);
+/// A value of a run.
+pub const VALUE: Style = PLAIN.fg(Color::Blue);
 pub const GOOD: Style = PLAIN.fg(Color::Green);
 pub const WARNING: Style = PLAIN.fg(Color::Yellow);
 pub const BAD: Style = PLAIN.fg(Color::Red);

@@ -20,7 +20,9 @@ const ABOUT_FOLDS: &str = "These instructions stand outside your functions. Ente
 /// The line's problems, then the facts about the row, then the instructions that it depends on.
 pub fn describe(file: &File, ids: Ids) -> Vec<Line<'static>> {
     let mut lines = Vec::new();
-    for diagnostic in file.diagnostics_at_cursor().into_iter().take(MOST_ENTRIES) {
+    let mut problems = file.diagnostics_at_cursor();
+    problems.sort_by_key(|problem| problem.severity);
+    for diagnostic in problems.into_iter().take(MOST_ENTRIES) {
         lines.extend(describe_problem(diagnostic));
     }
     if let Some(source) = file.in_source {
@@ -32,6 +34,8 @@ pub fn describe(file: &File, ids: Ids) -> Vec<Line<'static>> {
     let can_hover = file.is_checked();
     if file.row().fold.is_some() {
         lines.push(prose(ABOUT_FOLDS));
+    } else if file.is_on_debug_fold() {
+        lines.push(prose("Enter or `M` shows the debug info, and `M` folds it away again."));
     } else if let Some(row) = file.spirv() {
         lines.extend(describe_spirv(file, row));
     } else if can_hover && let Some(line) = file.line() {

@@ -8,7 +8,7 @@ use crate::keys::KEYMAP;
 use crate::text::{Highlighter, code, labelled, prose, span};
 use crate::theme::{BAD, BOLD, BOLD_ACCENT, DIM, GOOD, PLAIN, WARNING};
 
-const MARKS: [(&str, &str); 8] = [
+const MARKS: [(&str, &str); 11] = [
     ("▶", "goes with the cursor"),
     ("•", "a type, a constant or a variable that it uses"),
     ("+", "inserted by the backend"),
@@ -16,6 +16,9 @@ const MARKS: [(&str, &str); 8] = [
     ("~", "its line is inferred"),
     ("×", "became no instruction"),
     ("*", "new or changed since the output before"),
+    ("»", "has run last; the dim values are still to come"),
+    ("✗", "the other side has another value"),
+    ("(2/5)", "the value is of the second of five iterations"),
     ("● ▲", "an error, a warning"),
 ];
 

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use ratatui::crossterm::event::Event;
 use spirv_lens_base::Diagnostic;
+use spirv_lens_engine::replay::{Replay, ReplayRequest};
 use spirv_lens_engine::{Analysis, Comparison, LineOrigins, Passes, Tool};
 
 use super::compiled::Compiled;
+use super::survey::FileVerdict;
 
 /// An event of the terminal, or the result of a job.
 pub struct Message(pub(crate) News);
@@ -37,11 +39,24 @@ pub(crate) enum News {
     Checked(Box<Checked>),
     /// All diagnostics, after the IR and its SPIR-V have been run.
     Ran(Vec<Diagnostic>),
-    /// The analysis now knows more about a function, so the inspector may have more to say.
-    Prefetched,
+    /// A job has ended that leaves no result. The inspector may have more to say after it.
+    Done,
     Passes {
         passes: Passes,
         line: u32,
+    },
+    /// A run of `analysis` is done.
+    Replayed {
+        analysis: Arc<Analysis>,
+        replay: Box<Replay>,
+        request: ReplayRequest,
+        arrival: Arrival,
+    },
+    /// There is no run, for this reason.
+    NotReplayed(String),
+    Surveyed {
+        path: PathBuf,
+        verdict: FileVerdict,
     },
     Compared(Comparison),
     Backends(Vec<Tool>),
@@ -72,11 +87,21 @@ pub(crate) struct Checked {
     pub is_running: bool,
 }
 
+/// Which point a run is shown at when it is done.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Arrival {
+    /// The cursor stays where it is.
+    Cursor,
+    DifferenceOrCursor,
+}
+
 /// One job at a time runs in each slot. A new job cancels the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Slot {
     Check,
     Prefetch,
+    Replay,
+    Survey,
     /// What the user has asked for with a key, such as the passes.
     Command,
 }

@@ -4,18 +4,23 @@ mod check;
 mod compiled;
 mod message;
 mod read;
+mod survey;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use spirv_lens_base::Cancel;
+use spirv_lens_engine::replay::ReplayRequest;
+use spirv_lens_engine::run::RunError;
 use spirv_lens_engine::{Analysis, Engine, Error, Place};
 
 use check::check;
 pub use compiled::Compiled;
 pub use message::Message;
-pub(crate) use message::{Checked, News, Slot};
+pub(crate) use message::{Arrival, Checked, News, Slot};
 use read::read;
+pub use survey::FileVerdict;
+use survey::survey;
 
 /// Work that the explorer wants done on another thread.
 pub struct Job(pub(crate) Work);
@@ -35,6 +40,10 @@ pub(crate) enum Work {
     Prefetch { analysis: Arc<Analysis>, offset: u32 },
     /// Follows the function at `offset` through the passes.
     Passes { analysis: Arc<Analysis>, offset: u32 },
+    /// Runs a function, and keeps its values.
+    Replay { analysis: Arc<Analysis>, request: ReplayRequest, arrival: Arrival },
+    /// Checks each file, for its verdict.
+    Survey { engine: Arc<Engine>, paths: Vec<PathBuf> },
     /// Compiles the file with every backend.
     Compare(Arc<Analysis>),
     /// Looks for the installed backends.
@@ -54,6 +63,8 @@ impl Job {
         match self.0 {
             Work::Read { .. } | Work::Check { .. } => Slot::Check,
             Work::Prefetch { .. } => Slot::Prefetch,
+            Work::Replay { .. } => Slot::Replay,
+            Work::Survey { .. } => Slot::Survey,
             Work::Passes { .. } | Work::Compare(_) | Work::FindBackends(_) => Slot::Command,
         }
     }
@@ -64,6 +75,8 @@ impl Job {
             Work::Read { .. } | Work::Check { .. } => "checking the file",
             Work::Prefetch { .. } => "deducing the types",
             Work::Passes { .. } => "following the passes",
+            Work::Replay { .. } => "running the function",
+            Work::Survey { .. } => "checking the files",
             Work::Compare(_) => "comparing the backends",
             Work::FindBackends(_) => "looking for backends",
         }
@@ -88,11 +101,24 @@ impl Work {
             Self::Prefetch { analysis, offset } => {
                 // The check has already reported whatever can go wrong here.
                 let _ = analysis.prefetch(offset, cancel);
-                Ok(News::Prefetched)
+                Ok(News::Done)
             }
             Self::Passes { analysis, offset } => {
                 let passes = analysis.passes(Place::Offset(offset), cancel)?;
                 Ok(News::Passes { passes, line: analysis.document().shown_line(offset) })
+            }
+            Self::Replay { analysis, request, arrival } => {
+                Ok(match analysis.replay(&request, cancel).map(Box::new) {
+                    Ok(replay) => News::Replayed { analysis, replay, request, arrival },
+                    Err(RunError::Argument { name, cause, .. }) => {
+                        News::NotReplayed(format!("{name}: {cause}"))
+                    }
+                    Err(error) => News::NotReplayed(error.to_string()),
+                })
+            }
+            Self::Survey { engine, paths } => {
+                survey(&engine, paths, cancel, send);
+                Ok(News::Done)
             }
             Self::Compare(analysis) => {
                 let engine = analysis.engine();

@@ -10,6 +10,8 @@ use spirv_lens_engine::{
     highlight_ir, highlight_spirv,
 };
 
+use super::debug_lines::{self, Folded};
+use super::run::Run;
 use super::table::{Row, Side, Table};
 use crate::jobs::Compiled;
 use crate::text::{Highlighter, MOST_COLUMNS, visible};
@@ -24,7 +26,11 @@ pub struct File {
     /// The line that the cursor is on, while it is in the source pane.
     pub in_source: Option<SourceLine>,
     pub compiled: Option<Arc<Compiled>>,
+    pub run: Option<Run>,
     pub table: Table,
+    /// By line. Empty if the file has no debug info.
+    pub(super) debug_lines: Vec<Folded>,
+    pub shows_debug_info: bool,
     /// The titles of the folds that are open.
     pub open_folds: BTreeSet<String>,
     /// The pane that has the cursor, unless the source pane has.
@@ -74,6 +80,9 @@ impl File {
     pub fn new(analysis: Arc<Analysis>) -> Self {
         let mut file = Self {
             origins: Arc::new(LineOrigins::new(analysis.document(), [])),
+            debug_lines: debug_lines::fold(&analysis.document().text().to_string()),
+            shows_debug_info: false,
+            run: None,
             analysis,
             diagnostics: None,
             problem_sources: Vec::new(),
@@ -97,7 +106,30 @@ impl File {
         if line_count > 1 && self.text().line_span(line_count).is_empty() {
             line_count -= 1;
         }
-        self.table = Table::new(line_count, self.diff(), &self.open_folds);
+        let folded = if self.shows_debug_info { &[] } else { &self.debug_lines[..] };
+        self.table = Table::new(line_count, folded, self.diff(), &self.open_folds);
+    }
+
+    pub fn has_debug_info(&self) -> bool {
+        !self.debug_lines.is_empty()
+    }
+
+    pub(super) fn folding_of(&self, line: u32) -> Folded {
+        match self.debug_lines.get(line.saturating_sub(1) as usize) {
+            Some(&folded) if !self.shows_debug_info => folded,
+            _ => Folded::Shown,
+        }
+    }
+
+    /// How many lines of debug info the line stands for, if it is their heading.
+    pub fn lines_folded_into(&self, line: u32) -> Option<u32> {
+        if let Folded::Heading(count) = self.folding_of(line) { Some(count) } else { None }
+    }
+
+    /// Whether the cursor is on the heading of folded debug info.
+    pub fn is_on_debug_fold(&self) -> bool {
+        let line = self.row().line.filter(|_| self.side == Side::File && self.in_source.is_none());
+        line.is_some_and(|line| self.lines_folded_into(line).is_some())
     }
 
     pub fn text(&self) -> &Text {
@@ -272,7 +304,7 @@ impl File {
         let span = self.text().line_span(line);
         let all = self.all_diagnostics();
         let rest = &all[all.partition_point(|each| each.span.start < span.start)..];
-        let is_last_line = line as usize >= self.table.side(Side::File).len();
+        let is_last_line = line >= self.table.line_count();
         if is_last_line {
             return rest;
         }

@@ -1,12 +1,14 @@
 //! A list to choose from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ratatui::text::Line;
 use spirv_lens_engine::Options;
 
+use super::file::Place;
+
 pub struct List {
-    pub title: &'static str,
+    pub title: String,
     items: Vec<Item>,
     pub filter: String,
     /// The indices of the items that match the filter.
@@ -23,20 +25,26 @@ pub struct Item {
 /// What happens when an item is chosen.
 #[derive(Clone)]
 pub enum Choice {
-    /// Goes to a line.
-    Line(u32),
+    Place(Place),
     /// Opens a file.
     File(PathBuf),
     /// Compiles again with other options.
     Options(Box<Options>),
     /// Asks for a triple that is not in the list.
     OtherTriple,
+    /// Asks for other values for a parameter, with its present ones already typed.
+    Input {
+        name: String,
+        values: String,
+    },
+    /// Watches the buffer of that name, or none.
+    Watch(Option<String>),
 }
 
 impl List {
-    pub fn new(title: &'static str, items: Vec<Item>) -> Self {
+    pub fn new(title: impl Into<String>, items: Vec<Item>) -> Self {
         let shown = (0..items.len()).collect();
-        Self { title, items, filter: String::new(), shown, selected: 0 }
+        Self { title: title.into(), items, filter: String::new(), shown, selected: 0 }
     }
 
     /// The labels of the items that match the filter.
@@ -47,6 +55,14 @@ impl List {
     pub fn choice(&self) -> Option<Choice> {
         let index = *self.shown.get(self.selected)?;
         Some(self.items[index].choice.clone())
+    }
+
+    /// Replaces the label of the item that opens a file.
+    pub fn relabel_file(&mut self, path: &Path, label: impl FnOnce(&Line) -> Line<'static>) {
+        let is_it = |item: &&mut Item| matches!(&item.choice, Choice::File(its) if its == path);
+        if let Some(item) = self.items.iter_mut().find(is_it) {
+            item.label = label(&item.label);
+        }
     }
 
     /// Moves the selection down, or up if `by` is negative.

@@ -1,13 +1,16 @@
 //! The state of the explorer. Nothing here knows the keys, or how the state is drawn.
 
+mod debug_lines;
 mod file;
 mod list;
 mod moves;
+mod run;
 mod search;
 mod source;
 mod table;
 mod timeline;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,9 +18,10 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use spirv_lens_engine::Engine;
 
-use crate::jobs::{Compiled, Job, Slot, Work};
+use crate::jobs::{Compiled, FileVerdict, Job, Slot, Work};
 pub use file::{Direction, File, Ids, Place};
 pub use list::{Choice, Item, List};
+pub use run::{Run, Stepping};
 pub use table::{Fold, Mark, Row, Side};
 pub use timeline::Timeline;
 
@@ -27,10 +31,18 @@ pub struct Model {
     pub file: Option<File>,
     /// The files of the folder that was opened. Empty if a single file was.
     pub files: Vec<PathBuf>,
+    /// Those that are known of the files in the list.
+    pub verdicts: HashMap<PathBuf, FileVerdict>,
+    /// Set while the values of a run are wanted.
+    pub stepping: Option<Stepping>,
     /// The passes, while they are shown in place of the file.
     pub timeline: Option<Timeline>,
     pub overlay: Option<Overlay>,
     pub prompt: Option<Prompt>,
+    /// The number that has been typed before a key.
+    pub count: Option<usize>,
+    /// Whether the user has done anything since the file was opened.
+    pub is_touched: bool,
     pub display: Display,
     pub status: Status,
     /// What the inspector says of the row under the cursor.
@@ -55,6 +67,7 @@ pub struct Display {
     pub ids: Ids,
     pub inspector: InspectorSize,
     pub hides_source: bool,
+    pub wraps: bool,
     /// How many columns are scrolled out of sight on the left.
     pub left: u16,
 }
@@ -104,12 +117,16 @@ pub struct Prompt {
     pub text: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Question {
     Search,
     Filter,
     Triple,
     Extensions,
+    Iteration,
+    Invocation,
+    /// The values of the parameter with this name.
+    Input(String),
 }
 
 /// What only the owner of the terminal can do.
@@ -125,6 +142,10 @@ impl Model {
             engine,
             file: None,
             files: Vec::new(),
+            verdicts: HashMap::new(),
+            stepping: None,
+            count: None,
+            is_touched: false,
             timeline: None,
             overlay: None,
             prompt: None,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use spirv_lens_engine::{Analysis, LineOrigins, SourceLine};
 
+use super::debug_lines::{self, Folded};
 use super::file::{Direction, File, Ids, Place};
 use super::table::Side;
 use crate::jobs::Compiled;
@@ -42,7 +43,12 @@ impl File {
     pub fn go_to(&mut self, place: Place) {
         match place {
             Place::Source(source) => self.go_to_source(source),
-            Place::Line(line) => self.put(Side::File, self.table.row_of_line(line)),
+            Place::Line(line) => {
+                if self.folding_of(line) != Folded::Shown {
+                    self.toggle_debug_info();
+                }
+                self.put(Side::File, self.table.row_of_line(line));
+            }
             Place::Spirv(spirv) => {
                 if let Some(fold) = self.table.fold_with(spirv)
                     && !self.open_folds.contains(&fold.title)
@@ -101,6 +107,17 @@ impl File {
         self.put_near(self.side, row);
     }
 
+    /// Keeps the cursor on its line, and at its height on the screen.
+    pub fn toggle_debug_info(&mut self) {
+        let (line, in_source) = (self.line_or_first(), self.in_source);
+        let rows_above = self.cursor.saturating_sub(self.top);
+        self.shows_debug_info = !self.shows_debug_info;
+        self.lay_out();
+        self.put_near(self.side, self.table.row_of_line(line));
+        self.in_source = in_source;
+        self.top = self.cursor.saturating_sub(rows_above);
+    }
+
     /// Shows another version or another output, and keeps the cursor on its text and at its height
     /// on the screen.
     pub fn replace(
@@ -114,6 +131,10 @@ impl File {
         let mut line = self.line_or_first();
         if !Arc::ptr_eq(self.analysis.document(), analysis.document()) {
             line = self.text().follow_line(line, analysis.document().text());
+            self.debug_lines = debug_lines::fold(&analysis.document().text().to_string());
+        }
+        if !Arc::ptr_eq(&self.analysis, &analysis) {
+            self.run = None;
         }
 
         let in_source = self.in_source.and_then(|source| self.origins.follow(source, &origins));

@@ -7,6 +7,12 @@ use spirv_lens_engine::{Entry, Kind};
 use super::file::{Direction, File, Ids, Place};
 use super::table::Side;
 
+/// A text with no capitals matches in any case.
+pub(super) fn pattern_of(text: &str) -> Option<Regex> {
+    let has_capitals = text.contains(char::is_uppercase);
+    RegexBuilder::new(&regex::escape(text)).case_insensitive(!has_capitals).build().ok()
+}
+
 impl File {
     /// Where the chosen name is defined, or else the first name that is defined on another line.
     pub fn definition(&self, ids: Ids) -> Option<Place> {
@@ -50,16 +56,24 @@ impl File {
         entries
     }
 
+    /// The cursor's offset, or that of the only function if the cursor is in none.
+    pub fn function_offset(&self) -> u32 {
+        if self.analysis.function_at(self.offset()).is_none()
+            && let [only] = &self.functions()[..]
+        {
+            return only.name_span.start;
+        }
+        self.offset()
+    }
+
     pub fn function_lines(&self) -> Vec<u32> {
         self.functions().iter().map(|function| self.text().line(function.name_span.start)).collect()
     }
 
     /// The next place that has `text`: in the cursor's pane, closed folds included, or else in the
-    /// other pane. A text with no capitals matches in any case.
+    /// other pane.
     pub fn find(&self, text: &str, direction: Direction, ids: Ids) -> Option<Place> {
-        let has_capitals = text.contains(char::is_uppercase);
-        let pattern =
-            RegexBuilder::new(&regex::escape(text)).case_insensitive(!has_capitals).build().ok()?;
+        let pattern = pattern_of(text)?;
         let in_file = || self.find_in_file(&pattern, direction);
         let in_spirv = || self.find_in_spirv(&pattern, direction, ids);
         let has_it = |source| pattern.is_match(&self.origins.text(source));

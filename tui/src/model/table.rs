@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 
 use spirv_lens_engine::{Diff, Origin, Pair, RowRole, Section, SectionKind};
 
+use super::debug_lines::Folded;
+
 /// How many parts a module has outside its functions. See [`Diff::part_of`].
 const MODULE_PARTS: usize = 4;
 
@@ -14,6 +16,8 @@ pub struct Table {
     pub folds: Vec<Fold>,
     /// The indices of the rows that have a line of the file.
     file_rows: Vec<u32>,
+    /// For each line of the file, its row. One that is hidden has that of the line before it.
+    line_rows: Vec<u32>,
     /// The indices of the rows that have an instruction or the heading of a fold.
     spirv_rows: Vec<u32>,
 }
@@ -75,18 +79,24 @@ impl Row {
 }
 
 impl Table {
-    /// `open_folds` has the titles of the folds whose instructions are shown.
-    pub fn new(line_count: u32, diff: Option<&Diff>, open_folds: &BTreeSet<String>) -> Self {
+    /// `folded` has an entry for each line, or is empty. `open_folds` has the titles of the folds
+    /// whose instructions are shown.
+    pub fn new(
+        line_count: u32,
+        folded: &[Folded],
+        diff: Option<&Diff>,
+        open_folds: &BTreeSet<String>,
+    ) -> Self {
         let mut table = Self::default();
         if let Some(diff) = diff {
             table.push_folds(diff, open_folds);
             for section in diff.sections.iter().filter(|section| is_function(section)) {
                 for pair in &section.pairs {
-                    table.push_pair(diff, pair);
+                    table.push_pair(diff, pair, folded);
                 }
             }
         }
-        table.push_lines_before(line_count + 1);
+        table.push_lines_before(line_count + 1, folded);
         table
     }
 
@@ -103,9 +113,12 @@ impl Table {
     }
 
     /// Adds a line beside its first instruction, and a row for each further instruction.
-    fn push_pair(&mut self, diff: &Diff, pair: &Pair) {
+    fn push_pair(&mut self, diff: &Diff, pair: &Pair, folded: &[Folded]) {
         let Some(line) = pair.line else { return };
-        self.push_lines_before(line);
+        self.push_lines_before(line, folded);
+        if pair.rows.is_empty() && folded.get(line as usize - 1) == Some(&Folded::Hidden) {
+            return;
+        }
         // A line is shown once, though several pairs may be for it.
         let mut unshown_line = if line == self.next_line() { Some(line) } else { None };
         if pair.rows.is_empty() {
@@ -120,21 +133,29 @@ impl Table {
     }
 
     /// Adds the lines before `end` that are not there yet, with nothing beside them.
-    fn push_lines_before(&mut self, end: u32) {
+    fn push_lines_before(&mut self, end: u32, folded: &[Folded]) {
         for line in self.next_line()..end {
-            self.push(Row { line: Some(line), ..Row::default() });
+            match (folded.get(line as usize - 1), self.file_rows.last()) {
+                (Some(Folded::Hidden), Some(&before)) => self.line_rows.push(before),
+                _ => self.push(Row { line: Some(line), ..Row::default() }),
+            }
         }
     }
 
     /// The first line of the file that has no row yet.
     fn next_line(&self) -> u32 {
-        self.file_rows.len() as u32 + 1
+        self.line_count() + 1
+    }
+
+    pub fn line_count(&self) -> u32 {
+        self.line_rows.len() as u32
     }
 
     fn push(&mut self, row: Row) {
         let index = self.rows.len() as u32;
         if row.line.is_some() {
             self.file_rows.push(index);
+            self.line_rows.push(index);
         }
         if row.spirv.is_some() || row.fold.is_some() {
             self.spirv_rows.push(index);
@@ -158,7 +179,7 @@ impl Table {
     /// A line past the end means the last line.
     pub fn row_of_line(&self, line: u32) -> usize {
         let index = line.saturating_sub(1) as usize;
-        let row = self.file_rows.get(index).or(self.file_rows.last());
+        let row = self.line_rows.get(index).or(self.line_rows.last());
         row.map_or(0, |&row| row as usize)
     }
 

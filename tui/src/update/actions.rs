@@ -1,16 +1,45 @@
 //! What each action of the keymap does. Most depend on what is in front: an overlay, the passes or
 //! the file.
 
-use super::{jump, open, target};
+use super::{jump, open, stepping, target};
 use crate::content::{lists, pages};
 use crate::jobs::Work;
-use crate::keys::Action;
+use crate::keys::{self, Action};
 use crate::layout::{Areas, inner_height};
 use crate::model::Direction::{Backward, Forward};
-use crate::model::{Choice, Model, Overlay, Place, Question, Request, Side};
+use crate::model::{Choice, Model, Overlay, Question, Request, Side};
 
 /// How far one key scrolls sideways.
 const SCROLL_COLUMNS: u16 = 12;
+
+/// A jump is repeated so often at most, since each may search the whole file.
+const MOST_REPEATS: usize = 1000;
+
+/// `count` is the number that was typed before the key.
+pub fn perform_counted(model: &mut Model, action: Action, count: Option<usize>) {
+    let is_file_in_front = model.overlay.is_none() && model.timeline.is_none();
+    if is_file_in_front && keys::is_about_run(action) {
+        return stepping::perform(model, action, count);
+    }
+    let Some(count) = count else { return perform(model, action) };
+    match action {
+        Action::Down => scroll(model, count as isize),
+        Action::Up => scroll(model, -(count as isize)),
+        Action::Top | Action::Bottom if is_file_in_front => jump::to_line(model, count as u32),
+        Action::Top | Action::Bottom => {
+            scroll(model, isize::MIN);
+            scroll(model, count as isize - 1);
+        }
+        // Escape only takes the count back.
+        Action::Close => {}
+        _ if keys::is_motion(action) => {
+            for _ in 0..count.min(MOST_REPEATS) {
+                perform(model, action);
+            }
+        }
+        _ => perform(model, action),
+    }
+}
 
 pub fn perform(model: &mut Model, action: Action) {
     let half_screen = (Areas::of(model).file.height / 2).max(1) as isize;
@@ -23,18 +52,24 @@ pub fn perform(model: &mut Model, action: Action) {
         Action::Top => scroll(model, isize::MIN),
         Action::Bottom => scroll(model, isize::MAX),
         Action::ScrollLeft => model.display.left = left.saturating_sub(SCROLL_COLUMNS),
+        Action::ScrollRight if model.display.wraps => {}
         Action::ScrollRight => model.display.left = left.saturating_add(SCROLL_COLUMNS),
         Action::Quit => model.request = Some(Request::Quit),
         _ if model.overlay.is_some() => perform_in_overlay(model, action),
 
         Action::Help => open::pager(model, "Help", pages::help()),
-        Action::Files => model.overlay = Some(Overlay::List(lists::files(model))),
+        Action::Files => open::list_files(model),
         Action::Triple => target::list_triples(model),
         Action::OptLevel => target::next_opt_level(model),
         Action::Extensions => target::ask_for_extensions(model),
         Action::Backend => target::find_backends(model),
         Action::Edit => open::editor(model),
         Action::Command => open::command(model),
+        Action::Wrap => (model.display.wraps, model.display.left) = (!model.display.wraps, 0),
+        Action::RawIds => model.display.ids = model.display.ids.other(),
+        Action::Search => model.ask(Question::Search, String::new()),
+        Action::NextMatch => jump::to_match(model, Forward),
+        Action::PreviousMatch => jump::to_match(model, Backward),
         _ if model.timeline.is_some() => perform_in_timeline(model, action),
 
         _ => perform_in_file(model, action),
@@ -76,8 +111,10 @@ fn perform_in_overlay(model: &mut Model, action: Action) {
 fn choose(model: &mut Model, choice: Choice) {
     model.overlay = None;
     match choice {
-        Choice::Line(line) => jump::to(model, Place::Line(line)),
+        Choice::Place(place) => jump::to(model, place),
         Choice::File(path) => {
+            // An empty survey ends the one that is running.
+            model.start(Work::Survey { engine: model.engine.clone(), paths: Vec::new() });
             model.start(Work::Read {
                 engine: model.engine.clone(),
                 path,
@@ -87,6 +124,12 @@ fn choose(model: &mut Model, choice: Choice) {
         }
         Choice::Options(options) => target::set_options(model, *options),
         Choice::OtherTriple => model.ask(Question::Triple, String::new()),
+        Choice::Input { name, values } => model.ask(Question::Input(name), values),
+        Choice::Watch(name) => {
+            if let Some(stepping) = &mut model.stepping {
+                stepping.watched = name;
+            }
+        }
     }
 }
 
@@ -134,17 +177,16 @@ fn perform_in_file(model: &mut Model, action: Action) {
             file.name = None;
         }
 
+        Action::Enter | Action::Fold if file.is_on_debug_fold() => file.toggle_debug_info(),
         Action::Enter if file.row().fold.is_some() => file.toggle_fold(),
         Action::Fold if file.side == Side::Spirv => file.toggle_fold(),
         Action::Fold | Action::FoldAll => file.toggle_all_folds(),
-        Action::RawIds => model.display.ids = ids.other(),
+        Action::DebugInfo if file.has_debug_info() => file.toggle_debug_info(),
+        Action::DebugInfo => model.say("the module has no debug info"),
         Action::Inspector => model.display.inspector = model.display.inspector.next(),
 
         Action::Enter => jump::to_definition(model),
         Action::Back => jump::back(model),
-        Action::Search => model.ask(Question::Search, String::new()),
-        Action::NextMatch => jump::to_match(model, Forward),
-        Action::PreviousMatch => jump::to_match(model, Backward),
         Action::NextProblem => jump::to_problem(model, Forward),
         Action::PreviousProblem => jump::to_problem(model, Backward),
         Action::NextFunction => jump::to_function(model, Forward),
@@ -153,6 +195,7 @@ fn perform_in_file(model: &mut Model, action: Action) {
         Action::Problems => model.overlay = Some(Overlay::List(lists::problems(file))),
         Action::Functions => model.overlay = Some(Overlay::List(lists::functions(file))),
         Action::Passes => open::passes(model),
+        Action::Graph => open::graph(model),
         Action::Compare => open::comparison(model),
         Action::Explain => open::explanation(model),
         _ => {}

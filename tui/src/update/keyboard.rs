@@ -2,12 +2,15 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::{actions, jump, target};
+use super::{actions, jump, stepping, target};
 use crate::keys::{self, Action};
 use crate::model::{Direction, Model, Overlay, Prompt, Question};
 
+const LARGEST_COUNT: usize = 99_999_999;
+
 pub fn press(model: &mut Model, key: KeyEvent) {
     model.status.notice = None;
+    model.is_touched = true;
     match model.prompt.take() {
         Some(prompt) => press_in_prompt(model, prompt, key),
         None => perform_binding(model, key),
@@ -15,8 +18,12 @@ pub fn press(model: &mut Model, key: KeyEvent) {
 }
 
 fn perform_binding(model: &mut Model, key: KeyEvent) {
-    if let Some(action) = keys::action(key) {
-        actions::perform(model, action);
+    let count = model.count.take();
+    if let Some(digit) = key.code.as_char().and_then(|letter| letter.to_digit(10)) {
+        let count = (count.unwrap_or(0) * 10 + digit as usize).min(LARGEST_COUNT);
+        model.count = (count > 0).then_some(count);
+    } else if let Some(action) = keys::action(key) {
+        actions::perform_counted(model, action, count);
     }
 }
 
@@ -56,5 +63,13 @@ fn submit(model: &mut Model, Prompt { question, text }: Prompt) {
         }
         Question::Triple => target::set_triple(model, &text),
         Question::Extensions => target::set_extensions(model, &text),
+        Question::Input(name) => stepping::set_input(model, &name, &text),
+        Question::Iteration | Question::Invocation => match text.trim().parse() {
+            Ok(number) if question == Question::Iteration => {
+                stepping::go_to_iteration(model, |_| number)
+            }
+            Ok(number) => stepping::go_to_invocation(model, number),
+            Err(_) => model.say(format!("`{text}` is no number")),
+        },
     }
 }

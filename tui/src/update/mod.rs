@@ -6,14 +6,18 @@ mod keyboard;
 mod mouse;
 mod open;
 mod results;
+mod stepping;
 mod target;
+
+use std::sync::Arc;
 
 use ratatui::crossterm::event::{Event, KeyEventKind};
 use ratatui::layout::Rect;
 
-use crate::content::inspector;
+pub use self::open::list_files;
+use crate::content::{inspector, run};
 use crate::jobs::{News, Work};
-use crate::layout::{Areas, inner_height};
+use crate::layout::{Areas, inner_height, text_width};
 use crate::model::Model;
 
 pub fn apply(model: &mut Model, news: News) {
@@ -23,7 +27,15 @@ pub fn apply(model: &mut Model, news: News) {
         News::BuiltIn { analysis, diagnostics } => results::built_in(model, analysis, diagnostics),
         News::Checked(checked) => results::checked(model, *checked),
         News::Ran(diagnostics) => results::ran(model, diagnostics),
-        News::Prefetched => {}
+        News::Done => {}
+        News::Replayed { analysis, replay, request, arrival } => {
+            // The lines of a newer text are others.
+            if model.file.as_ref().is_some_and(|file| Arc::ptr_eq(&file.analysis, &analysis)) {
+                stepping::show(model, *replay, request, arrival);
+            }
+        }
+        News::NotReplayed(cause) => model.say(cause),
+        News::Surveyed { path, verdict } => results::surveyed(model, path, verdict),
         News::Passes { passes, line } => results::passes(model, passes, line),
         News::Compared(comparison) => results::compared(model, &comparison),
         News::Backends(tools) => results::backends(model, tools),
@@ -58,10 +70,13 @@ pub(super) fn reload(model: &mut Model) {
 
 /// Scrolls to the cursor and fills the inspector now, so that drawing need change nothing.
 fn follow_cursor(model: &mut Model) {
-    let height = inner_height(Areas::of(model).file).max(1);
+    let areas = Areas::of(model);
     let Some(file) = &mut model.file else { return };
-    file.scroll_to_cursor(height);
-    model.inspected = inspector::describe(file, model.display.ids);
+    file.scroll_to_cursor(inner_height(areas.file).max(1));
+    file.top = areas.top_with_cursor_in_sight(file);
+    let watched = model.stepping.as_ref().and_then(|stepping| stepping.watched.as_deref());
+    model.inspected = run::describe(file, watched, text_width(areas.inspector));
+    model.inspected.extend(inspector::describe(file, model.display.ids));
 }
 
 /// When the cursor enters another function, asks the backend about it for the inspector.

@@ -5,7 +5,7 @@ use ratatui::layout::{Margin, Position, Rect};
 
 use super::actions::{perform, scroll};
 use crate::keys::Action;
-use crate::layout::{Areas, inner_height};
+use crate::layout::{Areas, inner_height, item_at};
 use crate::model::{File, Model, Overlay, Side};
 
 const WHEEL_ROWS: isize = 3;
@@ -24,6 +24,7 @@ pub fn apply(model: &mut Model, event: MouseEvent) {
 }
 
 fn click(model: &mut Model, position: Position) {
+    model.is_touched = true;
     let areas = Areas::of(model);
     if model.overlay.is_some() {
         click_with_overlay(model, areas.overlay, position);
@@ -52,16 +53,18 @@ fn click_with_overlay(model: &mut Model, area: Rect, position: Position) {
 /// A click moves the cursor. On the heading of a fold, it also opens or closes the fold.
 fn click_in_panes(file: &mut File, areas: &Areas, position: Position) {
     if let Some(index) = row_at(areas.source, position)
-        && let Some(&source) = areas.source_lines(file).get(index)
+        && let Some(source) = item_at(&areas.source_lines(file), index)
     {
         file.go_to_source(source);
     }
     for side in [Side::File, Side::Spirv] {
         let Some(index) = row_at(areas.pane(side), position) else { continue };
-        let Some(&row) = areas.rows(file, side).get(index) else { continue };
+        let Some(row) = item_at(&areas.rows(file, side), index) else { continue };
         file.put_near(side, row);
         if file.row().fold.is_some() {
             file.toggle_fold();
+        } else if file.is_on_debug_fold() {
+            file.toggle_debug_info();
         }
     }
 }

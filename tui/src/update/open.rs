@@ -3,10 +3,10 @@
 use ratatui::text::Line;
 use spirv_lens_engine::{Page, SourceLine};
 
-use crate::content::pages;
+use crate::content::{graph, lists, pages};
 use crate::jobs::Work;
 use crate::layout::{Areas, text_width};
-use crate::model::{Model, Overlay, Pager, Request};
+use crate::model::{Model, Overlay, Pager, Request, Side};
 use crate::text::{span, wrap};
 use crate::theme::PLAIN;
 
@@ -15,10 +15,30 @@ pub fn pager(model: &mut Model, title: &str, lines: Vec<Line<'static>>) {
     model.overlay = Some(Overlay::Pager(Pager { title: title.to_owned(), lines, top: 0 }));
 }
 
+/// Lists the files of the folder, and has them checked for their verdicts.
+pub fn list_files(model: &mut Model) {
+    let paths = lists::paths(model);
+    model.overlay = Some(Overlay::List(lists::files(model, &paths)));
+    model.start(Work::Survey { engine: model.engine.clone(), paths });
+}
+
+/// Shows the control-flow graph of the cursor's function, as the cursor's pane has it.
+pub fn graph(model: &mut Model) {
+    let Some(file) = &model.file else { return };
+    let flow = match file.side {
+        Side::Spirv => file.spirv().and_then(|row| file.diff()?.flow(row)),
+        Side::File => file.analysis.flow(file.function_offset()),
+    };
+    match flow {
+        Some(flow) => model.overlay = Some(Overlay::List(graph::list(file, &flow))),
+        None => model.say("the cursor is in no function"),
+    }
+}
+
 /// Follows the cursor's line through the passes.
 pub fn passes(model: &mut Model) {
     let Some(file) = &model.file else { return };
-    model.start(Work::Passes { analysis: file.analysis.clone(), offset: file.offset() });
+    model.start(Work::Passes { analysis: file.analysis.clone(), offset: file.function_offset() });
     model.say("following the passes…");
 }
 

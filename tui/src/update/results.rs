@@ -1,14 +1,14 @@
 //! Takes in the results of jobs.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use spirv_lens_base::{Diagnostic, counted};
 use spirv_lens_engine::{Analysis, Comparison, LineOrigins, Passes, Tally, Tool};
 
-use super::open;
+use super::{open, stepping};
 use crate::content::{lists, pages};
-use crate::jobs::{Checked, Compiled};
+use crate::jobs::{Checked, Compiled, FileVerdict};
 use crate::model::{File, Model, Overlay, Place, Timeline};
 
 /// A file with fewer lines compiles in a moment.
@@ -23,6 +23,8 @@ pub fn built_in(model: &mut Model, analysis: Arc<Analysis>, diagnostics: Vec<Dia
             model.history.clear();
             model.last_output = None;
             model.timeline = None;
+            model.stepping = None;
+            model.is_touched = false;
             model.file.insert(File::new(analysis.clone()))
         }
     };
@@ -81,6 +83,9 @@ pub fn checked(model: &mut Model, checked: Checked) {
     if model.timeline.is_some() {
         open::passes(model);
     }
+    if !model.status.is_running {
+        stepping::run_again(model);
+    }
 }
 
 pub fn ran(model: &mut Model, diagnostics: Vec<Diagnostic>) {
@@ -88,6 +93,20 @@ pub fn ran(model: &mut Model, diagnostics: Vec<Diagnostic>) {
     file.set_diagnostics(diagnostics);
     model.status.is_running = false;
     model.status.compared = Tally::of(file.analysis.known_verdicts()).in_short();
+    let opens_miscompile = !model.is_touched && stepping::nearest_miscompile(file).is_some();
+    model.is_touched = true;
+    if model.stepping.is_some() {
+        stepping::run_again(model);
+    } else if opens_miscompile {
+        stepping::start_at_miscompile(model);
+    }
+}
+
+pub fn surveyed(model: &mut Model, path: PathBuf, verdict: FileVerdict) {
+    if let Some(Overlay::List(list)) = &mut model.overlay {
+        list.relabel_file(&path, |label| lists::with_verdict(label, Some(&verdict)));
+    }
+    model.verdicts.insert(path, verdict);
 }
 
 fn describe_changes(compiled: &Compiled) -> String {

@@ -73,6 +73,7 @@ fn change(model: &mut Model, choice: TargetChoice) {
 
 pub fn set_options(model: &mut Model, options: Options) {
     model.engine = model.engine.with_options(options);
+    model.verdicts.clear();
     let Some(file) = &model.file else { return };
     // The target has a say in what clang makes of a source.
     if file.analysis.document().compilation().is_some() {

@@ -34,18 +34,37 @@ const IN_TIMELINE: &[Hint] = &[
     (Action::Right, "next pass"),
     (Action::Fold, "only the line"),
     (Action::Close, "back"),
+    (Action::Search, "search"),
+    (Action::RawIds, "raw"),
     (Action::OptLevel, "level"),
     (Action::ScrollRight, "scroll"),
     (Action::Quit, "quit"),
 ];
 
+const IN_RUN: &[Hint] = &[
+    (Action::StepInto, "step"),
+    (Action::StepBack, "back"),
+    (Action::RunToCursor, "to cursor"),
+    (Action::Input, "input"),
+    (Action::Watch, "watch"),
+    (Action::Values, "close"),
+    (Action::NextInvocation, "invocation"),
+    (Action::NextIteration, "iteration"),
+    (Action::StepOver, "over"),
+    (Action::StepOut, "out"),
+    (Action::OtherSide, "side"),
+    (Action::Inspector, "inspector"),
+];
+
 const IN_IR: &[Hint] = &[
     (Action::OtherSide, "side"),
+    (Action::Values, "values"),
     (Action::Passes, "passes"),
     (Action::Search, "search"),
     (Action::Enter, "definition"),
     (Action::RawIds, "ids"),
     (Action::Edit, "edit"),
+    (Action::Graph, "graph"),
     (Action::Functions, "functions"),
     (Action::Triple, "triple"),
     (Action::OptLevel, "level"),
@@ -54,6 +73,8 @@ const IN_IR: &[Hint] = &[
 ];
 
 const IN_ASSEMBLY: &[Hint] = &[
+    (Action::Values, "values"),
+    (Action::Graph, "graph"),
     (Action::Search, "search"),
     (Action::NextName, "name"),
     (Action::Enter, "definition"),
@@ -64,6 +85,8 @@ const IN_ASSEMBLY: &[Hint] = &[
 pub fn draw(frame: &mut Frame, model: &Model, area: Rect) {
     if let Some(prompt) = &model.prompt {
         draw_prompt(frame, prompt, area);
+    } else if let Some(count) = model.count {
+        frame.render_widget(span(&format!(" {count}"), BOLD_ACCENT), area);
     } else if let Some(notice) = model.status.notice.as_ref().or(model.status.rejection.as_ref()) {
         frame.render_widget(prose(&format!(" {notice}")).style(WARNING), area);
     } else {
@@ -73,13 +96,17 @@ pub fn draw(frame: &mut Frame, model: &Model, area: Rect) {
 
 /// A text that is too long is scrolled, so that its end stays in sight.
 fn draw_prompt(frame: &mut Frame, prompt: &Prompt, area: Rect) {
-    let label = match prompt.question {
-        Question::Search => " search: ",
-        Question::Filter => " filter: ",
-        Question::Triple => " triple: ",
-        Question::Extensions => " extensions: ",
+    let label = match &prompt.question {
+        Question::Search => "search",
+        Question::Filter => "filter",
+        Question::Triple => "triple",
+        Question::Extensions => "extensions",
+        Question::Iteration => "iteration, from 1",
+        Question::Invocation => "invocation, from 0",
+        Question::Input(name) => name,
     };
-    let line = Line::from(vec![span(label, BOLD_ACCENT), span(&prompt.text, PLAIN)]);
+    let line =
+        Line::from(vec![span(&format!(" {label}: "), BOLD_ACCENT), span(&prompt.text, PLAIN)]);
     let width = line.width() as u16;
     let cursor = width.min(area.width.saturating_sub(1));
     frame.set_cursor_position((area.x + cursor, area.y));
@@ -98,6 +125,16 @@ fn hints(model: &Model) -> Vec<Hint> {
 
 fn hints_in_file(file: &File) -> Vec<Hint> {
     let mut hints = vec![(Action::Help, "help"), (Action::Quit, "quit")];
+    if let Some(run) = &file.run {
+        if run.replay.first_difference().is_some() {
+            hints.push((Action::Difference, "difference"));
+        }
+        hints.extend(IN_RUN);
+        return hints;
+    }
+    if file.diagnostics_at_cursor().iter().any(|problem| problem.code.starts_with("miscompile/")) {
+        hints.push((Action::Difference, "step to it"));
+    }
     if !file.diagnostics_at_cursor().is_empty() {
         hints.push((Action::Explain, "explain"));
     }

@@ -5,6 +5,7 @@ mod inspector;
 mod overlay;
 mod panes;
 mod passes;
+mod run;
 mod source;
 mod title;
 mod widgets;
@@ -21,8 +22,9 @@ pub fn draw(frame: &mut Frame, model: &Model) {
     }
     let areas = Areas::of(model);
     if let Some(timeline) = &model.timeline {
-        passes::draw(frame, timeline, &areas, model.display.left);
+        passes::draw(frame, model, timeline, &areas);
     } else if let Some(file) = &model.file {
+        run::draw(frame, file, areas.run);
         source::draw(frame, model, file, &areas);
         panes::draw(frame, model, file, &areas);
         inspector::draw(frame, &model.inspected, areas.inspector);

@@ -36,7 +36,7 @@ fn of_list(list: &List, area: Rect) -> Paragraph<'static> {
         lines.push(prose("There are none."));
     }
     let title = if list.filter.is_empty() {
-        list.title.to_owned()
+        list.title.clone()
     } else {
         format!("{} with \"{}\"", list.title, list.filter)
     };

@@ -4,7 +4,10 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use super::widgets::{CodeRow, draw_code, focused_panel, panel, with_cursor};
+use super::run;
+use super::widgets::{
+    CodeRow, draw_code, draw_code_with_values, focused_panel, panel, with_cursor,
+};
 use crate::layout::{Areas, text_width};
 use crate::model::{File, Fold, Ids, Mark, Model, Row, Side, Status};
 use crate::text::{code_with_chosen, prose, span, wrap};
@@ -47,7 +50,8 @@ impl Panes<'_> {
         if side == Side::Spirv && self.file.compiled.is_none() {
             draw_code(frame, block.inner(area), why_empty(&self.model.status, area), 0);
         } else {
-            draw_code(frame, block.inner(area), self.rows(side, areas), self.model.display.left);
+            let (left, width) = (self.model.display.left, areas.code_width(self.file, side));
+            draw_code_with_values(frame, block.inner(area), self.rows(side, areas), left, width);
         }
         frame.render_widget(block, area);
     }
@@ -64,15 +68,22 @@ impl Panes<'_> {
     fn rows(&self, side: Side, areas: &Areas) -> Vec<CodeRow> {
         let cursor_width = areas.pane(side).width.saturating_add(self.model.display.left);
         let mut rows = Vec::new();
-        for index in areas.rows(self.file, side) {
+        for (index, height) in areas.rows(self.file, side) {
             let mut row = match side {
                 Side::File => self.file_row(index),
                 Side::Spirv => self.spirv_row(index),
             };
-            if self.has_cursor(side, index) {
-                row.text = with_cursor(row.text, cursor_width);
+            row.value = self.file.value(side, index).as_ref().map(run::value).unwrap_or_default();
+            let pieces = match self.model.display.wraps {
+                true => row.wrapped(areas.code_width(self.file, side), height),
+                false => vec![row],
+            };
+            for mut piece in pieces.into_iter().take(height) {
+                if self.has_cursor(side, index) {
+                    piece.text = with_cursor(piece.text, cursor_width);
+                }
+                rows.push(piece);
             }
-            rows.push(row);
         }
         rows
     }
@@ -100,11 +111,14 @@ impl Panes<'_> {
             None => span(" ", DIM),
         };
 
-        let text = self.code(&self.file.line_text(line), Side::File, index);
-        CodeRow {
-            margin: Line::from(vec![pointer, number, mark, Span::raw(" ")]),
-            text: text.style(if is_current { BOLD } else { PLAIN }),
-        }
+        let text = match self.file.lines_folded_into(line) {
+            Some(count) => {
+                Line::from(vec![span("▸ debug info", ACCENT), span(&format!("  {count}"), DIM)])
+            }
+            None => self.code(&self.file.line_text(line), Side::File, index),
+        };
+        let margin = Line::from(vec![pointer, number, mark, Span::raw(" ")]);
+        CodeRow::new(margin, text.style(if is_current { BOLD } else { PLAIN }))
     }
 
     fn spirv_row(&self, index: usize) -> CodeRow {
@@ -121,7 +135,7 @@ impl Panes<'_> {
             None if row.mark == Mark::Dropped => span("no instruction", DIM).into(),
             None => Line::default(),
         };
-        CodeRow { margin: self.spirv_margin(row.diff_row().as_slice(), spirv_mark(row)), text }
+        CodeRow::new(self.spirv_margin(row.diff_row().as_slice(), spirv_mark(row)), text)
     }
 
     /// The heading of a closed fold has the marks of the rows that it hides.
@@ -132,7 +146,7 @@ impl Panes<'_> {
             self.spirv_margin(&fold.rows, span("▸", ACCENT))
         };
         let count = span(&format!("  {}", fold.rows.len()), DIM);
-        CodeRow { margin, text: Line::from(vec![span(&fold.title, ACCENT), count]) }
+        CodeRow::new(margin, Line::from(vec![span(&fold.title, ACCENT), count]))
     }
 
     /// The margin of a row on the screen that stands for these sorted rows of the diff.
@@ -184,5 +198,5 @@ fn why_empty(status: &Status, pane: Rect) -> Vec<CodeRow> {
         }
     };
     let lines = wrap([prose(reason)], text_width(pane));
-    lines.into_iter().map(|text| CodeRow { margin: Line::from(" "), text }).collect()
+    lines.into_iter().map(|text| CodeRow::new(Line::from(" "), text)).collect()
 }

@@ -10,12 +10,14 @@ use spirv_lens_engine::{
 
 use super::widgets::{CodeRow, draw_code, focused_panel, panel, with_cursor};
 use crate::layout::{Areas, BORDER, inner_height, text_width};
-use crate::model::Timeline;
+use crate::model::{Ids, Model, Timeline};
 use crate::text::{Highlighter, code, labelled, prose, span, visible, wrap};
 use crate::theme::{ACCENT, BAD, BOLD, BOLD_ACCENT, CODE, DIM, GOOD, PLAIN};
 
-/// `left` is how many columns the code is scrolled by.
-pub fn draw(frame: &mut Frame, timeline: &Timeline, areas: &Areas, left: u16) {
+/// A pointer, the number of a line, and a sign.
+const MARGIN: usize = 8;
+
+pub fn draw(frame: &mut Frame, model: &Model, timeline: &Timeline, areas: &Areas) {
     draw_steps(frame, timeline, areas);
 
     let width = areas.body.width - areas.steps.width;
@@ -26,7 +28,7 @@ pub fn draw(frame: &mut Frame, timeline: &Timeline, areas: &Areas, left: u16) {
         Layout::vertical([Constraint::Length(notes_height), Constraint::Fill(1)]).areas(rest);
 
     draw_notes(frame, timeline, notes, notes_area);
-    draw_changes(frame, timeline, code_area, left);
+    draw_changes(frame, model, timeline, code_area);
 }
 
 fn draw_steps(frame: &mut Frame, timeline: &Timeline, areas: &Areas) {
@@ -49,10 +51,7 @@ fn step_entry(timeline: &Timeline, step: &Step) -> Line<'static> {
     if step.failure.is_some() {
         return Line::from(vec![span("● ", BAD), span(&name, BAD), span("fails", BAD)]);
     }
-    // A step to another form marks no line as changed, though it has rewritten them all.
-    let is_changed = |code: &StepLine| code.change != LineChange::Kept || !step.is_diff();
-    let changes_followed = step.lines.iter().any(|code| timeline.follows(code) && is_changed(code));
-    let dot = span(if changes_followed { "• " } else { "  " }, ACCENT);
+    let dot = span(if step.changes_line(timeline.line) { "• " } else { "  " }, ACCENT);
     let mut line = Line::from(vec![dot, span(&name, PLAIN)]);
 
     let count = |change| step.lines.iter().filter(|code| code.change == change).count();
@@ -109,9 +108,10 @@ fn explanation(timeline: &Timeline) -> Option<&'static str> {
     }
 }
 
-fn draw_changes(frame: &mut Frame, timeline: &Timeline, area: Rect, left: u16) {
+fn draw_changes(frame: &mut Frame, model: &Model, timeline: &Timeline, area: Rect) {
     let form = match timeline.current().form {
         Form::Ir => "LLVM IR",
+        Form::MachineIr if model.display.ids == Ids::Raw => "Raw machine IR",
         Form::MachineIr => "Machine IR",
         Form::Spirv => "SPIR-V",
     };
@@ -119,28 +119,38 @@ fn draw_changes(frame: &mut Frame, timeline: &Timeline, area: Rect, left: u16) {
     let block = focused_panel(&format!("{form}, {extent} line {}", timeline.line));
 
     let height = inner_height(area);
-    let top = timeline.top.min(timeline.lines().count().saturating_sub(height));
-    let rows = timeline.lines().skip(top).take(height).map(|line| row(timeline, line)).collect();
-    draw_code(frame, block.inner(area), rows, left);
+    let top_of_last_page = timeline.lines().count().saturating_sub(height);
+    let top = if model.display.wraps { timeline.top } else { timeline.top.min(top_of_last_page) };
+    let width = usize::from(block.inner(area).width).saturating_sub(MARGIN);
+    let mut rows = Vec::new();
+    for (index, line) in timeline.lines().enumerate().skip(top).take(height) {
+        let mut row = row(timeline, line, model.display.ids);
+        if timeline.found == Some(index) {
+            row.text = with_cursor(row.text, 0);
+        }
+        rows.extend(if model.display.wraps { row.wrapped(width, 1) } else { vec![row] });
+    }
+    draw_code(frame, block.inner(area), rows, model.display.left);
     frame.render_widget(block, area);
 }
 
-fn row(timeline: &Timeline, line: &StepLine) -> CodeRow {
+fn row(timeline: &Timeline, line: &StepLine, ids: Ids) -> CodeRow {
+    let text = timeline.text(line, ids);
     let highlighter: Highlighter = match timeline.current().form {
         Form::Ir => highlight_ir,
         Form::MachineIr | Form::Spirv => highlight_machine_ir,
     };
     let (sign, text) = match line.change {
-        LineChange::Added => (span("+ ", GOOD), span(visible(&line.text), GOOD).into()),
-        LineChange::Removed => (span("- ", BAD), span(visible(&line.text), BAD).into()),
-        LineChange::Kept => (span("  ", PLAIN), code(&line.text, highlighter)),
+        LineChange::Added => (span("+ ", GOOD), span(visible(&text), GOOD).into()),
+        LineChange::Removed => (span("- ", BAD), span(visible(&text), BAD).into()),
+        LineChange::Kept => (span("  ", PLAIN), code(&text, highlighter)),
     };
     let is_followed = timeline.follows(line);
     let pointer = span(if is_followed { "▶" } else { " " }, BOLD_ACCENT);
     let number = line.line.map(|number| number.to_string()).unwrap_or_default();
     let number = span(&format!("{number:>4} "), if is_followed { BOLD } else { DIM });
-    CodeRow {
-        margin: Line::from(vec![pointer, number, sign]),
-        text: text.style(if is_followed { BOLD } else { PLAIN }),
-    }
+    CodeRow::new(
+        Line::from(vec![pointer, number, sign]),
+        text.style(if is_followed { BOLD } else { PLAIN }),
+    )
 }

@@ -20,12 +20,17 @@ pub fn draw(frame: &mut Frame, model: &Model, file: &File, areas: &Areas) {
     }
 
     let mut rows = Vec::new();
-    for source in areas.source_lines(file) {
-        let mut row = row(model, file, source);
-        if file.in_source == Some(source) {
-            row.text = with_cursor(row.text, areas.source.width.saturating_add(model.display.left));
+    for (source, height) in areas.source_lines(file) {
+        let row = row(model, file, source);
+        let pieces =
+            if height > 1 { row.wrapped(areas.source_width(file), height) } else { vec![row] };
+        for mut piece in pieces {
+            if file.in_source == Some(source) {
+                let width = areas.source.width.saturating_add(model.display.left);
+                piece.text = with_cursor(piece.text, width);
+            }
+            rows.push(piece);
         }
-        rows.push(row);
     }
     draw_code(frame, block.inner(areas.source), rows, model.display.left);
     frame.render_widget(block, areas.source);
@@ -43,8 +48,6 @@ fn row(model: &Model, file: &File, source: SourceLine) -> CodeRow {
     let pattern = model.pattern.to_lowercase();
     let is_match = |_, word: &str| !pattern.is_empty() && word.to_lowercase().contains(&pattern);
     let text = code_with_chosen(&file.origins.text(source), highlight_source, is_match);
-    CodeRow {
-        margin: Line::from(vec![pointer, number, mark, Span::raw(" ")]),
-        text: text.style(if is_current { BOLD } else { PLAIN }),
-    }
+    let margin = Line::from(vec![pointer, number, mark, Span::raw(" ")]);
+    CodeRow::new(margin, text.style(if is_current { BOLD } else { PLAIN }))
 }
