@@ -26,6 +26,8 @@ pub struct Abilities {
     pub unit: Unit,
     /// It has its own view of the SPIR-V, and wants `spirvLens/status`.
     pub is_plugin: bool,
+    /// It wants `spirvLens/wrongSetting` in place of a message, and offers to open the setting.
+    pub leads_to_settings: bool,
 
     pub shows_progress: bool,
     pub shows_documents: bool,
@@ -84,6 +86,7 @@ impl Abilities {
         Self {
             unit: if counts_bytes { Unit::Byte } else { Unit::Utf16 },
             is_plugin,
+            leads_to_settings: capabilities["experimental"]["spirvLensSettings"] == true,
 
             shows_progress: window["workDoneProgress"] == true,
             shows_documents: window["showDocument"]["support"] == true,

@@ -15,6 +15,7 @@ use crate::session::{Session, State};
 use crate::settings::{self, Settings};
 use crate::snapshot::Snapshot;
 use crate::source::Source;
+use crate::wrong_setting::{self, WrongSetting};
 
 /// How often `spirv-lens.toml` and the compiler are looked at. Not every editor watches files, and
 /// none watches llc.
@@ -108,17 +109,15 @@ fn refresh_sources(session: &Session, is_wanted: impl Fn(&Source) -> bool) {
 
 /// Puts the editor's settings into effect.
 pub fn configure(session: &Session, sent: &Value) {
-    let complain = |message: &str| session.background.tell(MessageType::ERROR, message);
     let settings = match Settings::read(sent, &session.defaults) {
         Ok(settings) => settings,
-        Err(cause) => return complain(&cause),
+        Err(cause) => return session.background.tell(MessageType::ERROR, &cause),
     };
+    session.state().complaints.take_in(settings::section_of(sent));
     // The log comes first, so that it shows what the other settings set off.
-    if let Err(cause) = (session.set_log)(&settings.log) {
-        complain(&cause);
-    }
-    for complaint in &settings.complaints {
-        complain(complaint);
+    let wrong_log = (session.set_log)(&settings.log).err().map(|it| WrongSetting::new("log", it));
+    for complaint in wrong_log.into_iter().chain(settings.complaints) {
+        wrong_setting::tell(session, MessageType::ERROR, complaint);
     }
     let engine = session.engine();
     if settings.options != *engine.options() || settings.extras != *engine.extras() {

@@ -33,7 +33,7 @@ pub fn why_not_compiled(source: &Source, error: &SourceError) -> Option<Diagnost
             (
                 first.span,
                 first.code,
-                [&[first.message.clone()], &first.notes[..]].concat().join("\nnote: "),
+                [std::slice::from_ref(&first.message), &first.notes].concat().join("\nnote: "),
             )
         }
         _ if error.lacks_entry_point() => {

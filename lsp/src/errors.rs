@@ -1,6 +1,10 @@
 //! The replies to requests that fail.
 
+use spirv_lens_engine::{Engine, SourceError};
 use tower_lsp::jsonrpc::{Error, ErrorCode};
+
+use crate::snapshot::Snapshot;
+use crate::wrong_setting::{worded, worded_for_source};
 
 /// The protocol's `RequestFailed`, which tower-lsp has no name for.
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
@@ -11,8 +15,11 @@ pub fn refusal(cause: impl ToString) -> Error {
 }
 
 /// For an error of the engine. Work that was cancelled has been overtaken by an edit.
-pub fn failed(error: spirv_lens_engine::Error) -> Error {
-    if error.is_cancelled() { Error::new(ErrorCode::ContentModified) } else { refusal(error) }
+pub fn failed(doc: &Snapshot, error: &spirv_lens_engine::Error) -> Error {
+    if error.is_cancelled() {
+        return Error::new(ErrorCode::ContentModified);
+    }
+    refusal(worded(doc.analysis.engine(), error))
 }
 
 /// For a bug of ours.
@@ -21,6 +28,9 @@ pub fn internal(cause: &str) -> Error {
 }
 
 /// For a source file that gives no IR.
-pub fn not_compiled(error: &spirv_lens_engine::SourceError) -> Error {
-    if error.is_cancelled() { Error::new(ErrorCode::ContentModified) } else { refusal(error) }
+pub fn not_compiled(engine: &Engine, error: &SourceError) -> Error {
+    if error.is_cancelled() {
+        return Error::new(ErrorCode::ContentModified);
+    }
+    refusal(worded_for_source(engine, error))
 }

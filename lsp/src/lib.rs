@@ -28,6 +28,7 @@ mod status;
 mod tests;
 mod text;
 mod transport;
+mod wrong_setting;
 
 use std::io;
 use std::sync::Arc;

@@ -14,6 +14,7 @@ use crate::session::Session;
 use crate::snapshot::{Snapshot, could_not_check};
 use crate::source::Source;
 use crate::status::{self, Activity};
+use crate::wrong_setting::{self, WrongSetting};
 
 /// How long the user has to stop typing before the tools run.
 const PAUSE: Duration = Duration::from_millis(200);
@@ -47,9 +48,8 @@ pub async fn check_source(session: Session, source: Source) {
                 return check_with_tools(&session, &doc, Publisher::new(&session)).await;
             }
             Ok(Ok(Err(error))) => {
-                if error.lacks_clang() {
-                    let message = error.to_string();
-                    session.background.tell_once(message.clone(), MessageType::WARNING, &message);
+                if let Some(wrong) = WrongSetting::of_clang(&source.engine, &error) {
+                    wrong_setting::tell(&session, MessageType::WARNING, wrong);
                 }
                 list.extend(convert::why_not_compiled(&source, &error));
                 status::send_not_compiled(&session, &source, &error).await;
@@ -68,13 +68,10 @@ async fn check_with_tools(session: &Session, doc: &Snapshot, mut publisher: Publ
     status::send(session, doc, Activity::Busy).await;
     with_progress(session, "Checking with the backend", publisher.run(doc, backend_tier)).await;
     run_test(session, doc, &mut publisher).await;
-    let has_new_types = prefetch(session, doc).await;
-    if has_new_types && session.abilities().refreshes_inlays && !doc.stale.is_cancelled() {
-        let client = session.client.clone();
-        session.background.spawn("refreshing the hints", async move {
-            // An editor that refuses keeps its old hints.
-            let _ = client.inlay_hint_refresh().await;
-        });
+    // Hints with the values of an earlier run may still be on the screen.
+    let has_new_hints = prefetch(session, doc).await || doc.focus.is_none();
+    if has_new_hints {
+        refresh_inlays(session, doc);
     }
 
     // The runs and the experiments come last, so that nothing else waits for them or shares the
@@ -85,7 +82,24 @@ async fn check_with_tools(session: &Session, doc: &Snapshot, mut publisher: Publ
     } else if doc.setup_error.is_none() && doc.analysis.has_faults_to_try() {
         with_progress(session, "Trying remedies", publisher.run(doc, runs)).await;
     }
+    if doc.analysis.engine().extras().shows_values {
+        let (analysis, focus) = (doc.analysis.clone(), doc.focus.unwrap_or(0));
+        let run = move |cancel: &Cancel| analysis.values(focus, cancel).is_ok();
+        if session.background.run("working out the values", &doc.stale, run).await == Ok(true) {
+            refresh_inlays(session, doc);
+        }
+    }
     status::send(session, doc, Activity::Ready).await;
+}
+
+fn refresh_inlays(session: &Session, doc: &Snapshot) {
+    if session.abilities().refreshes_inlays && !doc.stale.is_cancelled() {
+        let client = session.client.clone();
+        session.background.spawn("refreshing the hints", async move {
+            // An editor that refuses keeps its old hints.
+            let _ = client.inlay_hint_refresh().await;
+        });
+    }
 }
 
 /// Runs the RUN lines, if there are any, and has the editor ask for their lenses again.
@@ -163,10 +177,12 @@ async fn wait_for_pause(session: &Session, doc: Snapshot) -> Option<Snapshot> {
 async fn report_missing_tools(session: &Session, doc: &Snapshot) {
     let engine = doc.analysis.engine().clone();
     let language = doc.document().language();
-    let look = move |_: &Cancel| engine.shortcoming(language);
+    let look = move |_: &Cancel| WrongSetting::of_tools(&engine, language);
     let found = session.background.run("looking for the tools", &Cancel::default(), look).await;
-    if let Ok(Some(shortcoming)) = found {
-        session.background.tell_once(shortcoming.clone(), MessageType::WARNING, &shortcoming);
+    if let Ok(Some(wrong)) = found
+        && !doc.stale.is_cancelled()
+    {
+        wrong_setting::tell(session, MessageType::WARNING, wrong);
     }
 }
 

@@ -14,7 +14,7 @@ use crate::abilities::{Abilities, read};
 use crate::features::{actions, commands, editing, hover, navigation, requests, symbols, tokens};
 use crate::session::Session;
 use crate::snapshot::Snapshot;
-use crate::{Launch, capabilities, changes, settings};
+use crate::{Launch, capabilities, changes, settings, wrong_setting};
 
 pub struct Server {
     pub session: Session,
@@ -27,12 +27,22 @@ pub fn service(launch: Launch) -> (LspService<Server>, ClientSocket) {
         .custom_method("spirvLens/diff", Server::diff)
         .custom_method("spirvLens/passes", Server::passes)
         .custom_method("spirvLens/controlFlow", Server::control_flow)
+        .custom_method("spirvLens/functions", Server::functions)
+        .custom_method("spirvLens/checkSetting", Server::check_setting)
         .custom_method("spirvLens/explain", Server::explain)
         .custom_method("spirvLens/backends", Server::backends)
         .finish()
 }
 
 impl Server {
+    async fn functions(&self, place: TextDocumentPositionParams) -> Result<Option<Vec<Value>>> {
+        requests::functions(&self.session, place).await
+    }
+
+    async fn check_setting(&self, params: requests::SettingParams) -> Result<Value> {
+        requests::check_setting(&self.session, params).await
+    }
+
     async fn diff(&self, params: requests::DiffParams) -> Result<Option<json::Diff>> {
         requests::diff(&self.session, params).await
     }
@@ -76,6 +86,7 @@ impl LanguageServer for Server {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        wrong_setting::start_sending(&self.session);
         let watch = changes::watch_files(self.session.clone());
         self.session.background.spawn("watching files", watch);
     }

@@ -21,6 +21,7 @@ use crate::errors::not_compiled;
 use crate::settings::SetLog;
 use crate::snapshot::Snapshot;
 use crate::source::Source;
+use crate::wrong_setting::Complaints;
 
 /// Clones share the state.
 #[derive(Clone)]
@@ -43,6 +44,7 @@ pub struct State {
     pub documents: HashMap<Url, Snapshot>,
     /// The same for each open source file.
     pub sources: HashMap<Url, Source>,
+    pub complaints: Complaints,
 }
 
 impl Session {
@@ -57,6 +59,7 @@ impl Session {
             folders: Vec::new(),
             documents: HashMap::new(),
             sources: HashMap::new(),
+            complaints: Complaints::default(),
         };
         Self {
             background: Background::new(client.clone()),
@@ -119,7 +122,7 @@ impl Session {
         let stale = source.stale.clone();
         let compile = move |cancel: &Cancel| match source.compiled() {
             Ok(doc) => work(&doc, cancel),
-            Err(error) => Err(not_compiled(&error)),
+            Err(error) => Err(not_compiled(&source.engine, &error)),
         };
         self.background.run(doing, &stale, compile).await?
     }

@@ -13,6 +13,8 @@ use serde_json::Value;
 use spirv_lens_base::{Extensions, OptLevel, printable};
 use spirv_lens_engine::{Device, Engine, Extras, Limits, Options};
 
+use crate::wrong_setting::WrongSetting;
+
 /// The key that the settings may be nested under.
 pub const SECTION: &str = "spirvLens";
 
@@ -37,8 +39,12 @@ const NAMES: &[&str] = &[
     "noBackend",
     "noRun",
     "noSources",
+    "values",
     "log",
 ];
+
+/// Those that name a program.
+const TOOLS: [&str; 5] = ["backend", "llc", "spirvAs", "spirvVal", "clang"];
 
 /// Takes the value of the setting `log`, which is empty if it is not set. An error is shown to the
 /// user. The log belongs to the program, so the server only passes the setting on.
@@ -50,8 +56,7 @@ pub struct Settings {
     pub extras: Extras,
     /// Empty if it is not set.
     pub log: String,
-    /// A sentence for each setting that is wrong.
-    pub complaints: Vec<String>,
+    pub complaints: Vec<WrongSetting>,
 }
 
 /// An editor may send only the settings of other programs, or none.
@@ -59,10 +64,14 @@ pub fn has_ours(all: &Value) -> bool {
     all.get(SECTION).is_some() || NAMES.iter().any(|name| all.get(name).is_some())
 }
 
+pub fn section_of(all: &Value) -> &Value {
+    all.get(SECTION).unwrap_or(all)
+}
+
 impl Settings {
     /// `defaults` with what the editor says instead. Fails if our section is no object.
     pub fn read(all: &Value, defaults: &Engine) -> Result<Self, String> {
-        let section = all.get(SECTION).unwrap_or(all);
+        let section = section_of(all);
         if !section.is_object() && !is_unset(section) {
             return Err(format!("the settings are ignored: `{section}` is not an object"));
         }
@@ -78,13 +87,17 @@ impl Settings {
             }
             if let Err(cause) = settings.set(name, value) {
                 let complaint = format!("the setting `{name}` is ignored: {cause}");
-                settings.complaints.push(printable(&complaint).to_string());
+                settings
+                    .complaints
+                    .push(WrongSetting::new(name, printable(&complaint).to_string()));
+            } else if TOOLS.contains(&name.as_str()) {
+                settings.extras.set_by_editor.push(name.clone());
             }
         }
         Ok(settings)
     }
 
-    fn set(&mut self, name: &str, value: &Value) -> Result<(), String> {
+    pub fn set(&mut self, name: &str, value: &Value) -> Result<(), String> {
         let options = &mut self.options;
         match name {
             "triple" => options.target.triple = Some(parse(value)?),
@@ -101,6 +114,7 @@ impl Settings {
             "entry" => self.extras.entry = Some(expect(value, "a string")?),
             "clang" => self.extras.clang = Some(path(value)?),
             "noSources" => self.extras.no_sources = expect(value, "true or false")?,
+            "values" => self.extras.shows_values = expect(value, "true or false")?,
             "validatorFlags" => self.extras.validator_flags = strings(value)?,
             "backend" => options.backend = Some(path(value)?),
             "llc" => options.llc = Some(path(value)?),
@@ -126,9 +140,9 @@ impl Settings {
     fn set_no_backend(&mut self, value: &Value) {
         self.options.no_backend = *value != false;
         if !value.is_boolean() {
-            self.complaints.push(format!(
+            self.complaints.push(WrongSetting::new("noBackend", format!(
                 "the setting `noBackend` is taken as true: expected true or false, found `{value}`"
-            ));
+            )));
         }
     }
 }

@@ -8,6 +8,7 @@ use tower_lsp::lsp_types::notification::Notification;
 use crate::session::Session;
 use crate::snapshot::Snapshot;
 use crate::source::Source;
+use crate::wrong_setting::{worded, worded_for_source};
 
 /// Whether the tools are at work on a document.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub async fn send_not_compiled(session: &Session, source: &Source, error: &Sourc
         "state": state,
         "backend": null,
         "target": null,
-        "message": error.to_string(),
+        "message": worded_for_source(&source.engine, error),
         "running": false,
         "compared": null,
     });
@@ -77,7 +78,7 @@ fn describe(doc: &Snapshot, activity: Activity) -> Value {
         "state": state,
         "backend": tool.as_ref().ok().map(ToString::to_string),
         "target": target.map(|target| describe_target(target, language)),
-        "message": tool.as_ref().err().map(ToString::to_string),
+        "message": tool.as_ref().err().map(|error| worded(engine, error)),
         "running": activity == Activity::Running,
         "compared": if state == "ready" { describe_runs(doc) } else { Value::Null },
     })

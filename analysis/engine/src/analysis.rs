@@ -284,6 +284,12 @@ impl Analysis {
         replay::record(&self.file, request, cancel)
     }
 
+    /// The run that shows the known miscompile nearest to `offset`. This never waits.
+    #[doc(hidden)]
+    pub fn nearest_miscompile(&self, offset: u32) -> Option<ReplayRequest> {
+        replay::nearest_miscompile(&self.file, offset)
+    }
+
     /// The values to show beside the lines. A large module has them only around `offset`. They are
     /// worked out once for this version.
     #[doc(hidden)]

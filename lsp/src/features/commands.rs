@@ -187,7 +187,7 @@ async fn show(session: Session, uri: Url) {
 fn spirv(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
     let function = Some(Place::Offset(offset));
     let request = DiffRequest { function, may_preview: true, may_be_partial: true };
-    let diff = doc.analysis.diff(request, cancel).map_err(failed)?;
+    let diff = doc.analysis.diff(request, cancel).map_err(|error| failed(doc, &error))?;
     if diff.rows.is_empty() {
         return Err(refusal(format!("{} writes no SPIR-V for this function", diff.backend)));
     }
@@ -203,7 +203,7 @@ fn spirv(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
 
 /// The output of the RUN line at `offset`, and how it has ended.
 fn run_line(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
-    let outcome = doc.analysis.test_outcome(cancel).map_err(failed)?;
+    let outcome = doc.analysis.test_outcome(cancel).map_err(|error| failed(doc, &error))?;
     match outcome.lines.iter().find(|line| line.span.touches(offset)) {
         Some(line) => Ok(line.transcript()),
         None => match outcome.diagnostics.first().filter(|_| outcome.lines.is_empty()) {
@@ -216,7 +216,8 @@ fn run_line(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
 /// A small module that has the fault at `offset`.
 fn reduced(doc: &Snapshot, offset: u32, cancel: &Cancel) -> Result<String> {
     let line = doc.text().line(offset);
-    let reduction = doc.analysis.reduce(Some(line), cancel, |_| {}).map_err(failed)?;
+    let reduction =
+        doc.analysis.reduce(Some(line), cancel, |_| {}).map_err(|error| failed(doc, &error))?;
     if reduction.is_unfinished {
         return Err(refusal("the document has changed meanwhile"));
     }

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
+use spirv_lens_base::{Span, printable};
 use spirv_lens_engine::Inlay;
+use spirv_lens_engine::replay::Spot;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{
     Hover, HoverContents, InlayHint, InlayHintKind, InlayHintLabel, Range,
@@ -44,7 +46,25 @@ fn hover_at(doc: &Snapshot, offset: u32) -> Option<Hover> {
 }
 
 pub fn inlays(doc: &Snapshot, range: Range) -> Vec<InlayHint> {
-    doc.analysis.inlays(doc.span(range)).iter().map(|inlay| hint(doc, inlay)).collect()
+    let span = doc.span(range);
+    let mut inlays = doc.analysis.inlays(span);
+    inlays.extend(values(doc, span));
+    inlays.iter().map(|inlay| hint(doc, inlay)).collect()
+}
+
+/// The values of a run, at the ends of their lines.
+fn values(doc: &Snapshot, span: Span) -> Vec<Inlay> {
+    let Some(values) = doc.analysis.known_values() else { return Vec::new() };
+    let text = doc.text();
+    let (first, last) = (text.line(span.start), text.line(span.end));
+    let mut inlays = Vec::new();
+    for line in first..=last {
+        if let Some(value) = values.get(&Spot::Line(line)) {
+            let (offset, text) = (text.line_span(line).end, format!(" » {}", printable(value)));
+            inlays.push(Inlay { offset, text, is_type: false });
+        }
+    }
+    inlays
 }
 
 fn hint(doc: &Snapshot, inlay: &Inlay) -> InlayHint {

@@ -120,3 +120,17 @@ fn the_validator_has_its_say() {
     editor.replace("LocalSize 64 1 1", "OriginUpperLeft");
     editor.diagnostics(|found| found.iter().any(|each| each["source"] == "spirv-val"));
 }
+
+#[test]
+fn the_graph_has_the_merge_and_continue_blocks() {
+    let text = "%void = OpTypeVoid\n%type = OpTypeFunction %void\n%f = OpFunction %void None %type\n\
+                %entry = OpLabel\nOpBranch %loop\n%loop = OpLabel\nOpLoopMerge %end %next None\n\
+                OpBranch %next\n%next = OpLabel\nOpBranch %loop\n%end = OpLabel\nOpReturn\nOpFunctionEnd\n";
+    let mut editor = Editor::with_settings(json!({"noBackend": true}));
+    editor.open("untitled:1", "spvasm", text);
+    let graph = editor.request("spirvLens/controlFlow", editor.at("Op|Return"));
+    let header = &graph["blocks"][1];
+    assert_eq!([&header["merge"], &header["continue"]], [3, 2]);
+    let functions = editor.request("spirvLens/functions", editor.at("%v|oid = "));
+    assert_eq!(functions, json!([{"name": "%f", "line": 3, "has_position": false}]));
+}

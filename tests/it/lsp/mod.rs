@@ -52,7 +52,7 @@ fn a_missing_llc_is_said_and_syntax_is_still_checked() {
     let mut editor = Editor::with_settings(json!({"llc": "/no/such/llc"}));
     editor.open("untitled:1", "llvm", "define void @f( {");
     let message = editor.wait(|message| message["method"] == "window/showMessage");
-    assert!(message["params"]["message"].as_str().unwrap().contains("Install LLVM"));
+    assert!(message["params"]["message"].as_str().unwrap().contains("`spirvLens.llc` is wrong"));
     assert_eq!(editor.diagnostics(|found| !found.is_empty())[0]["code"], "syntax/parse");
 }
 

@@ -117,3 +117,38 @@ fn an_argument_that_a_tool_refuses_is_named_in_a_diagnostic() {
         assert!(found["message"].as_str().unwrap().contains("--no-such-flag"), "{found}");
     }
 }
+
+#[test]
+fn a_setting_that_stays_wrong_is_told_once() {
+    let mut editor = Editor::with_settings(json!({"triple": "x86"}));
+    assert!(shown_message(&mut editor).contains("`triple`"));
+    let change = |editor: &mut Editor, settings| {
+        editor.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+    };
+    change(&mut editor, json!({"triple": "x86", "values": 5}));
+    assert!(shown_message(&mut editor).contains("`values`"));
+    change(&mut editor, json!({"triple": "spirv32"}));
+    change(&mut editor, json!({"triple": "x86"}));
+    assert!(shown_message(&mut editor).contains("`triple`"));
+}
+
+#[test]
+fn a_value_is_checked_before_it_is_saved() {
+    let mut editor = Editor::with_settings(json!({}));
+    for (name, value, complaint) in [
+        ("triple", "spirv1.6-unknown-vulkan1.3-compute", None),
+        ("triple", "spirv64-amd-amdhsa", None),
+        ("triple", "sprv64", Some("is not a SPIR-V triple")),
+        ("triple", "spirv-unknown-vulkan-pixle", Some("did you mean `pixel`")),
+        ("backend", "/no/such/llc", Some("there is no program")),
+    ] {
+        let answer =
+            editor.request("spirvLens/checkSetting", json!({"name": name, "value": value}));
+        match complaint {
+            Some(words) => {
+                assert!(answer["complaint"].as_str().unwrap().contains(words), "{answer}")
+            }
+            None => assert_eq!(answer["complaint"], Value::Null),
+        }
+    }
+}

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use spirv_lens_base::counted;
-use spirv_lens_engine::Verdict;
 use spirv_lens_engine::replay::{Motion, Replay, ReplayRequest, Spot};
 
 use crate::content::lists;
@@ -75,12 +74,8 @@ pub fn start_at_miscompile(model: &mut Model) {
 }
 
 pub fn nearest_miscompile(file: &File) -> Option<ReplayRequest> {
-    let mut verdicts = file.analysis.known_verdicts();
-    verdicts.retain(|each| matches!(each.verdict, Verdict::Differs | Verdict::Undefined));
     let here = file.analysis.function_at(file.offset()).map_or(0, |it| it.name_span.start);
-    let nearest = verdicts.into_iter().min_by_key(|each| each.span.start.abs_diff(here))?;
-    let (function, offset) = (Some(nearest.function.clone()), nearest.span.start);
-    Some(ReplayRequest { function, offset, ..ReplayRequest::default() })
+    file.analysis.nearest_miscompile(here)
 }
 
 pub fn start(model: &mut Model, request: ReplayRequest, arrival: Arrival) {

@@ -6,9 +6,18 @@ use serde::Deserialize;
 use super::environment::Environment;
 use super::error::TargetError;
 use super::version::SpirvVersion;
+use crate::words::closest;
 
 /// For a triple that names no version of Vulkan: the oldest that takes each version of SPIR-V.
 const ANY_VULKAN: &str = "vulkan1.3";
+/// The vendors, systems and stages that can follow the architecture.
+#[rustfmt::skip]
+const KNOWN_PARTS: [&str; 29] = [
+    "unknown", "amd", "intel", "pc", "amdhsa", "chipstar", "opencl",
+    "vulkan", "vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3", "vulkan1.4",
+    "pixel", "vertex", "geometry", "hull", "domain", "compute", "library", "raygeneration",
+    "intersection", "anyhit", "closesthit", "miss", "callable", "mesh", "amplification", "rootsignature",
+];
 
 /// A triple that selects the SPIR-V backend.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -66,6 +75,18 @@ impl Triple {
         };
         let parts = rest.split('-').map(|it| if it.starts_with("vulkan") { vulkan } else { it });
         Some(Self(format!("{architecture}{}", Vec::from_iter(parts).join("-"))))
+    }
+
+    /// A sentence on the first part that the backend does not know. LLVM passes over such a part
+    /// without a word, and may then make a kernel of a shader.
+    #[doc(hidden)]
+    pub fn misspelling(&self) -> Option<String> {
+        let is_known = |part: &&str| KNOWN_PARTS.contains(part) || part.is_empty();
+        let part = self.0.split('-').skip(1).find(|part| !is_known(part))?;
+        Some(match closest(part, KNOWN_PARTS) {
+            Some(meant) => format!("the backend does not know `{part}`; did you mean `{meant}`?"),
+            None => format!("the backend does not know `{part}`"),
+        })
     }
 
     pub(super) fn vulkan_environment(&self) -> Option<Environment> {

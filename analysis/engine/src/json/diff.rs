@@ -5,6 +5,7 @@ use super::origin::{Place, Traced};
 use crate::document::Document;
 use crate::origin::Origins;
 use crate::project::Rejection;
+use crate::views::replay::{Hints, Spot};
 use crate::views::{self, Extent};
 
 #[derive(Debug, Serialize)]
@@ -25,6 +26,8 @@ pub struct Diff {
 struct IrLine {
     text: String,
     line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -41,6 +44,9 @@ struct Row {
     /// For IR, the place that the debug info of `line` names.
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<Place>,
+    /// What it holds in a run, if an editor shows that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<String>,
 }
 
 impl Diff {
@@ -60,6 +66,20 @@ impl Diff {
             clang: document.compilation().map(|compilation| compilation.command.clone()),
             ir: ir_lines(document, &mut origins),
         }
+    }
+
+    /// With the values of a run beside the instructions, and beside the lines of a source's IR.
+    #[doc(hidden)]
+    pub fn with_values(file: &str, document: &Document, diff: views::Diff, values: &Hints) -> Self {
+        let spots: Vec<_> = (0..diff.rows.len()).map(|row| diff.spot_of(row)).collect();
+        let mut this = Self::new(file, document, diff);
+        for (row, spot) in this.spirv.iter_mut().zip(spots) {
+            row.value = spot.and_then(|spot| values.get(&spot).cloned());
+        }
+        for (number, line) in (1..).zip(&mut this.ir) {
+            line.value = values.get(&Spot::Line(number)).cloned();
+        }
+        this
     }
 
     /// For a source that gives no IR.
@@ -91,7 +111,7 @@ impl Row {
             Origin::Module => "module",
         };
         let views::Row { text, readable, checks, .. } = row;
-        Self { text, readable, line, origin, checks, ir_line, source }
+        Self { text, readable, line, origin, checks, ir_line, source, value: None }
     }
 }
 
@@ -104,7 +124,7 @@ fn ir_lines(document: &Document, origins: &mut Origins) -> Vec<IrLine> {
     for number in 1..document.text().line_count() {
         let place = origins.beside(number).filter(|place| place.file.is_opened);
         let text = document.text().line_text(number).into_owned();
-        lines.push(IrLine { text, line: place.map(|place| place.line) });
+        lines.push(IrLine { text, line: place.map(|place| place.line), value: None });
     }
     lines
 }

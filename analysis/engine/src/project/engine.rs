@@ -167,15 +167,22 @@ impl Engine {
     /// What the user should be told once: which tool is missing, what that costs, and how to get
     /// it.
     pub fn shortcoming(&self, language: Language) -> Option<String> {
+        let (cost, error) = self.lacking_tool(language)?;
+        Some(format!("{cost}: {error}"))
+    }
+
+    /// What it costs that a tool is missing, and why it is.
+    #[doc(hidden)]
+    pub fn lacking_tool(&self, language: Language) -> Option<(&'static str, ToolError)> {
         let producer = match language {
             Language::Ir => self.compiler(),
             Language::Assembly => self.tool(Program::SpirvAs),
         };
         if let Err(Error::Tool(error)) = producer {
-            return Some(format!("only the built-in checks run: {error}"));
+            return Some(("only the built-in checks run", error));
         }
         if let Err(Error::Tool(error)) = self.tool(Program::SpirvVal) {
-            return Some(format!("the SPIR-V is not validated: {error}"));
+            return Some(("the SPIR-V is not validated", error));
         }
         None
     }

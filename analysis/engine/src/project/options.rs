@@ -37,6 +37,10 @@ pub struct Extras {
     pub entry: Option<String>,
     /// An editor's source files get no diagnostics.
     pub no_sources: bool,
+    /// An editor shows the values of a run as hints.
+    pub shows_values: bool,
+    /// The names of the editor's settings that have a value.
+    pub set_by_editor: Vec<String>,
     /// Do not run the IR and its SPIR-V when checking.
     pub no_run: bool,
     /// Features of lit that the machine has, besides those that are found.

@@ -19,7 +19,7 @@ pub(crate) use self::hints::hints;
 pub use self::input::{InputChoice, InputSource, Parameter, ReplayRequest};
 pub use self::motion::Motion;
 use self::operands::Operands;
-pub(crate) use self::record::record;
+pub(crate) use self::record::{nearest_miscompile, record};
 use self::spelling::Spelling;
 pub use self::spots::Spot;
 use self::spots::Spots;

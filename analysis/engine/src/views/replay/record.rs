@@ -41,6 +41,14 @@ pub(crate) fn record(
     replay
 }
 
+pub(crate) fn nearest_miscompile(file: &File, offset: u32) -> Option<ReplayRequest> {
+    let mut verdicts = execution::known_verdicts(file);
+    verdicts.retain(|each| matches!(each.verdict, Verdict::Differs | Verdict::Undefined));
+    let nearest = verdicts.into_iter().min_by_key(|each| each.span.start.abs_diff(offset))?;
+    let (function, offset) = (Some(nearest.function.clone()), nearest.span.start);
+    Some(ReplayRequest { function, offset, ..ReplayRequest::default() })
+}
+
 /// The entry points of IR, and its functions that none of them calls: each with where its name is.
 pub(super) fn functions_to_run(file: &File) -> Vec<(u32, String)> {
     let mut functions = Vec::new();

@@ -60,11 +60,11 @@ impl Replay {
         Some(values.next_back()?.1)
     }
 
-    /// All that a side executes in an invocation.
-    pub fn frames(&self, invocation: u32, side: Side) -> Vec<Frame> {
+    /// The first `most` instructions that a side executes in an invocation.
+    pub fn frames(&self, invocation: u32, side: Side, most: usize) -> Vec<Frame> {
         let Some(film) = self.run.film(side) else { return Vec::new() };
         let mut frames = Vec::new();
-        for &moment in film.moments(invocation) {
+        for &moment in film.moments(invocation).iter().take(most) {
             let position = self.led_by(side, moment);
             let spot = self.spots.of(film.place(moment)).unwrap_or(Spot::Line(0));
             let text = self.value(position, spot).map(|value| value.text).unwrap_or_default();
