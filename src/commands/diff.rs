@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use spirv_lens_base::Cancel;
 use spirv_lens_engine::{DiffRequest, Place, json};
 
+use super::run_input::RunInput;
 use crate::options::EngineOptions;
 use crate::report::progress::Progress;
 use crate::status::Status;
@@ -23,6 +25,12 @@ pub struct Arguments {
     /// Show ids as numbers, and not by name
     #[arg(long)]
     raw_ids: bool,
+    /// Put a run into the HTML page, to step through. Its input is made up, or is that of a
+    /// miscompile, unless --arg gives one
+    #[arg(long)]
+    run: bool,
+    #[command(flatten)]
+    input: RunInput,
     #[command(flatten)]
     options: EngineOptions,
 }
@@ -38,6 +46,11 @@ enum Format {
 
 pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let name = input::name(&arguments.file);
+    let carries_run = arguments.run || arguments.input.is_given();
+    ensure!(
+        !carries_run || arguments.format == Format::Html,
+        "only the HTML page can carry a run: add --format html, or use `run` or `explore`"
+    );
     let (analysis, function) =
         match arguments.options.analyze_function(&arguments.file, arguments.function.as_deref()) {
             Ok(opened) => opened,
@@ -49,8 +62,19 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
             Err(error) => return Err(error),
         };
     let document = analysis.document();
+    let mut replay = None;
+    if carries_run {
+        let mut request = arguments.input.replay(function.clone())?;
+        // This also gives the page the diagnostic of a miscompile.
+        analysis.diagnostics(cancel, |_| {})?;
+        if let (None, Some(miscompiled)) = (&function, analysis.nearest_miscompile(0)) {
+            (request.function, request.offset) = (miscompiled.function, miscompiled.offset);
+        }
+        replay = Some(Progress::during(&name, || analysis.replay(&request, cancel))?);
+    }
     let request = DiffRequest {
-        function: function.as_deref().map(Place::Name),
+        // A run goes into the functions that it calls.
+        function: function.as_deref().filter(|_| !carries_run).map(Place::Name),
         may_be_partial: arguments.format == Format::Html,
         ..DiffRequest::default()
     };
@@ -59,7 +83,9 @@ pub fn run(arguments: &Arguments, cancel: &Cancel) -> anyhow::Result<Status> {
     let status = Status::of(&diff.diagnostics);
     match arguments.format {
         Format::Json => report::json(&json::Diff::new(&name, document, diff))?,
-        Format::Html => report::text(&report::html::page(&name, &analysis, &diff))?,
+        Format::Html => {
+            report::text(&report::html::page(&name, &analysis, &diff, replay.as_ref()))?
+        }
         Format::Human => {
             report::columns::print(&name, document, &diff, arguments.raw_ids)?;
             report::snippets::print(&name, document, &diff.diagnostics)?;

@@ -1,5 +1,6 @@
 //! A diff as one page that needs nothing else.
 
+mod run;
 mod sections;
 mod text;
 
@@ -7,6 +8,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
 use spirv_lens_base::{Diagnostic, Severity};
+use spirv_lens_engine::replay::Replay;
 use spirv_lens_engine::{
     Analysis, Diff, Document, Extent, LineOrigins, Origin, Origins, Pair, SourceLine, highlight_ir,
     highlight_source, highlight_spirv,
@@ -25,7 +27,7 @@ const SCRIPT: &str = include_str!("page.js");
 const LEGEND: &str = "Point at a line to see what it goes with, and click to keep it. \
                       ~ marks a link that is inferred.";
 
-pub fn page(file: &str, analysis: &Analysis, diff: &Diff) -> String {
+pub fn page(file: &str, analysis: &Analysis, diff: &Diff, replay: Option<&Replay>) -> String {
     let document = analysis.document();
     let sections = sections::of(analysis, diff);
     let mut worst = BTreeMap::new();
@@ -34,7 +36,7 @@ pub fn page(file: &str, analysis: &Analysis, diff: &Diff) -> String {
         *known = *severity.min(known);
     }
     let origins = LineOrigins::new(document, sections.iter().flat_map(Section::code_lines));
-    let page = Page { document, diff, origins, worst };
+    let page = Page { document, diff, replay, origins, worst };
     let mut html = String::new();
     page.write(&mut html, file, &sections).expect("writing to a string cannot fail");
     html
@@ -43,6 +45,7 @@ pub fn page(file: &str, analysis: &Analysis, diff: &Diff) -> String {
 struct Page<'a> {
     document: &'a Document,
     diff: &'a Diff,
+    replay: Option<&'a Replay>,
     origins: LineOrigins,
     /// For each line that has diagnostics.
     worst: BTreeMap<u32, Severity>,
@@ -59,12 +62,23 @@ impl Page<'_> {
         for remark in self.why_incomplete().iter().chain(&self.origins.caveats) {
             writeln!(out, r#"<p class="remark">Note that {}.</p>"#, escaped(remark))?;
         }
+        if let Some(replay) = self.replay {
+            run::input(out, replay)?;
+        }
         for section in sections {
             self.section(out, section)?;
         }
         writeln!(out, "</main>")?;
-        writeln!(out, r#"<footer><div id="uses"></div><p>{LEGEND}</p></footer>"#)?;
-        writeln!(out, "<script>\n{SCRIPT}</script>\n</html>")
+        write!(out, "<footer>")?;
+        if self.replay.is_some() {
+            run::controls(out)?;
+        }
+        writeln!(out, r#"<div id="uses"></div><p>{LEGEND}</p></footer>"#)?;
+        writeln!(out, "<script>\n{SCRIPT}</script>")?;
+        if let Some(replay) = self.replay {
+            run::script(out, replay, self.diff)?;
+        }
+        writeln!(out, "</html>")
     }
 
     fn header(&self, out: &mut String, file: &str) -> fmt::Result {
