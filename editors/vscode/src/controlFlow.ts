@@ -1,77 +1,124 @@
-// A function's control-flow graph, as a picture whose blocks lead to their lines.
+// A function's control-flow graph. It follows edits, and its blocks lead to their lines.
 import { randomUUID } from "node:crypto";
-import { graphlib, layout } from "@dagrejs/dagre";
 import escape from "escape-html";
 import * as vscode from "vscode";
+import { type Anchor, chooseFunction, followEdit, placeOf } from "./functions";
+import { picture, STYLE } from "./graphPicture";
+import { explained } from "./messages";
 import * as protocol from "./protocol";
-import { placeAt, type Server } from "./server";
+import { isOutdated, type Server } from "./server";
+import { nameOf } from "./texts";
 
-/** Laying out more takes minutes, and nobody could read it. */
-const MOST_BLOCKS = 500;
-const CHARACTER_WIDTH = 8;
-const BLOCK_HEIGHT = 46;
+const VIEW_TYPE = "spirvLens.controlFlow";
+const OPTIONS = { enableScripts: true, localResourceRoots: [] };
+const PAUSE_MS = 200;
 
-const STYLE = `
-  svg { display: block; margin: auto; font: 13px var(--vscode-editor-font-family); text-anchor: middle; }
-  g { cursor: pointer; }
-  rect { fill: var(--vscode-editorWidget-background); stroke: var(--vscode-editorWidget-border, gray); }
-  g:hover rect, g:focus rect { stroke: var(--vscode-focusBorder); stroke-width: 2; }
-  text, marker { fill: var(--vscode-foreground); }
-  text + text { fill: var(--vscode-descriptionForeground); font-size: 11px; }
-  polyline { fill: none; stroke: var(--vscode-foreground); marker-end: url(#arrow); }`;
-
+/** It asks for the picture when it starts, since VS Code ends it while its tab is hidden. */
 const SCRIPT = `
   const editor = acquireVsCodeApi();
-  for (const block of document.querySelectorAll("[data-block]")) {
-    block.onclick = () => editor.postMessage(Number(block.dataset.block));
-    block.onkeydown = (event) => event.key === "Enter" && block.onclick();
-  }`;
+  const choose = ({ target }) => {
+    const block = target.closest("[data-block]")?.dataset.block;
+    if (block) editor.postMessage({ block });
+  };
+  addEventListener("click", choose);
+  addEventListener("keydown", (event) => event.key === "Enter" && choose(event));
+  addEventListener("message", ({ data }) => {
+    editor.setState(data.anchor);
+    document.querySelector("main").innerHTML = data.html;
+  });
+  editor.postMessage({});`;
 
 export async function showControlFlow(server: Server, editor: vscode.TextEditor): Promise<void> {
-  const graph = await (
-    await server.client()
-  ).sendRequest(protocol.controlFlow, placeAt(editor.document, editor.selection.active.line));
-  if (!graph) throw new Error("the cursor is in no function");
-  if (graph.blocks.length > MOST_BLOCKS) throw new Error(`a graph of more than ${MOST_BLOCKS} blocks is not drawn`);
+  const anchor = await chooseFunction(server, editor);
+  if (!anchor) return;
   const where = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-  const panel = vscode.window.createWebviewPanel("spirvLens.controlFlow", graph.function, where, {
-    enableScripts: true,
-    localResourceRoots: [],
-  });
-  const nonce = randomUUID();
-  panel.webview.html = `<!doctype html>
-    <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
-    <style nonce="${nonce}">${STYLE}</style>${picture(graph)}<script nonce="${nonce}">${SCRIPT}</script>`;
-  panel.webview.onDidReceiveMessage(async (index: number) => {
-    const line = (graph.blocks[index]?.line ?? 1) - 1;
-    await vscode.window.showTextDocument(editor.document, {
-      viewColumn: editor.viewColumn,
-      selection: new vscode.Range(line, 0, line, 0),
-    });
+  new GraphView(server, vscode.window.createWebviewPanel(VIEW_TYPE, titleOf(anchor), where, OPTIONS), anchor).start();
+}
+
+export function restoreControlFlow(server: Server): vscode.Disposable {
+  return vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+    deserializeWebviewPanel: (panel, anchor?: Anchor) => {
+      if (anchor) new GraphView(server, panel, anchor).start();
+      else panel.dispose();
+      return Promise.resolve();
+    },
   });
 }
 
-function picture({ blocks }: protocol.Graph): string {
-  const graph = new graphlib.Graph()
-    .setGraph({ marginx: 20, marginy: 20, ranksep: 40 })
-    .setDefaultEdgeLabel(() => ({}));
-  blocks.forEach((block, index) => {
-    const width = Math.max(block.name.length, block.detail.length) * CHARACTER_WIDTH + 24;
-    graph.setNode(String(index), { width, height: BLOCK_HEIGHT });
-    for (const successor of block.successors) graph.setEdge(String(index), String(successor));
-  });
-  layout(graph);
-  const edges = graph.edges().map((edge) => {
-    const points = graph.edge(edge).points.map(({ x, y }) => `${x},${y}`);
-    return `<polyline points="${points.join(" ")}"/>`;
-  });
-  const nodes = blocks.map((block, index) => {
-    const { x, y, width, height } = graph.node(String(index));
-    return `<g data-block="${index}" tabindex="0" role="link" transform="translate(${x} ${y})">
-      <rect x="${-width / 2}" y="${-height / 2}" width="${width}" height="${height}" rx="6"/>
-      <text y="-3">${escape(block.name)}</text><text y="13">${escape(block.detail)}</text></g>`;
-  });
-  const arrow =
-    '<marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="8" markerHeight="8" orient="auto"><path d="M0 0L8 4L0 8z"/></marker>';
-  return `<svg width="${graph.graph().width}" height="${graph.graph().height}">${arrow}${edges.join("")}${nodes.join("")}</svg>`;
+function titleOf({ name, file }: Anchor): string {
+  return `${name} in ${nameOf(vscode.Uri.parse(file))}`;
+}
+
+class GraphView {
+  /** The last graph that there was. */
+  private picture = "";
+  private timer?: NodeJS.Timeout;
+  private isClosed = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly panel: vscode.WebviewPanel,
+    private readonly anchor: Anchor,
+  ) {}
+
+  start(): void {
+    const listeners = vscode.Disposable.from(
+      this.panel.webview.onDidReceiveMessage(({ block }: { block?: string }) =>
+        block ? this.goTo(block) : this.refresh(),
+      ),
+      vscode.workspace.onDidChangeTextDocument((change) => {
+        followEdit(this.anchor, change);
+        this.changed(change.document.uri);
+      }),
+      this.server.onCompiled((file) => this.changed(file)),
+    );
+    this.panel.onDidDispose(() => {
+      this.isClosed = true;
+      clearTimeout(this.timer);
+      listeners.dispose();
+    });
+    const nonce = randomUUID();
+    this.panel.webview.html = `<!doctype html>
+      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
+      <style nonce="${nonce}">${STYLE}</style><main></main><script nonce="${nonce}">${SCRIPT}</script>`;
+  }
+
+  private changed(file: vscode.Uri): void {
+    if (file.toString() !== this.anchor.file) return;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.refresh(), PAUSE_MS);
+  }
+
+  private async ask(): Promise<protocol.Graph> {
+    const place = await placeOf(this.server, this.anchor);
+    const graph = await (await this.server.client()).sendRequest(protocol.controlFlow, place);
+    if (!graph) throw new Error(`the blocks of ${this.anchor.name} cannot be read`);
+    return graph;
+  }
+
+  private async refresh(): Promise<void> {
+    let html: string;
+    try {
+      html = this.picture = picture(await this.ask());
+    } catch (error) {
+      if (isOutdated(error)) return;
+      html = `<p>${this.picture ? "STALE, since " : ""}${escape(explained(error))}</p>${this.picture}`;
+    }
+    if (this.isClosed) return;
+    this.panel.title = titleOf(this.anchor);
+    await this.panel.webview.postMessage({ html, anchor: this.anchor });
+  }
+
+  /** The picture may be older than the text, so the block is looked for again by its name. */
+  private async goTo(name: string): Promise<void> {
+    const graph = await this.ask().catch(() => undefined);
+    const block = graph?.blocks.find((each) => each.name === name);
+    if (!block) return;
+    const file = vscode.Uri.parse(this.anchor.file);
+    const inSight = vscode.window.visibleTextEditors.find(
+      ({ document }) => document.uri.toString() === this.anchor.file,
+    );
+    const selection = new vscode.Range(block.line - 1, 0, block.line - 1, 0);
+    await vscode.window.showTextDocument(file, { viewColumn: inSight?.viewColumn ?? vscode.ViewColumn.One, selection });
+  }
 }

@@ -13,18 +13,21 @@ function codesOf(diagnostics: readonly vscode.Diagnostic[]): string[] {
 }
 
 /** Without a `code`, for the diagnostic on the cursor's line. */
-export async function explain(server: Server, texts: Texts, editor: vscode.TextEditor, code?: string): Promise<void> {
+export async function explain(editor: vscode.TextEditor, code?: string): Promise<void> {
   const line = editor.document.lineAt(editor.selection.active.line).range;
   const diagnostics = vscode.languages.getDiagnostics(editor.document.uri);
   code ??= codesOf(diagnostics.filter((each) => each.range.intersection(line)))[0];
   if (!code) throw new Error("this line has no diagnostic to explain");
-  const page = await (await server.client()).sendRequest(protocol.explain, { code });
-  const uri = vscode.Uri.from({ scheme: SCHEME, path: `/rules/${code}.md` });
-  texts.set(uri, page.markdown);
+  const uri = vscode.Uri.from({ scheme: SCHEME, path: `/rules/${code}.md`, query: code });
+  await vscode.workspace.openTextDocument(uri);
   await vscode.commands.executeCommand("markdown.showPreviewToSide", uri);
 }
 
-export function offerExplanations(): vscode.Disposable {
+export function offerExplanations(server: Server, texts: Texts): vscode.Disposable {
+  texts.provide(
+    "rules",
+    async ({ query: code }) => (await (await server.client()).sendRequest(protocol.explain, { code })).markdown,
+  );
   const action = (code: string) => {
     const title = `Explain ${code}`;
     return { title, kind: vscode.CodeActionKind.QuickFix, command: { title, command: EXPLAIN, arguments: [code] } };

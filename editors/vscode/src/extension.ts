@@ -2,11 +2,12 @@
 import * as vscode from "vscode";
 import type { TextDocumentPositionParams } from "vscode-languageclient/node";
 import { registerBinaries } from "./binary";
-import { showControlFlow } from "./controlFlow";
+import { restoreControlFlow, showControlFlow } from "./controlFlow";
 import { explain, offerExplanations } from "./explain";
 import { explained, tell } from "./messages";
 import { Passes } from "./passes";
-import { SECTION, Server } from "./server";
+import { Server } from "./server";
+import { SECTION, toggleValues } from "./settings";
 import { SpirvViews } from "./spirvView";
 import { pickBackend, pickTarget, showStatus } from "./target";
 import { SCHEME, Texts } from "./texts";
@@ -23,21 +24,25 @@ export function activate(context: vscode.ExtensionContext): void {
     server,
     texts,
     view,
+    passes,
+    restoreControlFlow(server),
     showStatus(server),
     registerBinaries(),
-    offerExplanations(),
+    offerExplanations(server, texts),
     // From a menu the argument is the document's address, and from a code lens a place in it.
     command("showSpirv", (place?: Partial<TextDocumentPositionParams>) => view.show(editor(), place?.position?.line)),
     command("showPasses", () => passes.choose(editor())),
     command("nextPass", () => passes.step(1)),
     command("previousPass", () => passes.step(-1)),
+    command("toggleRawPass", () => passes.toggleRaw()),
+    command("toggleValues", toggleValues),
     command("showControlFlow", () => showControlFlow(server, editor())),
-    command("explain", (code?: string) => explain(server, texts, editor(), code)),
-    command("pickTarget", pickTarget),
+    command("explain", (code?: string) => explain(editor(), code)),
+    command("pickTarget", () => pickTarget(server)),
     command("pickBackend", () => pickBackend(server)),
     command("restart", () => server.restart()),
   );
-  server.restart();
+  server.startIfNeeded();
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -11,6 +11,8 @@ export interface Row {
   ir_line?: number;
   /** In IR, the place that the debug info of `line` names. */
   source?: { file: string; line: number };
+  /** What it holds in a run, while the setting `values` is on. */
+  value?: string;
 }
 
 export interface Diff {
@@ -20,7 +22,7 @@ export interface Diff {
   diagnostics: { line: number; severity: string; code: string }[];
   /** For a source file, the command that has made its IR, and that IR. */
   clang?: string;
-  ir?: { text: string; line: number | null }[];
+  ir?: { text: string; line: number | null; value?: string }[];
 }
 
 export interface Step {
@@ -28,14 +30,28 @@ export interface Step {
   title: string;
   explanation: string | null;
   form: "ir" | "machine-ir" | "spirv";
-  lines: { text: string; line: number | null; change: "kept" | "added" | "removed" }[];
+  lines: { text: string; readable?: string; line: number | null; change: "kept" | "added" | "removed" }[];
   intrinsics: { name: string; explanation: string }[];
   failure: string | null;
 }
 
 export interface Graph {
   function: string;
-  blocks: { name: string; line: number; end_line: number; detail: string; successors: number[] }[];
+  blocks: {
+    name: string;
+    line: number;
+    end_line: number;
+    detail: string;
+    successors: number[];
+    merge?: number;
+    continue?: number;
+  }[];
+}
+
+export interface FunctionEntry {
+  name: string;
+  line: number;
+  has_position: boolean;
 }
 
 export interface Status {
@@ -57,3 +73,8 @@ export const controlFlow = new RequestType<Place, Graph | null, void>("spirvLens
 export const explain = new RequestType<{ code: string }, { markdown: string }, void>("spirvLens/explain");
 export const backends = new RequestType<object, { name: string; path: string }[], void>("spirvLens/backends");
 export const status = new NotificationType<Status>("spirvLens/status");
+export const functions = new RequestType<Place, FunctionEntry[] | null, void>("spirvLens/functions");
+export const checkSetting = new RequestType<{ name: string; value: string }, { complaint: string | null }, void>(
+  "spirvLens/checkSetting",
+);
+export const wrongSetting = new NotificationType<{ name: string; message: string }>("spirvLens/wrongSetting");

@@ -60,6 +60,8 @@ class SpirvView implements vscode.Disposable {
   private links: Link[] = [];
   /** Where the cursor was last, in any of the panes. */
   private leader: { pane: string; line: number };
+  private isStale = false;
+  private readonly veil = vscode.window.createTextEditorDecorationType({ opacity: "0.5" });
   private timer?: NodeJS.Timeout;
   private request = new vscode.CancellationTokenSource();
   private readonly lamp = vscode.window.createTextEditorDecorationType({
@@ -112,7 +114,7 @@ class SpirvView implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    vscode.Disposable.from(this.lamp, this.request).dispose();
+    vscode.Disposable.from(this.lamp, this.veil, this.request).dispose();
   }
 
   private isInSight(): boolean {
@@ -134,6 +136,8 @@ class SpirvView implements vscode.Disposable {
       editor.setDecorations(this.lamp, ranges);
       if (ranges[0]) editor.revealRange(ranges[0], vscode.TextEditorRevealType.InCenterIfOutsideViewport);
     }
+    const output = editorOf(this.panes.spirv);
+    output?.setDecorations(this.veil, this.isStale ? [new vscode.Range(1, 0, output.document.lineCount, 0)] : []);
     return lit;
   }
 
@@ -151,10 +155,16 @@ class SpirvView implements vscode.Disposable {
       if (isOutdated(error) || token.isCancellationRequested) return;
       title = this.staleTitle(explained(error));
     }
-    const lines = [`; ${nameOf(this.panes.file)}: ${title}`, ...(this.diff?.spirv ?? []).map((row) => row.readable)];
+    const lines = [
+      `; ${nameOf(this.panes.file)}: ${title}`,
+      ...(this.diff?.spirv ?? []).map((row) => withValue(row.readable, row.value)),
+    ];
     this.texts.set(this.panes.spirv, lines.map(oneLine).join("\n"));
     if (isSource(this.panes.file)) {
-      this.texts.set(this.panes.ir, this.diff?.ir?.map(({ text }) => text).join("\n") ?? oneLine(`; ${title}`));
+      this.texts.set(
+        this.panes.ir,
+        this.diff?.ir?.map(({ text, value }) => withValue(text, value)).join("\n") ?? oneLine(`; ${title}`),
+      );
     }
     this.follow();
   }
@@ -173,6 +183,7 @@ class SpirvView implements vscode.Disposable {
     if (broken && this.diff) return this.staleTitle(`line ${broken.line} has a syntax error`);
     if (diff.spirv.length === 0 && !diff.ir) return this.staleTitle(`${diff.backend} writes no SPIR-V for this text`);
     this.diff = diff;
+    this.isStale = false;
     this.links = linksOf(diff, this.panes);
     const extent = diff.extent === "remainder" ? ", of what compiles without the faults" : "";
     const title = diff.spirv.length === 0 ? `${diff.backend} writes no SPIR-V for this text` : diff.backend + extent;
@@ -180,6 +191,7 @@ class SpirvView implements vscode.Disposable {
   }
 
   private staleTitle(cause: string): string {
+    this.isStale = true;
     return this.diff ? `STALE, since ${cause}` : cause;
   }
 }
@@ -190,6 +202,10 @@ function editorOf(uri: vscode.Uri): vscode.TextEditor | undefined {
 
 function isShownWhole(document: vscode.TextDocument): boolean {
   return document.lineCount <= LONGEST_WHOLE_FILE || isSource(document.uri);
+}
+
+function withValue(code: string, value?: string): string {
+  return value ? `${code}  ; » ${oneLine(value)}` : code;
 }
 
 function oneLine(text: string): string {
