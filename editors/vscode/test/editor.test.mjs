@@ -1,40 +1,6 @@
-// Drives the packaged extension in VS Code. It needs code-server, chromium, spirv-lens and spirv-as
-// on PATH. SCREENSHOTS names a folder for a picture of each step.
-//
-// Each step has a VS Code of its own, so any one can be run alone:
-// `node --test --test-name-pattern "passes" test/editor.test.mjs`.
-import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { chromium } from "playwright-core";
-import { installExtension, SAMPLES, Sandbox } from "./sandbox.mjs";
-import { line, PATIENCE_MS, until, Workbench } from "./workbench.mjs";
-
-const root = mkdtempSync(join(tmpdir(), "spirv-lens-"));
-
-before(() => installExtension(root));
-after(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
-
-step(
-  "an untrusted workspace gets the built-in checks only",
-  { file: "broken/three-faults.ll", isTrusted: false },
-  async (editor, page) => {
-    await editor.errorSquiggle().waitFor();
-    await editor.statusItem("backend off").waitFor();
-    // The command for this comes into the palette late, and an open palette is not updated.
-    await editor.statusItem("Restricted Mode").click();
-    await page
-      .getByRole("button", { name: /^Trust(,|$)/ })
-      .first()
-      .click();
-    await page.getByText("You trust this folder").waitFor();
-    await page.locator(".monaco-modal-editor-block .codicon-close:visible").first().click();
-    await editor.waitForBackend();
-  },
-);
+// The extension's features, one step each.
+import { step } from "./step.mjs";
+import { line } from "./workbench.mjs";
 
 step("a fault is shown and fixed", { file: "tour/6-capabilities.ll" }, async (editor, page) => {
   await editor.waitForBackend();
@@ -134,17 +100,6 @@ step("the passes are diffs", { file: "saxpy.ll" }, async (editor, page) => {
   await intrinsic.waitFor();
 });
 
-step("a block of the graph leads to its line", { file: "saxpy.ll" }, async (editor) => {
-  await editor.waitForBackend();
-  await editor.goTo(13);
-  await editor.command("SPIR-V Lens: Show Control-Flow Graph");
-  // The picture is drawn before its script listens, and a second click does no harm.
-  await until("the cursor is on the block's line", async () => {
-    await editor.webview().getByText("%done").click();
-    return editor.statusItem("Ln 22,").isVisible();
-  });
-});
-
 step("a diagnostic is explained", { file: "broken/constant-to-generic.ll" }, async (editor, page) => {
   await editor.waitForBackend();
   await editor.errorSquiggle().waitFor();
@@ -152,14 +107,6 @@ step("a diagnostic is explained", { file: "broken/constant-to-generic.ll" }, asy
   await page.locator(".marker-widget").waitFor();
   await editor.command("SPIR-V Lens: Explain Diagnostic");
   await editor.webview().getByRole("heading", { name: "cast/constant-to-generic" }).waitFor();
-});
-
-step("a binary opens as disassembly", { file: "saxpy.ll" }, async (editor, page, sandbox) => {
-  await editor.waitForBackend();
-  execFileSync("spirv-as", [join(SAMPLES, "blur.spvasm"), "-o", join(sandbox.project, "compiled.spv")]);
-  await editor.open("compiled.spv");
-  await line(page, "OpEntryPoint GLCompute").waitFor();
-  await editor.waitForBackend("SPIRV-Tools");
 });
 
 step("the target and the backend are chosen", { file: "tour/4-builtins.ll" }, async (editor) => {
@@ -170,15 +117,6 @@ step("the target and the backend are chosen", { file: "tour/4-builtins.ll" }, as
   await editor.command("SPIR-V Lens: Choose Backend");
   await editor.choose("LLVM 21");
   await editor.waitForBackend("LLVM 21");
-});
-
-step("a missing server is said with its remedy", { file: "saxpy.ll" }, async (editor, page, sandbox) => {
-  await editor.waitForBackend();
-  // A change is lost until VS Code watches the file, and nothing shows when it does.
-  await until("the remedy shows", () => {
-    sandbox.configure({ "spirvLens.server": "absent" });
-    return page.locator(".notification-list-item", { hasText: "cargo install" }).isVisible();
-  });
 });
 
 step(
@@ -194,58 +132,13 @@ step(
   },
 );
 
-test("the page of a diff links its two sides", async () => {
-  const file = join(SAMPLES, "tour/1-pointer-deduction.ll");
-  const html = execFileSync("spirv-lens", ["diff", "--format", "html", "--timeout", "600", file], { encoding: "utf8" });
-  await withPage("page", { width: 1300, height: 500 }, async (page) => {
-    await page.setContent(html);
-    await page.locator("[open] div", { hasText: "store i32" }).hover();
-    const lit = page.locator("[open] .lit");
-    await lit.first().waitFor();
-    assert.match((await lit.allInnerTexts()).join("\n"), /store i32.*\n.*OpBitcast.*\n.*OpStore/);
-    assert.match(await page.locator("footer").innerText(), /OpTypePointer CrossWorkgroup %i32/);
-    await page.getByLabel("Raw ids").check();
-    assert.doesNotMatch(await page.locator("[open]").innerText(), /OpLoad %f32/);
-  });
+step("the values of a run are hints, and stand in the view", { file: "tour/7-wrong-code.ll" }, async (editor, page) => {
+  await editor.waitForBackend();
+  await editor.command("SPIR-V Lens: Show SPIR-V");
+  await editor.goTo(7);
+  await editor.command("SPIR-V Lens: Toggle Values");
+  await line(editor.group(0), "-1.0; the other side has 1.0").waitFor();
+  await line(editor.group(1), "1.0; the other side has -1.0").waitFor();
+  await editor.command("SPIR-V Lens: Toggle Values");
+  await line(page, "the other side has").waitFor({ state: "detached" });
 });
-
-/** A test that starts in a new VS Code, with the cursor in `file` of the samples. */
-function step(name, { file, isTrusted = true, settings = {} }, body) {
-  test(name, async () => {
-    const sandbox = new Sandbox(root);
-    try {
-      sandbox.configure(settings);
-      const address = await sandbox.start(file, { isTrusted });
-      await withPage(name, { width: 1500, height: 640 }, async (page) => {
-        const editor = new Workbench(page);
-        await page.goto(address);
-        await editor.waitForEditor();
-        await editor.hideSideBar();
-        await body(editor, page, sandbox);
-      });
-      assert.ok(!sandbox.hasRunWorkspaceProgram(), "the workspace has named a program");
-    } finally {
-      sandbox.stop();
-    }
-  });
-}
-
-/** Runs `body` on the page of a new browser, which can reach this machine only. */
-async function withPage(name, viewport, body) {
-  const browser = await chromium.launch({
-    executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-    args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
-    timeout: PATIENCE_MS,
-  });
-  try {
-    const page = await browser.newPage({ viewport });
-    page.setDefaultTimeout(PATIENCE_MS);
-    try {
-      await body(page);
-    } finally {
-      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
-    }
-  } finally {
-    await browser.close();
-  }
-}

@@ -1,7 +1,7 @@
 // A VS Code for one step alone: its own server, settings and copy of the samples. Nothing that a
 // step does or leaves open can reach another.
 import { execFileSync, spawn } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
@@ -57,6 +57,10 @@ export class Sandbox {
     writeJson(join(this.#home, "data/Machine/settings.json"), { ...MACHINE_SETTINGS, ...settings });
   }
 
+  machineSettings() {
+    return readFileSync(join(this.#home, "data/Machine/settings.json"), "utf8");
+  }
+
   /** Starts the server, and gives the address at which it shows the project with `file` open. */
   async start(file, { isTrusted }) {
     const flags = [...folderFlags(this.#root, this.#home), ...QUIET, "--auth", "none", "--bind-addr", "127.0.0.1:0"];
@@ -80,6 +84,11 @@ export class Sandbox {
   stop() {
     const isRunning = this.#server?.exitCode === null && this.#server.signalCode === null;
     if (isRunning) process.kill(-this.#server.pid, "SIGKILL");
+  }
+
+  /** Makes `path` a name of the language server. */
+  linkServer(path) {
+    symlinkSync(execFileSync("sh", ["-c", "command -v spirv-lens"], { encoding: "utf8" }).trim(), path);
   }
 
   hasRunWorkspaceProgram() {

@@ -1,5 +1,6 @@
 // What a user does and sees in VS Code. Each action ends when its effect shows, so that the next
 // one starts from a known state however slow the machine is.
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Only keeps a broken step from hanging the tests. No step that passes depends on it. */
@@ -38,6 +39,14 @@ export class Workbench {
     return this.page.locator(".statusbar-item", { hasText: text }).first();
   }
 
+  tab(title) {
+    return this.page.locator(".tab", { hasText: title }).first();
+  }
+
+  notification(text) {
+    return this.page.locator(".notification-list-item", { hasText: text });
+  }
+
   errorSquiggle() {
     return this.page.locator(".squiggly-error").first();
   }
@@ -66,9 +75,31 @@ export class Workbench {
     await this.page.locator(".part.sidebar").waitFor({ state: "hidden" });
   }
 
-  /** Picks a row of the list that is open, or is about to open. */
+  /** A row of the list that is open, or is about to open. */
+  choice(label) {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
+  }
+
   async choose(label) {
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+    await this.choice(label).click();
+  }
+
+  /** The address that the window was opened at would open its file again, in front. */
+  async reload() {
+    const address = new URL(this.page.url());
+    address.searchParams.delete("payload");
+    await this.page.evaluate((url) => globalThis.history.replaceState(null, "", url), address.href);
+    const loaded = this.page.waitForEvent("load");
+    await this.command("Developer: Reload Window");
+    await loaded;
+  }
+
+  async closeSettings() {
+    await this.page.locator(".monaco-modal-editor-block .codicon-close:visible").first().click();
+  }
+
+  async openPath(path) {
+    await this.#quickOpen(path, basename(path));
   }
 
   async command(title) {
