@@ -4,6 +4,10 @@ return {
   filetypes = { 'llvm', 'spvasm' },
   root_markers = { 'spirv-lens.toml', '.git' },
   capabilities = { experimental = { spirvLens = true } },
+  on_exit = function()
+    -- Neovim forgets the client only after this.
+    vim.defer_fn(require('spirv-lens.status').stopped, 100)
+  end,
   handlers = {
     ['spirvLens/status'] = function(_, status)
       require('spirv-lens.status').update(status)

@@ -158,6 +158,11 @@ tests['a binary opens as disassembly, and stays a binary'] = function()
   editor.keys(':write!<CR>')
   editor.expect('said', 'is not written')
   assert(vim.fn.readblob(path) == bytes, 'the binary has changed')
+
+  local other = table.concat(vim.fn.readfile(samples .. 'blur.spvasm'), '\n'):gsub('LocalSize 64', 'LocalSize 8')
+  vim.system({ 'spirv-as', '-', '-o', path .. '.new' }, { stdin = other }):wait()
+  assert(vim.uv.fs_rename(path .. '.new', path))
+  editor.expect(SCREEN, 'LocalSize 8')
 end
 
 tests['a missing server is said once'] = function()
@@ -167,15 +172,59 @@ tests['a missing server is said once'] = function()
   editor.expect('{ #said }', '{ 1 }')
 end
 
-tests['a missing llc is said once'] = function()
+tests['a wrong llc is said once'] = function()
   local configuration = "{ settings = { spirvLens = { llc = 'absent' } } }"
   local editor = start_configured(configuration, '-O', samples .. 'saxpy.ll', samples .. 'lights.ll')
   -- A second message could come until both files have been checked.
   for window = 1, 2 do
     editor.expect(('vim.b[vim.fn.winbufnr(%d)].spirv_lens_status'):format(window), 'no backend')
   end
-  editor.expect('said', 'Install LLVM')
+  editor.expect('said', 'the setting `spirvLens.llc` is wrong')
   editor.expect('{ #said }', '{ 1 }')
+end
+
+tests['another program as the server is said once, and mending it recovers'] = function()
+  local editor = start_configured("{ cmd = { 'spirv-as', 'lsp' } }", '-O', samples .. 'saxpy.ll', samples .. 'lights.ll')
+  editor.expect('said', 'which is not spirv-lens')
+  editor.expect('{ #said }', '{ 1 }')
+  editor.keys(":lua vim.lsp.config('spirv_lens', { cmd = { 'spirv-lens', 'lsp' } })<CR>:edit<CR>")
+  editor.expect(STATUS, 'ready')
+  editor.get('vim.lsp.get_clients()[1]:stop(true)')
+  editor.expect(STATUS, 'is not running')
+end
+
+tests['a misspelt triple is not taken'] = function()
+  local editor = start(samples .. 'saxpy.ll')
+  editor.expect(STATUS, 'ready')
+  editor.keys(':SpirvLens target spirv-unknown-vulcan-compute<CR>')
+  editor.expect('said', 'did you mean `vulkan`')
+  editor.expect(STATUS, 'spirv64')
+end
+
+tests['the views name their file, follow it, and are stale while a line is half typed'] = function()
+  local editor = start(samples .. 'saxpy.ll')
+  local titles = 'vim.tbl_map(function(window) return vim.wo[window].winbar end, vim.api.nvim_list_wins())'
+  editor.expect(STATUS, 'ready')
+  editor.keys(':SpirvLens spirv<CR>:SpirvLens passes<CR>')
+  editor.expect(titles, 'saxpy.ll: line 6 through the passes')
+  editor.expect(SCREEN, 'OpTypePointer CrossWorkgroup, ')
+  editor.keys('r')
+  editor.expect(SCREEN, 'OpTypePointer 5, ')
+  editor.keys('<C-w>t17Go%twice = fmul flo<Esc>')
+  editor.expect(titles, 'saxpy.ll: STALE, since line 18 has a syntax error')
+  editor.expect(titles, 'saxpy.ll: STALE, since it has a syntax error')
+  editor.expect(SCREEN, '%scaled = OpFMul %f32')
+  editor.keys('Aat %a, %a<Esc>')
+  editor.expect(SCREEN, '   %twice = fmul float %a, %a')
+  editor.expect(titles, 'saxpy.ll: LLVM')
+end
+
+tests['the values of a run are hints'] = function()
+  local editor = start(samples .. 'tour/7-wrong-code.ll')
+  editor.expect(STATUS, 'ready')
+  editor.keys(':SpirvLens spirv<CR>:SpirvLens values<CR>')
+  editor.expect('vim.lsp.inlay_hint.get({ bufnr = 0 })', '-1.0; the other side has 1.0')
+  editor.expect(SCREEN, '1.0; the other side has -1.0')
 end
 
 tests['the log reaches the log of Neovim'] = function()

@@ -22,7 +22,7 @@ end
 ---@param triple? string
 local function target(triple)
   if triple then
-    server.set('triple', triple == 'auto' and '' or triple)
+    server.set_checked('triple', triple == 'auto' and '' or triple)
   else
     vim.ui.select(TRIPLES, { prompt = 'Triple' }, function(chosen)
       if chosen then
@@ -35,7 +35,7 @@ end
 ---@param name? string
 local function backend(name)
   if name then
-    server.set('backend', name == 'auto' and '' or vim.fs.normalize(name))
+    server.set_checked('backend', name == 'auto' and '' or vim.fs.normalize(name))
     return
   end
   server.request(vim.api.nvim_get_current_buf(), 'spirvLens/backends', vim.empty_dict(), function(tools)
@@ -50,10 +50,19 @@ local function backend(name)
   end)
 end
 
+local function values()
+  local is_on = not server.get('values')
+  server.set('values', is_on)
+  if is_on then
+    vim.lsp.inlay_hint.enable(true, { bufnr = 0 })
+  end
+end
+
 ---@type table<string, { run: fun(argument?: string), values?: string[] }>
 local SUBCOMMANDS = {
   spirv = { run = require('spirv-lens.view').open },
-  passes = { run = require('spirv-lens.passes').open },
+  passes = { run = require('spirv-lens.passes').open, values = { 'raw' } },
+  values = { run = values },
   explain = { run = explain },
   target = { run = target, values = TRIPLES },
   backend = { run = backend, values = { 'llc', 'clang', 'llvm-spirv', 'auto' } },

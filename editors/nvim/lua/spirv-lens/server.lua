@@ -21,14 +21,31 @@ function M.say(message, level)
   vim.notify('spirv-lens: ' .. message, level or vim.log.levels.WARN)
 end
 
---- Tells the user once if it does not.
+--- What is known of each program that has been named: whether it is spirv-lens.
+---@type table<string, boolean>
+local is_ours = {}
+
+--- Tells the user once if it is not there, or is another program.
 ---@return boolean
 local function program_exists()
-  if vim.fn.executable(M.program()) == 0 then
-    vim.notify_once(('spirv-lens: there is no program `%s`. %s'):format(M.program(), M.REMEDY), vim.log.levels.WARN)
+  local program = M.program()
+  if vim.fn.executable(program) == 0 then
+    vim.notify_once(('spirv-lens: there is no program `%s`. %s'):format(program, M.REMEDY), vim.log.levels.WARN)
     return false
   end
-  return true
+  -- A longer command may be a wrapper, which need not know `--version`.
+  local command = vim.lsp.config[M.NAME].cmd
+  if type(command) ~= 'table' or command[2] ~= 'lsp' then
+    return true
+  end
+  if is_ours[program] == nil then
+    is_ours[program] = vim.startswith(vim.system({ program, '--version' }):wait().stdout or '', 'spirv-lens ')
+  end
+  if not is_ours[program] then
+    local message = 'spirv-lens: `cmd` names `%s`, which is not spirv-lens; see :help spirv-lens-settings'
+    vim.notify_once(message:format(program), vim.log.levels.WARN)
+  end
+  return is_ours[program]
 end
 
 --- By its name, since Neovim may take a `.cl` file for Lisp.
@@ -115,6 +132,55 @@ function M.request(buffer, method, parameters, on_result, on_error)
       on_error(failure.message)
     end
   end, buffer)
+end
+
+--- Calls back with a line in a function: this one, or the first of the only function, or of the one
+--- that the user chooses.
+---@param buffer integer
+---@param line integer
+---@param callback fun(line: integer)
+function M.in_function(buffer, line, callback)
+  M.request(buffer, 'spirvLens/functions', M.place(buffer, line), function(all)
+    local is_inside = vim.iter(all):any(function(each)
+      return each.has_position
+    end)
+    if is_inside or #all == 1 then
+      return callback(is_inside and line or all[1].line)
+    elseif #all == 0 then
+      return M.say('this file defines no function')
+    end
+    local function describe(each)
+      return each.name
+    end
+    vim.ui.select(all, { prompt = 'Function', format_item = describe }, function(chosen)
+      if chosen then
+        callback(chosen.line)
+      end
+    end)
+  end)
+end
+
+---@param name string
+---@return any
+function M.get(name)
+  return vim.tbl_get(vim.lsp.config[M.NAME], 'settings', 'spirvLens', name)
+end
+
+--- Changes a setting, unless the server finds the value wrong.
+---@param name string
+---@param value string
+function M.set_checked(name, value)
+  local buffer = vim.api.nvim_get_current_buf()
+  if value == '' or not M.client(buffer) then
+    return M.set(name, value)
+  end
+  M.request(buffer, 'spirvLens/checkSetting', { name = name, value = value }, function(answer)
+    if type(answer.complaint) == 'string' then
+      M.say(('the %s stays as it is: %s'):format(name, answer.complaint))
+    else
+      M.set(name, value)
+    end
+  end)
 end
 
 --- Changes a setting for as long as Neovim runs.

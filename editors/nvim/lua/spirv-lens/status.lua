@@ -56,4 +56,14 @@ function M.update(status)
   end
 end
 
+--- A server has ended, so what it has said of its buffers no longer holds.
+function M.stopped()
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.b[buffer].spirv_lens_status and not require('spirv-lens.server').client(buffer) then
+      vim.b[buffer].spirv_lens_status = 'spirv-lens is not running'
+    end
+  end
+  vim.cmd.redrawstatus({ bang = true })
+end
+
 return M

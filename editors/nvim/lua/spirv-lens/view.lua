@@ -84,7 +84,7 @@ end
 local function fill(buffer, items, field)
   if buffer and items and vim.api.nvim_buf_is_valid(buffer) then
     scratch.fill(buffer, vim.tbl_map(function(item)
-      return item[field]
+      return item.value and ('%s  ; » %s'):format(item[field], item.value) or item[field]
     end, items))
   end
 end
