@@ -1,5 +1,5 @@
 //! Prints the tables of `docs/performance.md`. An argument picks one: `server`, `explorer`,
-//! `growth` or `memory`.
+//! `steps`, `growth` or `memory`.
 
 #[path = "../../tests/it/support/editor.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
@@ -10,12 +10,14 @@ mod measure;
 mod modules;
 mod server;
 mod session;
+mod steps;
 
 use std::process::Command;
 
-const TABLES: [(&str, fn()); 4] = [
+const TABLES: [(&str, fn()); 5] = [
     ("server", server::print_times),
     ("explorer", explorer::print_times),
+    ("steps", steps::print_times),
     ("growth", growth::print_table),
     ("memory", server::print_memory),
 ];

@@ -44,7 +44,9 @@ fn a_function_is_chosen_by_any_form_of_its_name() {
 #[test]
 fn messages_are_demangled() {
     let recursive = MODULE.replace("  %id =", "  call spir_func void @_ZN4blur4stepEv()\n  %id =");
-    let problems = check(&recursive, &["--no-backend", "--triple", "spirv1.6-unknown-vulkan1.3-compute"]).problems_in(&recursive);
+    let problems =
+        check(&recursive, &["--no-backend", "--triple", "spirv1.6-unknown-vulkan1.3-compute"])
+            .problems_in(&recursive);
     assert!(problems.contains("`blur::step`"), "{problems}");
 }
 

@@ -133,3 +133,29 @@ fn a_line_outside_the_functions_is_refused() {
     run(&["passes", "samples/saxpy.ll", "--line", "99"], "").assert_refused("there is no line 99");
     run(&["passes", "samples/saxpy.ll", "--backend", "llvm-spirv"], "").assert_refused("no passes");
 }
+
+#[test]
+fn machine_ir_has_the_words_of_the_output_and_can_be_raw() {
+    let shader = "samples/source/lowest_bit.hlsl";
+    let readable = run(&["passes", shader], "").stdout;
+    for words in
+        ["OpEntryPoint GLCompute, ", "\"main\"", "ArrayStride, 8", "GLSL.std.450, FindILsb"]
+    {
+        assert!(readable.contains(words), "no `{words}` in\n{readable}");
+    }
+    let raw = run(&["passes", shader, "--raw"], "").stdout;
+    assert!(raw.contains("OpEntryPoint 5, ") && !raw.contains("ArrayStride"), "{raw}");
+
+    for tool in LLVM_VERSIONS.map(llc) {
+        let steps = steps(&["samples/saxpy.ll", "--backend", tool.path.to_str().unwrap()]);
+        let lines = steps.iter().flat_map(|step| step["lines"].as_array().unwrap());
+        let all: Vec<_> = lines.map(|line| line["readable"].as_str().unwrap()).collect();
+        assert!(all.iter().any(|line| line.contains("BuiltIn, GlobalInvocationId")), "{tool}");
+        // The words of a name have nine or ten digits. LLVM 20 leaves them behind as constants.
+        let has_long_number = |line: &&&str| {
+            !line.contains("G_CONSTANT")
+                && line.split(|each: char| !each.is_ascii_digit()).any(|digits| digits.len() >= 9)
+        };
+        assert_eq!(all.iter().find(has_long_number), None, "{tool}");
+    }
+}

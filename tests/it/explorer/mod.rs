@@ -1,6 +1,7 @@
 //! Whole screens of the explorer. `UPDATE_EXPECT=1` writes them anew.
 
 mod driver;
+mod stepping;
 mod terminal;
 
 use std::sync::Arc;
@@ -32,7 +33,15 @@ fn each_view() {
         ("source", "source/mask.cl", (200, 40), "/masks[i]\n"),
         ("source-narrow", "source/lowest_bit.hlsl", (80, 24), "]"),
         ("triples", "saxpy.ll", (80, 24), "t"),
-        ("help", "saxpy.ll", (100, 64), "?"),
+        ("help", "saxpy.ll", (100, 88), "?"),
+        ("values", "saxpy.ll", (150, 34), "v)17GRW\n"),
+        ("values-miscompile", "tour/7-wrong-code.ll", (80, 24), ""),
+        ("values-assembly", "blur.spvasm", (100, 30), "v9s"),
+        ("values-input", "saxpy.ll", (80, 24), "va"),
+        ("graph", "tour/5-structured-control-flow.ll", (110, 30), "lC"),
+        ("passes-search", "saxpy.ll", (100, 24), "p/EntryPoint\n"),
+        ("passes-raw", "saxpy.ll", (100, 24), "p/EntryPoint\nr"),
+        ("wrapped", "saxpy.ll", (120, 30), "\\13G"),
     ] {
         let screen = Explorer::sample(file, size).keys(keys).screen();
         expect_file![format!("screens/{name}.txt")].assert_eq(&screen);
@@ -152,7 +161,8 @@ fn the_mouse_picks_a_row_and_opens_a_fold() {
 
 #[test]
 fn no_size_and_no_key_panics() {
-    let keys: Vec<char> = "jjkgGhllHLwb\n\n\x08/nN][}{dfpEzZriS?\x1B\x1B\x1B".chars().collect();
+    let keys: Vec<char> =
+        "jjkgGhllHLwb\n\n\x08/nN][}{dfpEzZriP?CM\\vssS.,uRD+-=()IaW3\x1B\x1B\x1B".chars().collect();
     let mut rng = fastrand::Rng::with_seed(1);
     let folder = Folder::new();
     for path in [
@@ -203,5 +213,30 @@ fn ir_with_debug_info_has_its_source_beside_it() {
     let mut explorer = Explorer::open(ir_with_debug_info(&folder), (200, 40), with_llc());
     explorer.keys("/sitofp\n").shows("▶3●   return -(value");
     explorer.keys("h/masks[i]\n").shows("Line 8 has become");
-    assert!(!explorer.keys("S").screen().contains("static float mask"));
+    assert!(!explorer.keys("P").screen().contains("static float mask"));
+}
+
+#[test]
+fn debug_info_is_folded_until_it_is_asked_for() {
+    let folder = Folder::new();
+    let mut explorer = Explorer::open(ir_with_debug_info(&folder), (160, 60), with_llc());
+    let screen = explorer.keys("PG").screen();
+    assert!(screen.contains("▸ debug info") && !screen.contains("!DILocation"), "{screen}");
+    explorer.keys("MG").shows("!DILocation");
+    explorer.keys("M/DICompileUnit\n").shows("distinct !DICompileUnit");
+}
+
+#[test]
+fn a_count_repeats_a_move_or_names_a_line() {
+    let mut explorer = Explorer::sample("saxpy.ll", (170, 50));
+    explorer.keys("17G").shows("▶17");
+    explorer.keys("4k").shows("▶13");
+    explorer.keys("9\x1Bj").shows("▶14");
+    explorer.keys("99999999999999999999G").shows("▶24");
+}
+
+#[test]
+fn a_block_of_the_graph_leads_to_its_line() {
+    let mut explorer = Explorer::sample("saxpy.ll", (170, 50));
+    explorer.keys("gCG\n").shows("▶22");
 }
