@@ -1,5 +1,7 @@
 //! The tokens of LLVM IR.
 
+mod common;
+
 use std::borrow::Cow;
 
 use logos::Logos;
@@ -8,7 +10,6 @@ use spirv_lens_base::{LINE_BREAKS, Span, first_line};
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\x0C\x00\u{FEFF}]+")]
 #[logos(skip(r";[^\r\n]*", allow_greedy = true))]
-#[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
 pub enum TokenKind {
     /// A keyword, a primitive type or an attribute.
     #[regex(r"[a-zA-Z_][a-zA-Z0-9_]*")]
@@ -90,48 +91,96 @@ pub struct Token {
 }
 
 #[derive(Clone)]
-pub(crate) struct Lexer<'a>(logos::Lexer<'a, TokenKind>);
+pub(crate) struct Lexer<'a> {
+    text: &'a str,
+    /// The end of the last token.
+    at: usize,
+    /// Whether it is known that no `*/` follows. Otherwise each `/*` would search all the rest.
+    has_no_comment_end: bool,
+}
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self(TokenKind::lexer(text))
+        Self::starting_at(text, 0)
     }
 
     /// One that skips the text before `offset`. Spans still count from the start of `text`.
     pub fn starting_at(text: &'a str, offset: u32) -> Self {
-        let mut lexer = Self::new(text);
-        lexer.0.bump(offset as usize);
-        lexer
+        Self { text, at: offset as usize, has_no_comment_end: false }
+    }
+
+    /// One for the text from `offset` on, whose spans count from there.
+    pub fn rest(&self, offset: u32) -> Self {
+        let text = &self.text[offset as usize..];
+        // What is known holds only after the `/*` that has searched.
+        let read = &text[..self.at - offset as usize];
+        Self { text, at: 0, has_no_comment_end: self.has_no_comment_end && !read.contains("*/") }
+    }
+
+    pub fn skip_to(&mut self, offset: u32) {
+        self.at = offset as usize;
     }
 
     /// After the last one, it gives [`TokenKind::End`] for ever.
+    #[inline]
     pub fn next_token(&mut self) -> Token {
-        let Some(lexed) = self.0.next() else {
-            return Token { kind: TokenKind::End, span: Span::at(self.0.source().len() as u32) };
+        let start = common::after_blanks(self.text.as_bytes(), self.at);
+        let Some((kind, end)) = common::token(self.text.as_bytes(), start) else {
+            self.at = start;
+            return self.any_token();
         };
-        let kind = match lexed {
-            Ok(TokenKind::Invalid) => self.continue_string(),
-            Ok(kind) => kind,
-            Err(()) => TokenKind::Invalid,
-        };
-        Token { kind, span: self.0.span().into() }
+        self.at = end;
+        Token { kind, span: Span::new(start as u32, end as u32) }
     }
 
-    /// Takes the rest of a string, or of a quoted name, that its first line leaves open.
-    fn continue_string(&mut self) -> TokenKind {
-        let Some(quote) = closing_quote(self.0.remainder()) else { return TokenKind::Invalid };
-        self.0.bump(quote + 1);
-        match self.0.slice().as_bytes()[0] {
-            b'c' => TokenKind::Bytes,
-            b'%' => TokenKind::Local,
-            b'@' => TokenKind::Global,
-            b'$' => TokenKind::Comdat,
-            _ if self.0.remainder().starts_with(':') => {
-                self.0.bump(1);
-                TokenKind::Label
-            }
-            _ => TokenKind::String,
+    #[inline(never)]
+    fn any_token(&mut self) -> Token {
+        loop {
+            let mut lexer = TokenKind::lexer(self.text);
+            lexer.bump(self.at);
+            let Some(lexed) = lexer.next() else {
+                self.at = self.text.len();
+                return Token { kind: TokenKind::End, span: Span::at(self.text.len() as u32) };
+            };
+            let kind = match lexed {
+                Ok(TokenKind::Invalid) => continue_string(&mut lexer),
+                Ok(kind) => kind,
+                Err(()) if self.skip_block_comment(lexer.span().start) => continue,
+                Err(()) => TokenKind::Invalid,
+            };
+            self.at = lexer.span().end;
+            return Token { kind, span: lexer.span().into() };
         }
+    }
+
+    /// Tells whether one starts there, and has an end.
+    fn skip_block_comment(&mut self, start: usize) -> bool {
+        let Some(inside) = self.text[start..].strip_prefix("/*") else { return false };
+        if self.has_no_comment_end {
+            return false;
+        }
+        match memchr::memmem::find(inside.as_bytes(), b"*/") {
+            Some(length) => self.at = start + length + "/**/".len(),
+            None => self.has_no_comment_end = true,
+        }
+        !self.has_no_comment_end
+    }
+}
+
+/// Takes the rest of a string, or of a quoted name, that its first line leaves open.
+fn continue_string(lexer: &mut logos::Lexer<TokenKind>) -> TokenKind {
+    let Some(quote) = closing_quote(lexer.remainder()) else { return TokenKind::Invalid };
+    lexer.bump(quote + 1);
+    match lexer.slice().as_bytes()[0] {
+        b'c' => TokenKind::Bytes,
+        b'%' => TokenKind::Local,
+        b'@' => TokenKind::Global,
+        b'$' => TokenKind::Comdat,
+        _ if lexer.remainder().starts_with(':') => {
+            lexer.bump(1);
+            TokenKind::Label
+        }
+        _ => TokenKind::String,
     }
 }
 
@@ -146,6 +195,12 @@ fn closing_quote(later_lines: &str) -> Option<usize> {
     if starts_word || has_partner { None } else { Some(quote) }
 }
 
+/// Whether it may have one end of one.
+pub(crate) fn has_block_comment(text: &str) -> bool {
+    let contains = |mark: &[u8]| memchr::memmem::find(text.as_bytes(), mark).is_some();
+    contains(b"/*") || contains(b"*/")
+}
+
 /// Whether some string does not end on the line that it starts on.
 pub(crate) fn has_open_line(text: &str) -> bool {
     let is_open = |token: Token| {
@@ -153,7 +208,7 @@ pub(crate) fn has_open_line(text: &str) -> bool {
         written.contains(LINE_BREAKS) || (token.kind == TokenKind::Invalid && written.contains('"'))
     };
     // Lexing is dear, and needless if the quotes pair up on each line and no comment hides one.
-    let is_in_doubt = !has_quotes_in_pairs(text) || text.contains("/*");
+    let is_in_doubt = !has_quotes_in_pairs(text) || has_block_comment(text);
     is_in_doubt && tokenize(text).any(is_open)
 }
 
