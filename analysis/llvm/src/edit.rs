@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use spirv_lens_base::{LINE_BREAKS, Span};
 
-use crate::lexer::has_open_line;
-use crate::parser::parse_items;
+use crate::lexer::{has_block_comment, has_open_line};
+use crate::parser::{Earlier, parse_items};
 use crate::symbolic::SymbolicSpaces;
 use crate::{Item, ItemId, Module, tokenize};
 
@@ -81,7 +81,9 @@ impl Module {
         let trusted_end = if reaches_end { window.end } else { window.end - LOOKAHEAD - 1 };
         let mut new = Vec::new();
         let mut offset = self.start(ItemId(window.start as u32));
-        for item in parse_items(text, self.spaces) {
+        let replaced = Span::new(change.replaced.start - offset, change.replaced.end - offset);
+        let earlier = Earlier::new(&old[window.start], replaced, change.replacement.len() as u32);
+        for item in parse_items(text, self.spaces, earlier) {
             offset += item.text.len() as u32;
             let is_end = item.is_end();
             new.push(reuse_if_same(old.get(window.start + new.len()), item));
@@ -140,9 +142,4 @@ fn is_past_lookahead(text: &str) -> bool {
     let Some(rest_of_line) = text[start..].find(LINE_BREAKS) else { return false };
     let mut on_later_lines = starts.filter(|&later| later > start + rest_of_line);
     on_later_lines.nth(1).is_some()
-}
-
-fn has_block_comment(text: &str) -> bool {
-    let contains = |mark: &[u8]| memchr::memmem::find(text.as_bytes(), mark).is_some();
-    contains(b"/*") || contains(b"*/")
 }

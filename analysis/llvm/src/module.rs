@@ -10,6 +10,8 @@ use crate::parser::parse_in_parallel;
 use crate::symbolic::SymbolicSpaces;
 use crate::{DataLayout, Function, Item, ItemKind, Name, Namespace, Symbol, SyntaxError};
 
+const NAMESPACES: usize = Namespace::Comdat as usize + 1;
+
 /// A parsed file. Cloning it shares the items.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Module {
@@ -25,8 +27,8 @@ pub struct Module {
 /// What is where. Most edits leave it as it is.
 #[derive(Debug, Default, PartialEq)]
 struct Outline {
-    /// The first definition of each name.
-    symbols: FxHashMap<(Namespace, Name), ItemId>,
+    /// By namespace, the first definition of each name.
+    symbols: [FxHashMap<Name, ItemId>; NAMESPACES],
     triple: Option<ItemId>,
     with_run_lines: Vec<ItemId>,
 }
@@ -44,7 +46,6 @@ impl Module {
     fn assemble(items: Vec<Arc<Item>>, spaces: SymbolicSpaces) -> Self {
         let mut starts = Vec::with_capacity(items.len());
         let mut outline = Outline::default();
-        outline.symbols.reserve(items.len());
         let mut start = 0;
         for (index, item) in items.iter().enumerate() {
             starts.push(start);
@@ -118,7 +119,7 @@ impl Module {
 
     /// The first item that defines `name`.
     pub fn find(&self, namespace: Namespace, name: &Name) -> Option<ItemId> {
-        self.outline.symbols.get(&(namespace, name.clone())).copied()
+        self.outline.symbols[namespace as usize].get(name).copied()
     }
 
     /// The function, variable or alias `@name`.
@@ -166,7 +167,7 @@ impl Module {
 impl Outline {
     fn add(&mut self, id: ItemId, item: &Item) {
         if let Some(symbol) = &item.symbol {
-            self.symbols.entry((symbol.namespace, symbol.name.clone())).or_insert(id);
+            self.symbols[symbol.namespace as usize].entry(symbol.name.clone()).or_insert(id);
         }
         if is_triple(item) {
             self.triple = Some(id);

@@ -107,6 +107,35 @@ fn an_edit_gives_what_a_fresh_parse_gives() {
 }
 
 #[test]
+fn an_edit_of_a_long_function_with_errors_gives_what_a_fresh_parse_gives() {
+    let lines = [
+        "  %a = add i32 %n, 1, !tag !0\n",
+        "  %1 = phi i32 [ %a, %next ], [ 0, %0 ]\n",
+        "  add i32 %a, %1\n",
+        "  %v = store i32 0, ptr @g\n",
+        "  call void @f(metadata i32 %a)\n",
+        "  %half = fmul flo\n",
+        "  br label %next\n",
+        "next:\n",
+        ", align 4\n",
+    ];
+    let mut dice = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let body: String = (0..40).map(|_| lines[dice.usize(..lines.len())]).collect();
+        let mut text = format!("define void @f(i32 %n) {{\n{body}}}\n");
+        let mut module = Module::parse(&text);
+        for _ in 0..10 {
+            let start = dice.usize(..text.len());
+            let range = start..text.len().min(start + dice.usize(..4));
+            let piece = if dice.bool() { lines[dice.usize(..lines.len())] } else { " " };
+            text.replace_range(range.clone(), piece);
+            module = module.edited(Span::from(range), piece);
+            assert!(module == Module::parse(&text), "{text}");
+        }
+    }
+}
+
+#[test]
 fn an_edit_shares_the_items_far_from_it() {
     let before = Module::parse(EVERYTHING);
     let at = EVERYTHING.find("freeze").unwrap() as u32;

@@ -2,7 +2,7 @@
 
 use spirv_lens_base::Span;
 
-use super::{Failed, Parsed, Parser};
+use super::{Failed, Parsed, Parser, take_exactly};
 use crate::{
     Block, Body, DebugRecord, Definition, Detail, Instruction, Name, Namespace, Opcode, Operand,
     Operation, Symbol, TokenKind, Type, Value, tokenize,
@@ -10,7 +10,13 @@ use crate::{
 
 impl Parser<'_> {
     pub(super) fn body(&mut self) -> Body {
-        let mut body = Body::default();
+        let mut body =
+            Body { instructions: std::mem::take(&mut self.instructions), ..Body::default() };
+        if let Some(earlier) = self.earlier.as_ref().map(|earlier| earlier.function()) {
+            // Most edits add a line at most.
+            body.instructions.reserve(earlier.instructions().len() + 8);
+            self.locals.reserve(earlier.locals.len() + 8);
+        }
         let start = if self.at(TokenKind::OpenBrace) { self.bump().span.start } else { self.end };
         loop {
             if self.at(TokenKind::End) || self.at_item() {
@@ -27,7 +33,8 @@ impl Parser<'_> {
             }
         }
         body.span = self.span_from(start);
-        body.instructions.shrink_to_fit();
+        self.instructions = std::mem::take(&mut body.instructions);
+        body.instructions = take_exactly(&mut self.instructions, 0);
         body
     }
 
@@ -79,7 +86,8 @@ impl Parser<'_> {
             body.debug_records.push(self.debug_record());
             return;
         }
-        let instruction = self.instruction(body.instructions.len() as u32);
+        let index = body.instructions.len() as u32;
+        let instruction = self.reused_instruction(index).unwrap_or_else(|| self.instruction(index));
         body.instructions.push(instruction);
         if let Some(block) = body.blocks.last_mut() {
             block.instructions.end += 1;
@@ -172,6 +180,7 @@ impl Parser<'_> {
     /// accept it, so what it depends on is kept: each `%name` in it is taken both for a value and
     /// for a type.
     fn invalid_instruction(&mut self, name_span: Span) -> Instruction {
+        self.operands.clear();
         self.skip_rest_of_statement(name_span.start);
         let after_name = self.span_from(name_span.end);
         let mut operands = Vec::new();
@@ -182,7 +191,7 @@ impl Parser<'_> {
             let span = token.span.shifted(after_name.start);
             let name = Name::parse(&self.text[span][1..]);
             self.insert_type_reference(&name, span);
-            let value = Value::Local(self.locals.mention(name, span));
+            let value = Value::Local(self.locals.mention(&name, span));
             operands.push(Operand { ty: Type::Unknown, value, span, start: span.start });
         }
         Instruction {
@@ -217,7 +226,11 @@ impl Parser<'_> {
     }
 
     fn at_last_token_of_item(&self) -> bool {
-        let mut ahead = Parser::new(&self.text[self.token.span.start as usize..]);
+        let mut ahead = Parser {
+            lexer: self.lexer.clone(),
+            token: self.token,
+            ..Parser::starting_at(self.text, self.text.len() as u32)
+        };
         ahead.bump();
         ahead.at(TokenKind::End) || ahead.at_item()
     }

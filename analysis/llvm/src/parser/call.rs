@@ -13,10 +13,11 @@ impl Parser<'_> {
             call.function_type = Some(ty);
             ty = result;
         }
-        let mut operands = Vec::with_capacity(4);
+        let first = self.operands.len();
         let callee = self.value(Type::PTR)?;
-        operands.push(callee);
-        self.parenthesized_list(|parser| parser.argument(&mut call, &mut operands))?;
+        self.operands.push(callee);
+        self.parenthesized_list(|parser| parser.argument(&mut call))?;
+        let mut operands = self.take_operands(first);
         while self.at_trailing_attribute() {
             self.attribute()?;
         }
@@ -35,7 +36,7 @@ impl Parser<'_> {
         Ok(Operation::new(opcode, ty, operands, Detail::Call(Box::new(call))))
     }
 
-    fn argument(&mut self, call: &mut Call, operands: &mut Vec<Operand>) -> Parsed<()> {
+    fn argument(&mut self, call: &mut Call) -> Parsed<()> {
         // A `musttail` call passes on its caller's variadic arguments so.
         if self.eat(TokenKind::Ellipsis) {
             return Ok(());
@@ -47,7 +48,8 @@ impl Parser<'_> {
         {
             call.pointees.push((call.argument_count, pointee));
         }
-        operands.push(Operand { start, ..self.value(ty)? });
+        let value = self.value(ty)?;
+        self.operands.push(Operand { start, ..value });
         call.argument_count += 1;
         Ok(())
     }

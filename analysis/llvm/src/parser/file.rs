@@ -4,20 +4,27 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::item::parse_item;
+use super::{Earlier, Parser};
 use crate::Item;
+use crate::lexer::has_block_comment;
 use crate::symbolic::SymbolicSpaces;
 
 /// The least text that is worth a task of its own.
-const PIECE_BYTES: usize = 128 << 10;
+const PIECE_BYTES: usize = 64 << 10;
 
 /// The items of `text`, up to and with the one that ends it.
-pub(crate) fn parse_items(text: &str, spaces: SymbolicSpaces) -> impl Iterator<Item = Arc<Item>> {
-    let mut rest = Some(text);
+/// `earlier` is a version of the first.
+pub(crate) fn parse_items<'a>(
+    text: &'a str,
+    spaces: SymbolicSpaces,
+    earlier: Option<Earlier<'a>>,
+) -> impl Iterator<Item = Arc<Item>> + use<'a> {
+    let mut parser = Some(Parser { spaces, earlier: earlier.map(Box::new), ..Parser::new(text) });
     std::iter::from_fn(move || {
-        let text = rest?;
-        let item = parse_item(text, spaces);
-        rest = if item.is_end() { None } else { Some(&text[item.text.len()..]) };
+        let item = parser.as_mut()?.next_item();
+        if item.is_end() {
+            parser = None;
+        }
         Some(Arc::new(item))
     })
 }
@@ -28,14 +35,15 @@ pub(crate) fn parse_in_parallel(text: &str, spaces: SymbolicSpaces) -> Vec<Arc<I
     let cuts = cuts(text);
     let pieces: Vec<Vec<Arc<Item>>> = cuts
         .par_windows(2)
-        .map(|cut| parse_items(&text[cut[0]..cut[1]], spaces).collect())
+        .with_max_len(1)
+        .map(|cut| parse_items(&text[cut[0]..cut[1]], spaces, None).collect())
         .collect();
     let mut items = Vec::new();
     for (mut piece, cut) in pieces.into_iter().zip(cuts.windows(2)) {
         let is_last = cut[1] == text.len();
         if !is_last {
             if !is_cut_cleanly(&piece) {
-                items.extend(parse_items(&text[cut[0]..], spaces));
+                items.extend(parse_items(&text[cut[0]..], spaces, None));
                 break;
             }
             // Only the last piece keeps its `ItemKind::End`.
@@ -71,6 +79,6 @@ fn next_function_end(text: &str, from: usize) -> Option<usize> {
 fn is_cut_cleanly(piece: &[Arc<Item>]) -> bool {
     let [.., last, end] = piece else { return false };
     let ends_with_function = last.is_definition() && end.text.is_empty();
-    let may_reach_on = |item: &Arc<Item>| !item.errors.is_empty() || item.text.contains("/*");
+    let may_reach_on = |item: &Arc<Item>| !item.errors.is_empty() || has_block_comment(&item.text);
     ends_with_function && !piece.iter().any(may_reach_on)
 }

@@ -33,7 +33,7 @@ impl Parser<'_> {
         if is_definition {
             function.body = Some(self.body());
         }
-        std::mem::take(&mut self.locals).finish(&mut function);
+        self.locals.finish(&mut function);
         Ok(function)
     }
 

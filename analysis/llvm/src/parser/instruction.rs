@@ -1,7 +1,7 @@
 //! The operands of an instruction, and the type of its result. Calls, control flow and memory have
 //! files of their own.
 
-use super::{Parsed, Parser};
+use super::{Parsed, Parser, take_exactly};
 use crate::keywords::{FloatPredicate, IntegerPredicate, TailCall};
 use crate::{Detail, Flags, Opcode, Operand, Operation, TokenKind, Type};
 
@@ -75,6 +75,11 @@ impl Parser<'_> {
             operands.push(self.operand()?);
         }
         Ok(operands)
+    }
+
+    /// Those that have been pushed since the stack had `start` many.
+    pub(super) fn take_operands(&mut self, start: usize) -> Vec<Operand> {
+        take_exactly(&mut self.operands, start)
     }
 
     /// Takes a comma, unless it leads to the instruction's attachments.
@@ -161,18 +166,24 @@ impl Parser<'_> {
 
     fn phi(&mut self) -> Parsed<Operation> {
         let ty = self.ty()?;
-        let mut operands = Vec::new();
+        let first = self.operands.len();
         let mut incoming = Vec::new();
         let mut more = self.at(TokenKind::OpenBracket);
         while more {
             let open = self.expect(TokenKind::OpenBracket, "`[`")?;
-            operands.push(self.value(ty.clone())?);
+            let value = self.value(ty.clone())?;
             self.comma()?;
-            operands.push(self.value(Type::Label)?);
+            let block = self.value(Type::Label)?;
+            self.operands.extend([value, block]);
             self.expect(TokenKind::CloseBracket, "`]`")?;
             incoming.push(self.span_from(open.span.start));
             more = self.more_operands();
         }
-        Ok(Operation::new(Opcode::Phi, ty, operands, Detail::Incoming(incoming.into())))
+        Ok(Operation::new(
+            Opcode::Phi,
+            ty,
+            self.take_operands(first),
+            Detail::Incoming(incoming.into()),
+        ))
     }
 }

@@ -3,30 +3,38 @@
 use smol_str::SmolStr;
 use spirv_lens_base::may_speak_to_lit;
 
-use super::{Failed, Parsed, Parser};
-use crate::symbolic::SymbolicSpaces;
+use super::{Failed, Parsed, Parser, take_exactly};
 use crate::{Item, ItemKind, Namespace, TokenKind};
 
-/// The item that `text` starts with.
-pub(super) fn parse_item(text: &str, spaces: SymbolicSpaces) -> Item {
-    let mut parser = Parser { spaces, ..Parser::new(text) };
-    let start = parser.token.span.start;
-    let kind = match parser.item() {
-        Ok(kind) => kind,
-        Err(Failed) => {
-            parser.skip_rest_of_item(start);
-            ItemKind::Invalid
-        }
-    };
-    let span = parser.span_from(start);
-    let Parser { symbol, mut references, errors, .. } = parser;
-    references.shrink_to_fit();
-    let text = &text[..span.end as usize];
-    let has_run_line = may_speak_to_lit(text);
-    Item { text: text.into(), has_run_line, span, kind, symbol, references, errors }
-}
-
 impl Parser<'_> {
+    /// The item that the text starts with. The text is then what follows it.
+    pub(super) fn next_item(&mut self) -> Item {
+        let start = self.token.span.start;
+        let kind = match self.item() {
+            Ok(kind) => kind,
+            Err(Failed) => {
+                self.skip_rest_of_item(start);
+                ItemKind::Invalid
+            }
+        };
+        let span = self.span_from(start);
+        let (text, rest) = self.text.split_at(span.end as usize);
+        let item = Item {
+            text: text.into(),
+            has_run_line: may_speak_to_lit(text),
+            span,
+            kind,
+            symbol: self.symbol.take(),
+            references: take_exactly(&mut self.references, 0),
+            errors: std::mem::take(&mut self.errors),
+        };
+        (self.text, self.lexer, self.earlier) = (rest, self.lexer.rest(span.end), None);
+        self.locals.clear();
+        self.operands.clear();
+        self.skip_to(0);
+        item
+    }
+
     fn item(&mut self) -> Parsed<ItemKind> {
         match self.token.kind {
             TokenKind::End => Ok(ItemKind::End),

@@ -27,11 +27,15 @@ impl Parser<'_> {
     pub(super) fn get_element_ptr(&mut self) -> Parsed<Operation> {
         let element = self.ty()?;
         self.comma()?;
-        let mut operands = Vec::with_capacity(2);
-        operands.push(self.operand()?);
-        while self.more_operands() {
-            operands.push(self.operand()?);
+        let first = self.operands.len();
+        loop {
+            let operand = self.operand()?;
+            self.operands.push(operand);
+            if !self.more_operands() {
+                break;
+            }
         }
+        let operands = self.take_operands(first);
         // One vector among the operands makes the result a vector of pointers.
         let pointer = operands[0].ty.scalar().clone();
         let ty = match operands.iter().find(|operand| operand.ty.is_vector()) {

@@ -19,10 +19,12 @@ mod item;
 mod locals;
 mod memory;
 mod metadata;
+mod reuse;
 mod types;
 mod value;
 
 use std::str::FromStr;
+use std::sync::Arc;
 
 use smol_str::SmolStr;
 use spirv_lens_base::{MAX_NESTING, Span};
@@ -30,11 +32,14 @@ use spirv_lens_base::{MAX_NESTING, Span};
 pub(crate) use self::attribute::is_pointee_attribute;
 pub(crate) use self::file::{parse_in_parallel, parse_items};
 use self::locals::Locals;
+pub(crate) use self::reuse::Earlier;
 pub use self::types::is_type_keyword;
 use crate::lexer::Lexer;
 use crate::name::unquote;
 use crate::symbolic::SymbolicSpaces;
-use crate::{Name, Namespace, Symbol, SyntaxError, Token, TokenKind};
+use crate::{
+    Instruction, Name, Namespace, Operand, Sequence, Symbol, SyntaxError, Token, TokenKind,
+};
 
 /// The error has been recorded; the caller unwinds to a point where it can recover.
 pub(crate) struct Failed;
@@ -46,6 +51,8 @@ pub(crate) struct Parser<'a> {
     lexer: Lexer<'a>,
     /// The current token: the first that has not been taken.
     pub token: Token,
+    /// Its text if it is a word, and otherwise the empty string.
+    word: &'a str,
     /// The end of the last token taken.
     end: u32,
     /// How many types, constants or metadata nodes are open.
@@ -56,6 +63,13 @@ pub(crate) struct Parser<'a> {
     errors: Vec<SyntaxError>,
     locals: Locals,
     pub spaces: SymbolicSpaces,
+    /// Those of the function that is being read.
+    instructions: Vec<Instruction>,
+    /// A stack with those of the operations that are being read.
+    operands: Vec<Operand>,
+    /// The latest arrays and vectors, for the next of the same type to share.
+    sequences: Vec<Arc<Sequence>>,
+    earlier: Option<Box<Earlier<'a>>>,
 }
 
 impl<'a> Parser<'a> {
@@ -65,12 +79,11 @@ impl<'a> Parser<'a> {
 
     /// One whose current token is the first at or after `offset`.
     pub fn starting_at(text: &'a str, offset: u32) -> Self {
-        let mut lexer = Lexer::starting_at(text, offset);
-        let token = lexer.next_token();
-        Self {
+        let mut parser = Self {
             text,
-            lexer,
-            token,
+            lexer: Lexer::new(text),
+            token: Token { kind: TokenKind::End, span: Span::default() },
+            word: "",
             end: offset,
             depth: 0,
             symbol: None,
@@ -78,13 +91,28 @@ impl<'a> Parser<'a> {
             errors: Vec::new(),
             locals: Locals::default(),
             spaces: SymbolicSpaces::DEFAULT,
-        }
+            instructions: Vec::new(),
+            operands: Vec::new(),
+            sequences: Vec::new(),
+            earlier: None,
+        };
+        parser.skip_to(offset);
+        parser
+    }
+
+    /// Goes on as if the text up to `offset`, which is the end of a token, had been taken.
+    fn skip_to(&mut self, offset: u32) {
+        self.lexer.skip_to(offset);
+        self.token.span = Span::at(offset);
+        self.bump();
     }
 
     /// Takes the current token.
     pub fn bump(&mut self) -> Token {
-        self.end = self.token.span.end;
-        std::mem::replace(&mut self.token, self.lexer.next_token())
+        let taken = std::mem::replace(&mut self.token, self.lexer.next_token());
+        self.end = taken.span.end;
+        self.word = if self.at(TokenKind::Word) { self.slice(self.token) } else { "" };
+        taken
     }
 
     /// The token after the current one.
@@ -106,6 +134,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes a token of this kind, or fails with "expected `what`".
+    #[inline]
     pub fn expect(&mut self, kind: TokenKind, what: &str) -> Parsed<Token> {
         if self.at(kind) { Ok(self.bump()) } else { self.expected(what) }
     }
@@ -121,9 +150,10 @@ impl<'a> Parser<'a> {
 
     /// The current token's text if it is a word, and otherwise the empty string.
     pub fn word(&self) -> &'a str {
-        if self.at(TokenKind::Word) { self.slice(self.token) } else { "" }
+        self.word
     }
 
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
         if self.word() != word {
             return false;
@@ -265,6 +295,24 @@ impl<'a> Parser<'a> {
         }
         Ok(())
     }
+}
+
+/// Moves what a buffer has from `start` on into an allocation with no room to spare. Shrinking a
+/// vector would not do, since allocators leave it where it is.
+fn take_exactly<T>(buffer: &mut Vec<T>, start: usize) -> Vec<T> {
+    /// A buffer with so many is not worth copying.
+    const LONG: usize = 4096;
+    if start == 0 && buffer.len() >= LONG {
+        buffer.shrink_to_fit();
+        return std::mem::take(buffer);
+    }
+    let mut taken = Vec::with_capacity(buffer.len() - start);
+    if start == 0 {
+        taken.append(buffer);
+    } else {
+        taken.extend(buffer.drain(start..));
+    }
+    taken
 }
 
 /// Reads `12` or `u0xC`. `None` if it does not fit `T`.

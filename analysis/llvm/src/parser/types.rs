@@ -10,6 +10,8 @@ use crate::{FloatKind, FunctionType, Namespace, Sequence, TargetType, TokenKind,
 /// The widest integer that LLVM has.
 const MAX_INTEGER_BITS: u32 = 1 << 23;
 
+const SHARED_SEQUENCES: usize = 8;
+
 impl Parser<'_> {
     pub fn ty(&mut self) -> Parsed<Type> {
         let mut ty = self.base_type()?;
@@ -99,7 +101,14 @@ impl Parser<'_> {
     fn sequence(&mut self) -> Parsed<Arc<Sequence>> {
         let length = self.number()?;
         self.expect_word("x")?;
-        Ok(Arc::new(Sequence { length, element: self.ty()? }))
+        let sequence = Sequence { length, element: self.ty()? };
+        if let Some(known) = self.sequences.iter().find(|known| ***known == sequence) {
+            return Ok(known.clone());
+        }
+        let sequence = Arc::new(sequence);
+        self.sequences.truncate(SHARED_SEQUENCES - 1);
+        self.sequences.insert(0, sequence.clone());
+        Ok(sequence)
     }
 
     fn struct_type(&mut self, packed: bool) -> Parsed<Type> {

@@ -21,7 +21,7 @@ impl Parser<'_> {
             }
             TokenKind::Local => {
                 let token = self.bump();
-                Value::Local(self.locals.mention(self.name(token), token.span))
+                Value::Local(self.locals.mention(&self.name(token), token.span))
             }
             TokenKind::Global => Value::Global(self.take_reference(Namespace::Global)),
             TokenKind::Integer => {
