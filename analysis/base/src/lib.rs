@@ -6,6 +6,7 @@ mod address_space;
 mod cancel;
 mod cfg;
 mod diagnostic;
+mod dictionary;
 mod line_index;
 mod lines;
 pub mod markdown;
@@ -18,6 +19,8 @@ pub use address_space::AddressSpace;
 pub use cancel::Cancel;
 pub use cfg::{Cfg, Dominators};
 pub use diagnostic::{Diagnostic, Edit, Fix, Related, Rewrite, Severity, Source};
+#[doc(hidden)]
+pub use dictionary::Dictionary;
 pub use line_index::{LineIndex, Position};
 #[doc(hidden)]
 pub use lines::{LINE_BREAKS, first_line, last_line, split_lines};

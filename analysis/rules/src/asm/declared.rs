@@ -1,8 +1,9 @@
 //! The facts that hold for a whole module.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use spirv_lens_base::Dictionary;
 use spirv_lens_base::Environment;
 use spirv_lens_spirv::asm::{Assembly, Key};
 use spirv_lens_spirv::{Op, ReadInst, grammar};
@@ -44,8 +45,8 @@ pub struct Declared {
     pub(super) is_uncertain: bool,
     /// A cache, filled when a fix first needs a pointer type.
     pub(super) pointer_types: OnceLock<PointerTypes>,
-    /// A cache of the id outside the functions that each undefined one is closest to.
-    pub(super) suggestions: Mutex<FxHashMap<Key, Option<String>>>,
+    /// The ids outside functions, once one is undefined.
+    pub(super) dictionary: OnceLock<Dictionary>,
 }
 
 impl Declared {

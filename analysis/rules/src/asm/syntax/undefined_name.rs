@@ -1,7 +1,5 @@
-use std::sync::PoisonError;
-
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Edit, Symptom, closest};
+use spirv_lens_base::{Dictionary, Edit, Symptom, closest};
 use spirv_lens_spirv::asm::{Assembly, ChunkId, Inst, Key, Operand};
 
 use crate::Finding;
@@ -10,12 +8,11 @@ use crate::wording::{code, did_you_mean};
 
 pub static RULE: Rule = Rule { chunk: Some(check), ..Rule::new("syntax/undefined-name") };
 
-/// Looking for a similar id costs a pass over all ids.
+/// Looking for a similar id costs a pass over the function.
 const MOST_SUGGESTIONS: usize = 5;
 
 /// An id with no definition.
 struct Undefined<'a> {
-    id: Key,
     name: &'a str,
     /// At least one.
     uses: Vec<(Inst<'a>, &'a Operand)>,
@@ -51,7 +48,7 @@ fn undefined_ids(module: &Assembly, chunk: ChunkId) -> Vec<Undefined<'_>> {
             let Some(index) = indices.get_mut(&id) else { continue };
             let index = *index.get_or_insert(all.len());
             if index == all.len() {
-                all.push(Undefined { id, name: instruction.text_of(word), uses: Vec::new() });
+                all.push(Undefined { name: instruction.text_of(word), uses: Vec::new() });
             }
             all[index].uses.push((instruction, word));
         }
@@ -87,9 +84,9 @@ fn similar_id(context: &Context, chunk: ChunkId, undefined: &Undefined) -> Optio
     {
         return Some(local);
     }
-    let mut cache = context.declared.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
-    let global = || closest_result(typed, module.header().chain(module.functions()));
-    cache.entry(undefined.id).or_insert_with(global).clone()
+    let names = module.header().chain(module.functions()).filter_map(|each| each.name().get(1..));
+    let outside = context.declared.dictionary.get_or_init(|| Dictionary::new(names));
+    Some(format!("%{}", outside.closest(typed)?))
 }
 
 /// `typed` is without its `%`, and the answer is with it.
