@@ -49,6 +49,8 @@ pub use lexer::with_line_feeds;
 pub use lexer::{Token, TokenKind, tokenize};
 pub use mangled::{Builtin, CType, Qualifiers, Scalar};
 pub use members::MemberNames;
+#[doc(hidden)]
+pub use members::ValueNames;
 pub use module::{ItemId, Module};
 pub use name::Name;
 pub use opcode::{Flags, Opcode};

@@ -1,6 +1,8 @@
 //! Names for the members of structs. IR has none, but debug info and clang's value names give them
 //! away.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
 use crate::view::{ItemView, Node};
@@ -11,6 +13,12 @@ const MEMBER_TAG: &str = "DW_TAG_member";
 /// The names of the members that debug info describes.
 #[derive(Debug, Default)]
 pub struct MemberNames(FxHashMap<Member, String>);
+
+/// The names that one function's values give to members, by the struct and the index. They are
+/// gathered when the first is asked for.
+#[doc(hidden)]
+#[derive(Debug, Default)]
+pub struct ValueNames(OnceLock<FxHashMap<(Type, Option<u64>), String>>);
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Member {
@@ -37,6 +45,18 @@ impl MemberNames {
 
     /// As in `.lights[2].colour`. A member with no known name has its number.
     pub fn spell(&self, layout: Layout, function: Option<&Function>, path: &[Selection]) -> String {
+        self.spell_with(layout, function, &ValueNames::default(), path)
+    }
+
+    /// The same, for many paths in one function. `in_values` serves for that function only.
+    #[doc(hidden)]
+    pub fn spell_with(
+        &self,
+        layout: Layout,
+        function: Option<&Function>,
+        in_values: &ValueNames,
+        path: &[Selection],
+    ) -> String {
         let mut text = String::new();
         for step in path {
             let Some(index) = step.index else {
@@ -46,7 +66,7 @@ impl MemberNames {
             if let Type::Struct(_) = layout.module.resolve(&step.container) {
                 let name = self
                     .in_debug_info(layout, step)
-                    .or_else(|| in_value_names(layout.module, function?, step));
+                    .or_else(|| in_values.get(layout.module, function?, step));
                 text.push('.');
                 text += &name.unwrap_or_else(|| index.to_string());
             } else {
@@ -82,21 +102,29 @@ fn described_member(view: ItemView) -> Option<(Member, String)> {
     Some((Member { structure, offset: bits / 8 }, node.text("name")?.to_owned()))
 }
 
+impl ValueNames {
+    fn get(&self, module: &Module, function: &Function, step: &Selection) -> Option<String> {
+        let names = self.0.get_or_init(|| in_value_names(module, function));
+        names.get(&(step.container.clone(), step.index)).cloned()
+    }
+}
+
 /// clang names the address of a member after it, and adds a number or `.i` to keep names apart.
-fn in_value_names(module: &Module, function: &Function, step: &Selection) -> Option<String> {
+fn in_value_names(module: &Module, function: &Function) -> FxHashMap<(Type, Option<u64>), String> {
+    let mut names = FxHashMap::default();
     for instruction in function.instructions() {
         if let Some(result) = instruction.result
             && let Some(name) = function.local(result).name.as_text()
-            && last_step(module, &instruction.operation).as_ref() == Some(step)
+            && let Some(step) = last_step(module, &instruction.operation)
         {
             let stem = name.split('.').next().unwrap_or(name);
             let stem = stem.trim_end_matches(|last: char| last.is_ascii_digit());
             if !stem.is_empty() {
-                return Some(stem.to_owned());
+                names.entry((step.container, step.index)).or_insert_with(|| stem.to_owned());
             }
         }
     }
-    None
+    names
 }
 
 /// What the last index of a `getelementptr` selects.

@@ -79,13 +79,19 @@ pub struct Pointees {
     /// Sorted by the local.
     known: Vec<(LocalId, Pointee)>,
     pub disagreements: Vec<Disagreement>,
+    /// The index of each disagreement about a local, sorted by that.
+    disputed: Vec<(LocalId, u32)>,
     /// Sorted by the local.
     objects: Vec<Object>,
 }
 
 impl Pointees {
-    pub const NONE: Self =
-        Self { known: Vec::new(), disagreements: Vec::new(), objects: Vec::new() };
+    pub const NONE: Self = Self {
+        known: Vec::new(),
+        disagreements: Vec::new(),
+        disputed: Vec::new(),
+        objects: Vec::new(),
+    };
 
     #[doc(hidden)]
     pub fn object(&self, local: LocalId) -> Option<&Object> {
@@ -97,6 +103,14 @@ impl Pointees {
         let index = self.known.binary_search_by_key(&local, |&(id, _)| id).ok()?;
         let (_, pointee) = &self.known[index];
         Some(pointee)
+    }
+
+    /// The uses of `local` that want another pointee, in the order of the text.
+    #[doc(hidden)]
+    pub fn disagreements_about(&self, local: LocalId) -> impl Iterator<Item = &Disagreement> {
+        let first = self.disputed.partition_point(|&(id, _)| id < local);
+        let own = self.disputed[first..].iter().take_while(move |&&(id, _)| id == local);
+        own.map(|&(_, index)| &self.disagreements[index as usize])
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &(LocalId, Pointee)> {

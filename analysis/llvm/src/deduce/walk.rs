@@ -270,7 +270,16 @@ impl<'a> Walk<'a> {
         }
         self.disagreements.sort_by_key(|disagreement| disagreement.instruction);
         self.disagreements.dedup();
-        Pointees { known, disagreements: self.disagreements, objects }
+        let mut disputed = Vec::new();
+        for (index, disagreement) in (0..).zip(&self.disagreements) {
+            let user = &self.function.instructions()[disagreement.instruction as usize];
+            if let Some(local) = user.operation.operands[disagreement.operand as usize].local() {
+                disputed.push((local, index));
+            }
+        }
+        disputed.sort_unstable();
+        known.shrink_to_fit();
+        Pointees { known, disagreements: self.disagreements, disputed, objects }
     }
 
     /// For a pointer that nothing has typed. That includes an `alloca ptr` with no telling use.

@@ -106,7 +106,13 @@ fn of_ir(
 
     let mut spelling = spelling_of(&interface, &run);
     let (members, layout) = (MemberNames::new(ir.module), module.layout().clone());
-    spelling.types = Some(Types { module: ir.module.clone(), layout, members, function: id });
+    spelling.types = Some(Types {
+        module: ir.module.clone(),
+        layout,
+        members,
+        function: id,
+        value_names: Default::default(),
+    });
     let mut spots = Spots::default();
     let mut operands = Operands::default();
     for item in plain.items() {

@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 use spirv_lens_execute::{
     Address, Datum, Film, Input, Key, Moment, Object, Outline, Place, Scalar, spell,
 };
-use spirv_lens_llvm::{DataLayout, ItemId, Layout, MemberNames, Module, Selection, Type};
+use spirv_lens_llvm::{
+    DataLayout, ItemId, Layout, MemberNames, Module, Selection, Type, ValueNames,
+};
 
 const MOST_LANES: usize = 16;
 const LANES: [&str; 4] = [".x", ".y", ".z", ".w"];
@@ -32,6 +34,7 @@ pub(super) struct Types {
     pub members: MemberNames,
     /// Its values' names give the names of members away.
     pub function: ItemId,
+    pub value_names: ValueNames,
 }
 
 /// An object that pointers can point into.
@@ -197,7 +200,10 @@ impl Types {
         });
         let outer = &path[..path.len() - usize::from(lane.is_some())];
         let function = self.module[self.function].function();
-        Some(self.members.spell(layout, function, outer) + lane.unwrap_or(&""))
+        Some(
+            self.members.spell_with(layout, function, &self.value_names, outer)
+                + lane.unwrap_or(&""),
+        )
     }
 }
 

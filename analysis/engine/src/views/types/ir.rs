@@ -2,8 +2,8 @@
 
 use spirv_lens_backend::Pointer;
 use spirv_lens_base::{AddressSpace, Cancel, Source};
-use spirv_lens_llvm::deduce::{Disagreement, Object};
-use spirv_lens_llvm::{Definition, Function, ItemId, LocalId, Name, Operand, Type, Value};
+use spirv_lens_llvm::deduce::Object;
+use spirv_lens_llvm::{Definition, ItemId, LocalId, Name, Operand, Type, Value};
 use spirv_lens_rules::ir::describe_builtin_read;
 
 use super::ValueType;
@@ -127,7 +127,7 @@ fn of_local(ir: Ir, id: ItemId, local: LocalId) -> Option<ValueType> {
     let pointee = ir.pointees(id).get(local)?;
     let mut evidence = evidence(ir, id, function, local, pointee);
     let mut casts = Vec::new();
-    let mut others = other_uses(ir, id, function, local);
+    let mut others = ir.pointees(id).disagreements_about(local);
     if !ir.context().is_shader() {
         for other in others {
             let user = &function.instructions()[other.instruction as usize];
@@ -154,18 +154,5 @@ fn in_address_space(ir: Ir, space: AddressSpace) -> Option<ValueType> {
         storage_class: ir.target().ok()?.storage_class(space),
         source: Source::BuiltIn,
         ..ValueType::default()
-    })
-}
-
-/// The uses of `local` that want another pointee.
-fn other_uses<'a>(
-    ir: Ir<'a>,
-    id: ItemId,
-    function: &'a Function,
-    local: LocalId,
-) -> impl Iterator<Item = &'a Disagreement> {
-    ir.pointees(id).disagreements.iter().filter(move |each| {
-        let user = &function.instructions()[each.instruction as usize];
-        user.operation.operands[each.operand as usize].local() == Some(local)
     })
 }

@@ -73,5 +73,5 @@ fn member_of(ir: Ir, id: ItemId, gep: &Operation) -> Option<Member> {
     if path.is_empty() {
         return None;
     }
-    Some(Member { path: context.spell(function, &path), container })
+    Some(Member { path: ir.checked().facts.spell(id, &path), container })
 }
