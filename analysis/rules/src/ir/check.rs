@@ -7,7 +7,8 @@ use spirv_lens_base::Span;
 use spirv_lens_llvm::deduce::Pointees;
 use spirv_lens_llvm::view::{ItemView, OperationView};
 use spirv_lens_llvm::{
-    Builtin, Function, Instruction, Item, ItemId, Opcode, Operand, Operation, Type, Uses, Value,
+    Builtin, Function, Instruction, Item, ItemId, Opcode, Operand, Operation, Selection, Type,
+    Uses, Value, ValueNames,
 };
 
 use super::context::Context;
@@ -21,6 +22,7 @@ pub(super) struct Check<'a> {
     pub item: &'a Item,
     pub function: Option<&'a Function>,
     pub pointees: &'a Pointees,
+    value_names: ValueNames,
     uses: OnceCell<Uses>,
     has_indirect_uses: OnceCell<bool>,
 }
@@ -35,7 +37,7 @@ pub(super) struct At<'a> {
     pub instruction: Option<(usize, &'a Instruction)>,
     pub is_constant: bool,
     /// The decoded name of the callee, if that has no body.
-    pub builtin: Option<Builtin>,
+    pub builtin: Option<&'a Builtin>,
 }
 
 impl<'a> Deref for Check<'a> {
@@ -63,9 +65,15 @@ impl<'a> Check<'a> {
             item,
             function: item.function(),
             pointees,
+            value_names: ValueNames::default(),
             uses: OnceCell::new(),
             has_indirect_uses: OnceCell::new(),
         }
+    }
+
+    /// As in `.lights[2].colour`.
+    pub fn spell_path(&self, path: &[Selection]) -> String {
+        self.spell_with(self.function, &self.value_names, path)
     }
 
     /// Turns a span of the item into a span of the file.

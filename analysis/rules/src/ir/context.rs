@@ -1,12 +1,13 @@
 //! The module under check, and what it is checked for.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Span, Target};
+use spirv_lens_base::{Dictionary, Span, Target};
 use spirv_lens_llvm::deduce::{Scope, Signatures};
 use spirv_lens_llvm::{
-    DataLayout, Function, ItemId, Layout, MemberNames, Module, Name, Namespace, Selection, Type,
+    Builtin, DataLayout, Function, ItemId, Layout, MemberNames, Module, Name, Namespace, Selection,
+    Type, ValueNames,
 };
 
 use super::shader::stage_of;
@@ -30,9 +31,11 @@ pub struct Shared {
     is_shader: bool,
     /// Those of its entry points, each once.
     pub(super) stages: Vec<Stage>,
+    /// What the names say of the functions that have no body.
+    pub(super) builtins: FxHashMap<Name, Builtin>,
     members: OnceLock<MemberNames>,
-    /// The name that each undefined one is closest to.
-    pub(super) suggestions: Mutex<FxHashMap<(Namespace, Name), Option<Name>>>,
+    /// The names of each namespace in which one is undefined.
+    pub(super) dictionaries: Mutex<FxHashMap<Namespace, Arc<Dictionary>>>,
 }
 
 impl Shared {
@@ -52,8 +55,9 @@ impl Shared {
             layout,
             stages,
             is_shader: target.is_some_and(|target| module.is_shader(&target.triple)),
+            builtins: declared_builtins(module),
             members: OnceLock::new(),
-            suggestions: Mutex::default(),
+            dictionaries: Mutex::default(),
         }
     }
 
@@ -63,6 +67,21 @@ impl Shared {
     pub fn agrees_with(&self, other: &Self) -> bool {
         self.is_shader == other.is_shader && self.stages == other.stages
     }
+}
+
+fn declared_builtins(module: &Module) -> FxHashMap<Name, Builtin> {
+    let mut builtins = FxHashMap::default();
+    for (id, item) in
+        module.items().filter(|(_, item)| item.function().is_some() && !item.is_definition())
+    {
+        if let Some(name) = item.name()
+            && module.find_global(name) == Some(id)
+            && let Some(builtin) = name.as_text().and_then(Builtin::decode)
+        {
+            builtins.insert(name.clone(), builtin);
+        }
+    }
+    builtins
 }
 
 impl<'a> Context<'a> {
@@ -81,8 +100,19 @@ impl<'a> Context<'a> {
 
     /// As in `.lights[2].colour`.
     pub fn spell(&self, function: Option<&Function>, path: &[Selection]) -> String {
+        self.spell_with(function, &ValueNames::default(), path)
+    }
+
+    /// The same, for many paths in one function.
+    #[doc(hidden)]
+    pub fn spell_with(
+        &self,
+        function: Option<&Function>,
+        in_values: &ValueNames,
+        path: &[Selection],
+    ) -> String {
         let members = self.shared.members.get_or_init(|| MemberNames::new(self.module));
-        members.spell(self.layout(), function, path)
+        members.spell_with(self.layout(), function, in_values, path)
     }
 
     pub(super) fn has_extension(&self, extension: &str) -> bool {

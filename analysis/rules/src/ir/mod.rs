@@ -21,7 +21,7 @@ mod types;
 mod walk;
 
 use spirv_lens_base::Span;
-use spirv_lens_llvm::{Instruction, ItemId, Module, Type};
+use spirv_lens_llvm::{Instruction, ItemId, Module, Opcode, Type};
 
 #[doc(hidden)]
 pub use self::builtin::read::BuiltinRead;
@@ -38,6 +38,11 @@ use crate::{Claim, Finding};
 type OperationHook = fn(&Check, &At) -> Option<Finding>;
 type TypeHook = fn(&Check, &Type, Span) -> Option<Finding>;
 
+const CALLS: &[Opcode] = &[Opcode::Call, Opcode::Invoke, Opcode::CallBr];
+/// A call may be one of `memcpy`.
+const ACCESSES: &[Opcode] =
+    &[Opcode::Load, Opcode::Store, Opcode::AtomicRmw, Opcode::CmpXchg, Opcode::Call];
+
 /// A rule is the hooks that it fills in.
 struct Rule {
     code: &'static str,
@@ -46,6 +51,9 @@ struct Rule {
     /// Sees each instruction and each constant expression. In dead code, its finding becomes a
     /// warning.
     operation: Option<OperationHook>,
+    /// If there are any, `operation` sees only these, which saves time. A debug build checks that
+    /// it has no finding for another.
+    opcodes: &'static [Opcode],
     /// Sees each unusual type, also inside other types, where an item first uses it.
     ty: Option<TypeHook>,
     /// Sees each top-level item.
@@ -68,6 +76,7 @@ impl Rule {
             code,
             is_portable: false,
             operation: None,
+            opcodes: &[],
             ty: None,
             item: None,
             module: None,
@@ -75,6 +84,10 @@ impl Rule {
             output: None,
             holds_in: None,
         }
+    }
+
+    fn sees(&self, opcode: Opcode) -> bool {
+        self.opcodes.is_empty() || self.opcodes.contains(&opcode)
     }
 
     /// `span` is a span of the file: [`At::span`], or what [`Check::span`] gives.

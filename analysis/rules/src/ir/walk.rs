@@ -105,7 +105,8 @@ impl<'a> Walk<'a> {
     }
 
     fn operation(&mut self, at: &At) {
-        for hook in operation_hooks(self.check) {
+        debug_assert!(is_passed_over_rightly(self.check, at));
+        for hook in operation_hooks(self.check, at.opcode) {
             if let Some(finding) = hook(self.check, at) {
                 self.push(finding, at.instruction.map(|(index, _)| index));
             }
@@ -156,23 +157,32 @@ impl<'a> Walk<'a> {
 }
 
 /// These run for every instruction, so they are picked out of the rules only once.
-fn operation_hooks(check: &Check) -> &'static [OperationHook] {
-    static ALL: LazyLock<Vec<OperationHook>> =
-        LazyLock::new(|| RULES.iter().filter_map(|rule| rule.operation).collect());
+fn operation_hooks(check: &Check, opcode: Opcode) -> &'static [OperationHook] {
+    static BY_OPCODE: LazyLock<Vec<Vec<OperationHook>>> = LazyLock::new(|| {
+        let hooks_for = |opcode| {
+            RULES
+                .iter()
+                .filter(|rule| rule.sees(opcode))
+                .filter_map(|rule| rule.operation)
+                .collect()
+        };
+        Opcode::ALL.iter().copied().map(hooks_for).collect()
+    });
     static PORTABLE: LazyLock<Vec<OperationHook>> = LazyLock::new(|| {
         RULES.iter().filter(|rule| rule.is_portable).filter_map(|rule| rule.operation).collect()
     });
-    if check.target.is_some() { &ALL } else { &PORTABLE }
+    if check.target.is_some() { &BY_OPCODE[opcode as usize] } else { &PORTABLE }
+}
+
+fn is_passed_over_rightly(check: &Check, at: &At) -> bool {
+    let mut others =
+        RULES.iter().filter(|rule| !rule.sees(at.opcode)).filter_map(|rule| rule.operation);
+    check.target.is_none() || others.all(|hook| hook(check, at).is_none())
 }
 
 /// The decoded name of the callee, if that is declared without a body.
-fn called_builtin(check: &Check, operation: &Operation) -> Option<Builtin> {
-    let builtin = Builtin::decode(operation.callee()?.as_text()?)?;
-    let (_, callee) = check.callee(operation)?;
-    if callee.body.is_some() {
-        return None;
-    }
-    Some(builtin)
+fn called_builtin<'a>(check: &Check<'a>, operation: &Operation) -> Option<&'a Builtin> {
+    check.shared.builtins.get(operation.callee()?)
 }
 
 /// Points to the named type that brings `inner` into `outer`, since the use does not show it.

@@ -1,4 +1,4 @@
-use spirv_lens_llvm::{Miss, Selection};
+use spirv_lens_llvm::{Miss, Opcode, Selection};
 
 use super::{Chain, wrong_offset};
 use crate::ir::{At, Check, Rule};
@@ -6,6 +6,7 @@ use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::GetElementPtr],
     operation: Some(check),
     holds_in: Some(wrong_offset::holds_in),
     ..Rule::new("access-chain/byte-offset")
@@ -43,5 +44,5 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
 fn describe_part(check: &Check, chain: &Chain, path: &[Selection]) -> String {
     let base = chain.describe_base(check);
     let Some(last) = path.last() else { return base };
-    format!("{} ({}) of {base}", code(check.spell(check.function, path)), code(&last.selected))
+    format!("{} ({}) of {base}", code(check.spell_path(path)), code(&last.selected))
 }

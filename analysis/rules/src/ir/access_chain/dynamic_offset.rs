@@ -5,7 +5,11 @@ use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("access-chain/dynamic-offset") };
+pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::GetElementPtr],
+    operation: Some(check),
+    ..Rule::new("access-chain/dynamic-offset")
+};
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let chain = Chain::of(check, at)?;

@@ -1,7 +1,8 @@
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("access-chain/fill") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("access-chain/fill") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let [_, _, length, ..] = at.arguments() else { return None };

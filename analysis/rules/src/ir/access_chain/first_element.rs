@@ -5,7 +5,11 @@ use crate::ir::{At, Check, Rule, edits};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("access-chain/first-element") };
+pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::Store],
+    operation: Some(check),
+    ..Rule::new("access-chain/first-element")
+};
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     if at.opcode != Opcode::Store || !check.is_shader() {

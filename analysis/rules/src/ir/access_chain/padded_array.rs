@@ -2,10 +2,11 @@ use spirv_lens_llvm::Opcode;
 
 use crate::ir::address_spaces::UNIFORM;
 use crate::ir::shader::{is_constant_buffer, is_nested_padded_array};
-use crate::ir::{At, Check, Rule};
+use crate::ir::{ACCESSES, At, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("access-chain/padded-array") };
+pub static RULE: Rule =
+    Rule { opcodes: ACCESSES, operation: Some(check), ..Rule::new("access-chain/padded-array") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let (pointer, _) =

@@ -1,8 +1,9 @@
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("access-chain/partial-copy") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("access-chain/partial-copy") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let [to, from, length, ..] = at.arguments() else { return None };

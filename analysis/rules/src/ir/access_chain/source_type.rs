@@ -1,5 +1,5 @@
 use spirv_lens_base::Symptom;
-use spirv_lens_llvm::{Operand, Type};
+use spirv_lens_llvm::{Opcode, Operand, Type};
 
 use super::{Chain, reindex, wrong_offset};
 use crate::ir::{At, Check, Rule};
@@ -7,6 +7,7 @@ use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::GetElementPtr],
     operation: Some(check),
     holds_in: Some(wrong_offset::holds_in),
     ..Rule::new("access-chain/source-type")

@@ -3,11 +3,12 @@ use spirv_lens_llvm::{Builtin, CType, Detail, Name};
 use spirv_lens_spirv::grammar::{self, Kind};
 
 use crate::builtin_variables::takes_dimension;
-use crate::ir::{At, Check, Rule, edits};
+use crate::ir::{At, CALLS, Check, Rule, edits};
 use crate::wording::{code, counted};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/arguments") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("builtin/arguments") };
 
 /// Builtins with no instruction of their name, and the fewest arguments that the backend reads.
 const OTHERS: [(&str, usize); 12] = [
@@ -26,7 +27,7 @@ const OTHERS: [(&str, usize); 12] = [
 ];
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let builtin = at.builtin.as_ref()?;
+    let builtin = at.builtin?;
     if check.is_shader() {
         return None;
     }

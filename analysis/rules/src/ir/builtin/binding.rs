@@ -1,10 +1,11 @@
 use spirv_lens_llvm::Value;
 
 use crate::ir::shader::makes_handle;
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/binding") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("builtin/binding") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     if !check.is_shader() || !makes_handle(at) {

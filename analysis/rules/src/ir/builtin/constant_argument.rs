@@ -1,10 +1,11 @@
 use spirv_lens_spirv::Op;
 
-use crate::ir::{At, Check, Output, Rule};
+use crate::ir::{At, CALLS, Check, Output, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule {
+    opcodes: CALLS,
     operation: Some(check),
     holds_in: Some(holds_in),
     ..Rule::new("builtin/constant-argument")
@@ -22,7 +23,7 @@ const FENCES: [&str; 7] = [
 ];
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let name = at.builtin.as_ref()?.stem();
+    let name = at.builtin?.stem();
     let flags = at.arguments().first().filter(|_| FENCES.contains(&name))?;
     flags.local()?;
     let message = format!(

@@ -5,7 +5,8 @@ use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/load-shape") };
+pub static RULE: Rule =
+    Rule { opcodes: &[Opcode::Load], operation: Some(check), ..Rule::new("builtin/load-shape") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     if at.opcode != Opcode::Load {

@@ -1,14 +1,15 @@
 use spirv_lens_llvm::deduce::Reason;
 use spirv_lens_llvm::{Builtin, CType, Operand, Qualifiers, Type};
 
-use crate::ir::{At, Check, Rule, edits};
+use crate::ir::{At, CALLS, Check, Rule, edits};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/mangled-name") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("builtin/mangled-name") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let builtin = at.builtin.as_ref()?;
+    let builtin = at.builtin?;
     if check.is_shader() || builtin.is_variadic() || !is_builtin(builtin) {
         return None;
     }

@@ -5,6 +5,7 @@ use crate::ir::{At, Check, Output, Rule};
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::GetElementPtr],
     operation: Some(check),
     holds_in: Some(holds_in),
     ..Rule::new("builtin/misaligned-offset")

@@ -2,10 +2,11 @@ use spirv_lens_base::AddressSpace;
 
 use super::variable::Variable;
 use crate::ir::address_spaces::OUTPUT;
-use crate::ir::{At, Check, Rule};
+use crate::ir::{ACCESSES, At, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/store") };
+pub static RULE: Rule =
+    Rule { opcodes: ACCESSES, operation: Some(check), ..Rule::new("builtin/store") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let (variable, _) = Variable::behind(check, check.function, at.written()?)?;

@@ -1,7 +1,8 @@
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("builtin/unlowered") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("builtin/unlowered") };
 
 const OF_KERNELS: [&str; 3] =
     ["llvm.spv.global.size", "llvm.spv.global.offset", "llvm.spv.workgroup.size"];
@@ -38,7 +39,6 @@ fn check(check: &Check, at: &At) -> Option<Finding> {
 }
 
 fn is_copy_with_narrow_stride(check: &Check, at: &At) -> bool {
-    let is_copy =
-        at.builtin.as_ref().is_some_and(|builtin| builtin.stem() == "async_work_group_copy");
+    let is_copy = at.builtin.is_some_and(|builtin| builtin.stem() == "async_work_group_copy");
     is_copy && check.target.is_some_and(|target| target.triple.pointer_bits() == 64)
 }

@@ -1,9 +1,9 @@
 use spirv_lens_base::Symptom;
 
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("call/kernel") };
+pub static RULE: Rule = Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("call/kernel") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let (id, callee) = check.callee(at)?;

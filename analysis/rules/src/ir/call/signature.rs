@@ -1,10 +1,11 @@
 use spirv_lens_llvm::{Function, Type};
 
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::wording::{code, counted};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("call/signature") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("call/signature") };
 
 /// The first thing in which a call differs from its callee.
 enum Mismatch {

@@ -1,14 +1,14 @@
 use spirv_lens_llvm::{CType, Type};
 
-use crate::ir::{At, Check, Rule, edits};
+use crate::ir::{At, CALLS, Check, Rule, edits};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule =
-    Rule { operation: Some(check), ..Rule::new("call/spec-constant-composite") };
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("call/spec-constant-composite") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    if at.builtin.as_ref()?.stem() != "__spirv_SpecConstantComposite" {
+    if at.builtin?.stem() != "__spirv_SpecConstantComposite" {
         return None;
     }
     let (id, callee) = check.callee(at)?;

@@ -1,7 +1,8 @@
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("call/variadic") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("call/variadic") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let (id, callee) = check.callee(at)?;

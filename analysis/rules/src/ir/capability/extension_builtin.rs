@@ -1,12 +1,16 @@
 use spirv_lens_base::Span;
 use spirv_lens_llvm::Type;
 
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule =
-    Rule { operation: Some(call), ty: Some(ty), ..Rule::new("capability/extension-builtin") };
+pub static RULE: Rule = Rule {
+    opcodes: CALLS,
+    operation: Some(call),
+    ty: Some(ty),
+    ..Rule::new("capability/extension-builtin")
+};
 
 /// How the names of an extension's builtins start. The backend takes other names for ordinary
 /// imported functions.
@@ -82,7 +86,7 @@ const UNIFORM_GROUP: &str = "SPV_KHR_uniform_group_instructions";
 const UNIFORM_OPERATIONS: [&str; 4] = ["_mul", "_and", "_or", "_xor"];
 
 fn call(check: &Check, at: &At) -> Option<Finding> {
-    let builtin = at.builtin.as_ref()?;
+    let builtin = at.builtin?;
     if check.is_shader() {
         return None;
     }

@@ -43,7 +43,7 @@ fn instruction(at: &At) -> Option<(Arithmetic, String)> {
 
 /// What an atomic builtin computes, and its name in the message.
 fn builtin(at: &At) -> Option<(Arithmetic, String)> {
-    let name = at.builtin.as_ref()?.stem().trim_end_matches("_explicit");
+    let name = at.builtin?.stem().trim_end_matches("_explicit");
     let arithmetic = match name {
         "__spirv_AtomicFAddEXT" | "atomic_fetch_add" | "atomic_fetch_sub" => Arithmetic::Add,
         "__spirv_AtomicFMinEXT" | "__spirv_AtomicFMaxEXT" => Arithmetic::MinMax,

@@ -1,9 +1,10 @@
 use spirv_lens_llvm::{Opcode, Value};
 
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("capability/inline-assembly") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("capability/inline-assembly") };
 
 const EXTENSION: &str = "SPV_INTEL_inline_assembly";
 

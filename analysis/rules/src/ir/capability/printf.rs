@@ -1,14 +1,15 @@
 use spirv_lens_base::AddressSpace;
 
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("capability/printf") };
+pub static RULE: Rule =
+    Rule { opcodes: CALLS, operation: Some(check), ..Rule::new("capability/printf") };
 
 const EXTENSION: &str = "SPV_EXT_relaxed_printf_string_address_space";
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
-    let is_printf = at.builtin.as_ref()?.stem() == "printf";
+    let is_printf = at.builtin?.stem() == "printf";
     if !is_printf || check.is_shader() || check.has_extension(EXTENSION) {
         return None;
     }

@@ -4,8 +4,11 @@ use spirv_lens_llvm::{Opcode, Operand};
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule =
-    Rule { operation: Some(check), ..Rule::new("capability/variable-length-array") };
+pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::Alloca, Opcode::Call, Opcode::Invoke, Opcode::CallBr],
+    operation: Some(check),
+    ..Rule::new("capability/variable-length-array")
+};
 
 const EXTENSION: &str = "SPV_INTEL_variable_length_array";
 

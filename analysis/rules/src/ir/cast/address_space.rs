@@ -1,10 +1,15 @@
 use spirv_lens_base::AddressSpace;
+use spirv_lens_llvm::Opcode;
 
 use super::{Cast, converts_to_generic};
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/address-space") };
+pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::AddrSpaceCast],
+    operation: Some(check),
+    ..Rule::new("cast/address-space")
+};
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let cast = Cast::in_kernel(check, at)?;

@@ -6,6 +6,7 @@ use crate::ir::{At, Check, Output, Rule};
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::AddrSpaceCast],
     operation: Some(check),
     holds_in: Some(holds_in),
     ..Rule::new("cast/between-named-spaces")

@@ -4,7 +4,8 @@ use crate::ir::{At, Check, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/bitcast") };
+pub static RULE: Rule =
+    Rule { opcodes: &[Opcode::BitCast], operation: Some(check), ..Rule::new("cast/bitcast") };
 
 fn check(_: &Check, at: &At) -> Option<Finding> {
     if at.opcode != Opcode::BitCast || at.is_constant {

@@ -1,8 +1,14 @@
+use spirv_lens_llvm::Opcode;
+
 use super::Cast;
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/constant-to-generic") };
+pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::AddrSpaceCast],
+    operation: Some(check),
+    ..Rule::new("cast/constant-to-generic")
+};
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let cast = Cast::in_kernel(check, at)?;

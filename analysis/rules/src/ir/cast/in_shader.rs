@@ -5,7 +5,11 @@ use super::Cast;
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/in-shader") };
+pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::AddrSpaceCast],
+    operation: Some(check),
+    ..Rule::new("cast/in-shader")
+};
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     let cast = Cast::of(at)?;

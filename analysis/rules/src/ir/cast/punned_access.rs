@@ -1,11 +1,12 @@
 use spirv_lens_base::{Edit, Span};
 use spirv_lens_llvm::{Opcode, Type};
 
-use crate::ir::{At, Check, Rule, edits};
+use crate::ir::{ACCESSES, At, Check, Rule, edits};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("cast/punned-access") };
+pub static RULE: Rule =
+    Rule { opcodes: ACCESSES, operation: Some(check), ..Rule::new("cast/punned-access") };
 
 /// Promises about a loaded value that fit only integers or only floats. A load means the same
 /// without them.

@@ -1,10 +1,11 @@
 use spirv_lens_base::AddressSpace;
 use spirv_lens_llvm::Name;
 
-use crate::ir::{At, Check, Output, Rule};
+use crate::ir::{ACCESSES, At, Check, Output, Rule};
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule {
+    opcodes: ACCESSES,
     operation: Some(check),
     holds_in: Some(holds_in),
     ..Rule::new("global/default-address-space")

@@ -4,11 +4,15 @@ use spirv_lens_llvm::{Builtin, ItemKind};
 
 use crate::ir::address_spaces::UNIFORM;
 use crate::ir::shader::is_constant_buffer;
-use crate::ir::{At, Check, Rule};
+use crate::ir::{At, CALLS, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule =
-    Rule { item: Some(check_item), operation: Some(check_call), ..Rule::new("global/linkage") };
+pub static RULE: Rule = Rule {
+    item: Some(check_item),
+    opcodes: CALLS,
+    operation: Some(check_call),
+    ..Rule::new("global/linkage")
+};
 
 fn check_item(check: &Check) -> Vec<Finding> {
     if !is_whole_shader(check) {

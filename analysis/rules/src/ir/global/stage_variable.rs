@@ -4,7 +4,7 @@ use spirv_lens_llvm::{Global, ItemId, Metadata, Type};
 
 use crate::ir::address_spaces::OUTPUT;
 use crate::ir::shader::Decorations;
-use crate::ir::{At, Check, Context, Rule};
+use crate::ir::{ACCESSES, At, Check, Context, Rule};
 use crate::stages::{self, Direction, Stage, is_not_interpolated};
 use crate::wording::code;
 use crate::{Claim, Finding};
@@ -12,6 +12,7 @@ use crate::{Claim, Finding};
 pub static RULE: Rule = Rule {
     item: Some(check_item),
     module: Some(check_locations),
+    opcodes: ACCESSES,
     operation: Some(check_builtin_use),
     ..Rule::new("global/stage-variable")
 };

@@ -6,6 +6,7 @@ use crate::ir::{At, Check, Output, Rule, edits};
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::Load, Opcode::Store],
     operation: Some(check),
     holds_in: Some(holds_in),
     ..Rule::new("memory/atomic-ordering")

@@ -10,11 +10,12 @@ use crate::ir::address_spaces::PUSH_CONSTANT;
 use crate::ir::shader::{
     buffer_of, is_nested_padded_array, is_padding, makes_handle, padded_array,
 };
-use crate::ir::{At, Check, Rule, instruction_of};
+use crate::ir::{At, CALLS, Check, Rule, instruction_of};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
 pub static RULE: Rule = Rule {
+    opcodes: CALLS,
     operation: Some(check_buffer),
     item: Some(check_push_constants),
     in_module: Some(is_used),

@@ -5,7 +5,8 @@ use crate::ir::address_spaces::PUSH_CONSTANT;
 use crate::ir::{At, Check, Rule};
 use crate::{Claim, Finding};
 
-pub static RULE: Rule = Rule { operation: Some(check), ..Rule::new("memory/read-only") };
+pub static RULE: Rule =
+    Rule { opcodes: &[Opcode::Store], operation: Some(check), ..Rule::new("memory/read-only") };
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     if at.opcode != Opcode::Store {

@@ -6,8 +6,12 @@ use crate::ir::{At, Check, Output, Rule};
 use crate::wording::code;
 use crate::{Claim, Finding};
 
-pub static RULE: Rule =
-    Rule { operation: Some(check), holds_in: Some(holds_in), ..Rule::new("memory/widened-store") };
+pub static RULE: Rule = Rule {
+    opcodes: &[Opcode::Store],
+    operation: Some(check),
+    holds_in: Some(holds_in),
+    ..Rule::new("memory/widened-store")
+};
 
 fn check(check: &Check, at: &At) -> Option<Finding> {
     if at.opcode != Opcode::Store {

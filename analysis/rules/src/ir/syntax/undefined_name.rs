@@ -1,7 +1,7 @@
-use std::sync::PoisonError;
+use std::sync::{Arc, PoisonError};
 
 use rustc_hash::FxHashMap;
-use spirv_lens_base::{Edit, Span, closest};
+use spirv_lens_base::{Dictionary, Edit, Span, closest};
 use spirv_lens_llvm::{
     Definition, Function, ItemKind, LocalId, Name, Namespace, Opcode, Symbol, Type,
 };
@@ -109,18 +109,19 @@ fn similar_local(function: &Function, name: &Name, usage: &Usage) -> Option<Name
     closest(name.as_text()?, names).map(Name::text)
 }
 
-/// Each item that uses the name asks again, so the answer is kept.
 fn similar_symbol(check: &Check, symbol: &Symbol) -> Option<Name> {
-    let mut known = check.shared.suggestions.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (symbol.namespace, symbol.name.clone());
-    known.entry(key).or_insert_with(|| closest_symbol(check, symbol)).clone()
+    let typed = symbol.name.as_text()?;
+    dictionary(check, symbol.namespace).closest(typed).map(Name::text)
 }
 
-fn closest_symbol(check: &Check, symbol: &Symbol) -> Option<Name> {
-    let defined = check.module.items().filter_map(|(_, item)| item.symbol.as_ref());
-    let candidates = defined.filter(|each| each.namespace == symbol.namespace);
-    let names = candidates.filter_map(|each| each.name.as_text());
-    closest(symbol.name.as_text()?, names).map(Name::text)
+fn dictionary(check: &Check, namespace: Namespace) -> Arc<Dictionary> {
+    let mut known = check.shared.dictionaries.lock().unwrap_or_else(PoisonError::into_inner);
+    let gather = || {
+        let defined = check.module.items().filter_map(|(_, item)| item.symbol.as_ref());
+        let symbols = defined.filter(|each| each.namespace == namespace);
+        Arc::new(Dictionary::new(symbols.filter_map(|each| each.name.as_text())))
+    };
+    known.entry(namespace).or_insert_with(gather).clone()
 }
 
 fn finding(
