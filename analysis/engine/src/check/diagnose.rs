@@ -134,9 +134,8 @@ fn finish(
     mut reports: Vec<Report>,
     expectation: Option<&Expectation>,
 ) -> Vec<Report> {
-    let line_break = subject.document().text().line_break();
     for report in &mut reports {
-        with_readable_names(&mut report.diagnostic);
+        with_readable_names(subject.document(), &mut report.diagnostic);
         if let Some(extension) = &report.extension {
             offer_extension(subject, &mut report.diagnostic, extension);
         }
@@ -146,6 +145,7 @@ fn finish(
         if subject.resolution.wants_a_failure {
             only_offer_fixes(&mut report.diagnostic);
         }
+        let line_break = subject.document().text().line_break();
         if line_break != "\n" {
             use_line_break(&mut report.diagnostic, line_break);
         }

@@ -31,6 +31,7 @@ pub(crate) use self::file::File;
 pub(crate) use self::fix::apply_fixes;
 pub(crate) use self::ir::{Became, Ir, Prefetched};
 pub(crate) use self::levels::at_its_level;
+pub(crate) use self::names::is_builtin;
 pub use self::names::readable_name;
 pub(crate) use self::part::{Part, View};
 pub(crate) use self::report::{Report, diagnostics_of};

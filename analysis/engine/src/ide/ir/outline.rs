@@ -1,11 +1,9 @@
 //! The structure of a module: its entities, their blocks and their calls.
 
 use spirv_lens_base::{Span, abbreviate, counted};
-use spirv_lens_llvm::{
-    Block, Builtin, Function, Item, ItemId, ItemKind, Module, Namespace, demangled,
-};
+use spirv_lens_llvm::{Block, Function, Item, ItemId, ItemKind, Module, Namespace, demangled};
 
-use crate::check::Ir;
+use crate::check::{Ir, is_builtin};
 use crate::ide::answers::{Entry, Graph, Kind};
 use crate::ide::spans::runs;
 
@@ -90,20 +88,14 @@ fn entry(module: &Module, id: ItemId) -> Option<Entry> {
     })
 }
 
-/// A C++ name is demangled. That of a builtin stays, since its mangling is what the backend reads.
+/// A C++ name is demangled.
 fn listed_name(item: &Item) -> Option<String> {
     let symbol = item.symbol.as_ref()?;
-    let is_builtin = |name: &&str| !item.is_definition() && is_builtin_symbol(name);
-    let own_name = symbol.name.as_text().filter(|name| !is_builtin(name));
+    let own_name = symbol.name.as_text().filter(|_| !is_builtin(item));
     match own_name.and_then(demangled) {
         Some(name) if symbol.namespace == Namespace::Global => Some(name),
         _ => Some(symbol.to_string()),
     }
-}
-
-/// The backend knows no builtin that is in a namespace or a class.
-fn is_builtin_symbol(name: &str) -> bool {
-    !name.starts_with("_ZN") && Builtin::decode(name).is_some()
 }
 
 pub(super) fn kind_and_detail(item: &Item) -> Option<(Kind, String)> {
