@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use spirv_lens_llvm::ItemId;
 
 use super::builder::{Lane, Value};
@@ -71,6 +72,7 @@ pub(crate) struct Tables {
     pub globals: Vec<Global>,
     pub resources: Vec<Key>,
     pub ports: Vec<Port>,
+    port_indices: FxHashMap<Key, usize>,
     pub sites: Vec<Site>,
     /// For each probe, how many instructions the block has that it starts, or 0 for an edge.
     pub probes: Vec<u32>,
@@ -181,8 +183,7 @@ impl Program {
 
     /// The port of a buffer. All elements of an array of resources have one.
     pub fn port(&self, key: &Key) -> Option<&Port> {
-        let first = key.at(0);
-        self.ports().iter().find(|port| port.key == first)
+        self.tables.port_indices.get(&key.at(0)).map(|&index| &self.tables.ports[index])
     }
 
     /// Of the function and of those that it can call.
@@ -223,7 +224,8 @@ impl Tables {
     /// The first description of a buffer stays.
     pub fn add_port(&mut self, port: Port) {
         let has_contents = !port.element.fields.is_empty() && port.element.size > 0;
-        if has_contents && !self.ports.iter().any(|known| known.key == port.key) {
+        if has_contents && !self.port_indices.contains_key(&port.key) {
+            self.port_indices.insert(port.key.clone(), self.ports.len());
             self.ports.push(port);
         }
     }

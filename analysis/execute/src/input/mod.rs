@@ -70,6 +70,11 @@ impl Input {
         &self.buffers
     }
 
+    /// Where a buffer is among them.
+    pub fn position_of(&self, key: &Key) -> Option<usize> {
+        self.indices.get(key).map(|&index| index as usize)
+    }
+
     pub(crate) fn buffers_mut(&mut self) -> &mut [Buffer] {
         &mut self.buffers
     }

@@ -1,5 +1,6 @@
 //! What a function takes, and which of that each `--arg` means.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::counted;
 use spirv_lens_execute::{
     Input, Key, Launch, Parameter, Port, Program, Scalar, Shape, Side, StageSlot, ValueError,
@@ -52,6 +53,10 @@ pub(crate) struct Given {
 pub(crate) struct Interface<'a> {
     pub program: &'a Program,
     pub slots: Vec<Slot<'a>>,
+    pub slot_indices: FxHashMap<Key, usize>,
+    /// Several slots may have one name.
+    indices_by_name: FxHashMap<String, Vec<usize>>,
+    pub output_globals: FxHashSet<&'a str>,
 }
 
 pub(crate) struct Slot<'a> {
@@ -79,11 +84,12 @@ impl<'a> Interface<'a> {
             };
             slots.push(Slot { key, name, port, refusal });
         }
+        let output_globals: FxHashSet<&str> = program.output_globals().collect();
         for port in program.ports() {
             let refusal = match &port.key {
                 Key::Argument(_) => continue,
                 Key::Result => Some("it is what the function returns"),
-                Key::Global(name) if program.output_globals().any(|each| each == name) => {
+                Key::Global(name) if output_globals.contains(name.as_str()) => {
                     Some("the module sets its first value")
                 }
                 _ => None,
@@ -92,7 +98,16 @@ impl<'a> Interface<'a> {
             slots.push(Slot { key, name, port: Some(port), refusal });
         }
         slots.sort_by_key(|slot| order(&slot.key));
-        Self { program, slots }
+
+        let mut slot_indices = FxHashMap::default();
+        let mut indices_by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (index, slot) in slots.iter().enumerate() {
+            slot_indices.insert(slot.key.clone(), index);
+            if let Some(name) = &slot.name {
+                indices_by_name.entry(name.clone()).or_default().push(index);
+            }
+        }
+        Self { program, slots, slot_indices, indices_by_name, output_globals }
     }
 
     pub fn input(
@@ -165,14 +180,13 @@ impl<'a> Interface<'a> {
                 Err(ArgumentError::Unknown)
             };
         }
-        let named = |name: &str| Vec::from_iter(self.slots.iter().filter(|it| self.is(it, name)));
-        match named(written)[..] {
+        match self.named(written)[..] {
             [only] => return Ok(only.key.clone()),
             [_, _, ..] => return Err(ArgumentError::Ambiguous),
             [] => {}
         }
         let (name, index) = split_index(written).unwrap_or((written, 0));
-        let key = match named(name)[..] {
+        let key = match self.named(name)[..] {
             [only] => Some(only.key.clone()),
             _ => parse_key(name),
         };
@@ -189,10 +203,19 @@ impl<'a> Interface<'a> {
         }
     }
 
-    /// Whether that is its name, with or without the sigil.
-    fn is(&self, slot: &Slot, written: &str) -> bool {
-        let bare = written.strip_prefix(self.sigil(&slot.key)).unwrap_or(written);
-        slot.name.as_deref() == Some(bare.trim_matches('"'))
+    /// The slots that have this name, with or without their sigil.
+    fn named(&self, written: &str) -> Vec<&Slot<'a>> {
+        let mut found = Vec::new();
+        for sigil in ['%', '@'] {
+            let bare = written.strip_prefix(sigil).unwrap_or(written).trim_matches('"');
+            for &index in self.indices_by_name.get(bare).into_iter().flatten() {
+                let slot = &self.slots[index];
+                if self.sigil(&slot.key) == sigil {
+                    found.push(slot);
+                }
+            }
+        }
+        found
     }
 
     fn sigil(&self, key: &Key) -> char {
@@ -203,7 +226,7 @@ impl<'a> Interface<'a> {
     /// All elements of an array of resources have one.
     fn slot(&self, key: &Key) -> Option<&Slot<'a>> {
         let key = self.program.port(key).map_or(key, |port| &port.key);
-        self.slots.iter().find(|slot| slot.key == *key)
+        self.slot_indices.get(key).map(|&index| &self.slots[index])
     }
 
     /// As the module has it. The name of a resource in IR is a string, and has no sigil.

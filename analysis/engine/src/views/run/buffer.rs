@@ -45,7 +45,7 @@ pub struct Buffer {
 pub(super) fn collect(interface: &Interface, given: &[Given], mut run: Run) -> Vec<Buffer> {
     let mut keys: Vec<Key> = interface.slots.iter().map(|slot| slot.key.clone()).collect();
     for buffer in run.input.buffers() {
-        if !keys.contains(&buffer.key) {
+        if !interface.slot_indices.contains_key(&buffer.key) {
             keys.push(buffer.key.clone());
         }
     }
@@ -66,14 +66,14 @@ impl Buffer {
     /// Moves its contents out of the run.
     fn take(interface: &Interface, key: &Key, given: Option<&Given>, run: &mut Run) -> Self {
         let (program, port) = (interface.program, interface.program.port(key));
-        let index = run.input.buffers().iter().position(|buffer| buffer.key == *key);
+        let index = run.input.position_of(key);
         let (type_name, element) = match (given.and_then(|given| given.scalar), port) {
             (Some(scalar), _) => (Some(scalar.to_string()), Shape::of(scalar)),
             (None, Some(port)) => (Some(port.type_name.clone()), port.element.clone()),
             (None, None) => (None, Shape::of(Scalar::I8)),
         };
         let before = match key {
-            Key::Global(name) if program.output_globals().any(|each| each == name) => None,
+            Key::Global(name) if interface.output_globals.contains(name.as_str()) => None,
             Key::Result => None,
             _ => Some(index.map_or(&[][..], |index| run.input.buffers()[index].given()).to_vec()),
         };
