@@ -1,14 +1,14 @@
 //! The front of the engine. Each method only forwards to the module that does the work.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use spirv_lens_backend::Tool;
-use spirv_lens_base::{Cancel, Diagnostic, Edit, Rewrite, Span, Target};
+use spirv_lens_base::{Cancel, Diagnostic, Edit, Rewrite, STACK_BYTES, Span, Target};
 
 use crate::check::execution::{self, Effort, FunctionVerdict};
 use crate::check::{self, File, diagnostics_of};
-use crate::document::{Document, Language};
+use crate::document::{Document, Language, glimpse};
 use crate::error::Error;
 use crate::ide::{
     self, Completions, Entry, Fold, Graph, Highlight, Hover, Inlay, Occurrence, RenameError,
@@ -58,6 +58,27 @@ impl Engine {
     /// For when `spirv-lens.toml` cannot be read, and navigation should work all the same.
     pub fn analyze_unconfigured(self: &Arc<Self>, document: Arc<Document>) -> Analysis {
         Analysis::of(File::new(self.clone(), document, Arc::default()))
+    }
+
+    /// The function on one line of a module of IR, with its callees but no other function. This is
+    /// for while the whole is being parsed, and so it does not use the threads that do that.
+    #[doc(hidden)]
+    pub fn glimpse(
+        self: &Arc<Self>,
+        path: Option<PathBuf>,
+        text: &str,
+        line: u32,
+    ) -> Result<Analysis, Error> {
+        let analyze = || {
+            let document = Document::new(path, Language::Ir, &glimpse::around_line(text, line));
+            let analysis = self.analyze(Arc::new(document))?;
+            analysis.file.ir_at(0)?.checked();
+            Ok(analysis)
+        };
+        match rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(STACK_BYTES).build() {
+            Ok(own_thread) => own_thread.install(analyze),
+            Err(_) => analyze(),
+        }
     }
 
     /// The diagnostics of linking for each of the `modules`, which come with the names of their

@@ -118,8 +118,8 @@ impl File {
     /// How many pieces the rules had to check for this version.
     pub fn pieces_checked(&self) -> usize {
         match self.whole.view() {
-            View::Ir(ir) => ir.checked().pieces_checked,
-            View::Asm(asm) => asm.checked().pieces_checked,
+            View::Ir(ir) => ir.checked().pieces_checked(),
+            View::Asm(asm) => asm.checked().pieces_checked(),
         }
     }
 

@@ -4,6 +4,7 @@
 //! be checked again. The findings of the others are only moved to where their text is now.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 use spirv_lens_rules::Finding;
@@ -65,58 +66,87 @@ pub(crate) enum Reach {
     Declarations,
 }
 
-/// The built-in tier's result for one version of a module.
+/// The built-in tier's result for one version of a module. Hover needs only the facts, so the rules
+/// run when their findings are first asked for.
 #[derive(Debug)]
 pub(crate) struct Checked<F> {
     pub facts: F,
-    /// All of them, one for each fault.
-    pub findings: Vec<Finding>,
-    /// How many pieces had to be checked for this version.
-    pub pieces_checked: usize,
-    /// Of the pieces that have any, in order.
-    by_piece: Vec<(u32, Vec<Finding>)>,
-    of_module: Vec<Finding>,
+    /// Before any rule has run for this version.
+    carried: Known,
+    /// After that, with one finding for each fault.
+    complete: OnceLock<(Known, Vec<Finding>)>,
 }
 
-/// What is known before any rule runs.
+/// What the rules have found so far.
+#[derive(Debug, Default)]
+struct Known {
+    stale: BTreeSet<u32>,
+    /// Of the pieces that have any, in order. That of a stale piece does not count.
+    by_piece: Vec<(u32, Vec<Finding>)>,
+    of_module: Option<Vec<Finding>>,
+}
+
+/// What is known before the facts are brought up to date.
 struct Start<F> {
     facts: F,
     reach: Reach,
-    stale: BTreeSet<u32>,
-    by_piece: Vec<(u32, Vec<Finding>)>,
-    /// They hold unless a summary changes.
-    of_module: Option<Vec<Finding>>,
+    /// The pieces to summarise again.
+    changed: BTreeSet<u32>,
+    known: Known,
 }
 
 impl<F: Facts> Checked<F> {
     /// `earlier` may be for any text and any setting: it only saves work.
     pub fn new(module: &F::Module, setting: F::Setting, earlier: Option<&Self>) -> Self {
         let carried = earlier.and_then(|earlier| earlier.carried_to(module, &setting));
-        let Start { mut facts, reach, mut stale, mut by_piece, of_module } =
+        let Start { mut facts, reach, mut changed, mut known } =
             carried.unwrap_or_else(|| Start::afresh(module, setting));
+        let summaries_changed = facts.summarise(&mut changed, reach);
+        if summaries_changed {
+            known.of_module = None;
+        }
+        known.stale.append(&mut changed);
+        Self { facts, carried: known, complete: OnceLock::new() }
+    }
 
-        let summaries_changed = facts.summarise(&mut stale, reach);
+    /// All of them, one for each fault.
+    pub fn findings(&self) -> &Vec<Finding> {
+        &self.complete.get_or_init(|| self.run_rules()).1
+    }
 
-        by_piece.retain(|(piece, _)| !stale.contains(piece));
-        by_piece.extend(check_pieces(&facts, &stale));
+    /// How many pieces have to be checked for this version.
+    pub fn pieces_checked(&self) -> usize {
+        self.carried.stale.len()
+    }
+
+    fn run_rules(&self) -> (Known, Vec<Finding>) {
+        let Known { stale, by_piece, of_module } = &self.carried;
+        let mut by_piece: Vec<_> =
+            by_piece.iter().filter(|(piece, _)| !stale.contains(piece)).cloned().collect();
+        by_piece.extend(check_pieces(&self.facts, stale));
         by_piece.sort_by_key(|&(piece, _)| piece);
-
-        let of_module = match of_module {
-            Some(carried) if !summaries_changed => carried,
-            _ => facts.check_module(),
-        };
+        let of_module = of_module.clone().unwrap_or_else(|| self.facts.check_module());
 
         let of_pieces = by_piece.iter().flat_map(|(_, findings)| findings);
-        let findings = facts.deduplicate(of_pieces.chain(&of_module).cloned().collect());
-        tracing::debug!("the rules checked {} of {} pieces", stale.len(), facts.piece_count());
-        Self { facts, findings, pieces_checked: stale.len(), by_piece, of_module }
+        let findings = self.facts.deduplicate(of_pieces.chain(&of_module).cloned().collect());
+        tracing::debug!("the rules checked {} of {} pieces", stale.len(), self.facts.piece_count());
+        (Known { stale: BTreeSet::new(), by_piece, of_module: Some(of_module) }, findings)
+    }
+
+    /// Little work may be left to the next version. Much is finished here, or each version that is
+    /// typed meanwhile would start all of it again.
+    fn known_to_pass_on(&self) -> &Known {
+        if self.complete.get().is_none() && self.carried.stale.len() <= PIECES_PER_TASK {
+            return &self.carried;
+        }
+        &self.complete.get_or_init(|| self.run_rules()).0
     }
 
     fn carried_to(&self, module: &F::Module, setting: &F::Setting) -> Option<Start<F>> {
         let change = self.facts.change_to(module);
         let reach = self.facts.reach(&change, module);
         let facts = self.facts.carried_to(&change, reach, module, setting)?;
-        let mut stale = self.facts.affected(&change, reach, module);
+        let changed = self.facts.affected(&change, reach, module);
 
         // A fix or a suggestion can depend on a declaration that its piece does not mention, so no
         // finding outlives a change of one.
@@ -124,26 +154,31 @@ impl<F: Facts> Checked<F> {
             Reach::Bodies => follow(&change, findings),
             Reach::Declarations => None,
         };
-        let mut by_piece = Vec::new();
-        for (old_piece, findings) in &self.by_piece {
+        let old = self.known_to_pass_on();
+        let stale = old.stale.iter().filter_map(|&piece| change.follow(piece)).collect();
+        let mut known = Known { stale, ..Known::default() };
+        for (old_piece, findings) in &old.by_piece {
             let Some(piece) = change.follow(*old_piece) else { continue };
             if let Some(moved) = carry(findings) {
-                by_piece.push((piece, moved));
+                known.by_piece.push((piece, moved));
             } else {
-                stale.insert(piece);
+                known.stale.insert(piece);
             }
         }
-        let may_have_changed = F::MODULE_FINDINGS_READ_BODIES && !self.of_module.is_empty();
-        let of_module = if may_have_changed { None } else { carry(&self.of_module) };
-        Some(Start { facts, reach, stale, by_piece, of_module })
+        if let Some(findings) = &old.of_module
+            && (findings.is_empty() || !F::MODULE_FINDINGS_READ_BODIES)
+        {
+            known.of_module = carry(findings);
+        }
+        Some(Start { facts, reach, changed, known })
     }
 }
 
 impl<F: Facts> Start<F> {
     fn afresh(module: &F::Module, setting: F::Setting) -> Self {
         let facts = F::new(module, setting);
-        let stale = (0..facts.piece_count()).collect();
-        Self { facts, reach: Reach::Declarations, stale, by_piece: Vec::new(), of_module: None }
+        let changed = (0..facts.piece_count()).collect();
+        Self { facts, reach: Reach::Declarations, changed, known: Known::default() }
     }
 }
 
@@ -160,7 +195,8 @@ pub(super) fn in_parallel<T: Send>(
     work: impl Fn(u32) -> Option<T> + Sync,
 ) -> Vec<(u32, T)> {
     let pieces: Vec<u32> = pieces.iter().copied().collect();
-    let tasks = pieces.into_par_iter().with_min_len(PIECES_PER_TASK);
+    let tasks =
+        pieces.into_par_iter().with_min_len(PIECES_PER_TASK).with_max_len(2 * PIECES_PER_TASK);
     tasks.filter_map(|piece| Some((piece, work(piece)?))).collect()
 }
 

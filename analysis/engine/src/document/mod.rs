@@ -2,6 +2,7 @@
 
 mod change;
 mod compilation;
+pub(crate) mod glimpse;
 mod lines;
 mod parsed;
 mod parts;
@@ -14,5 +15,6 @@ pub(crate) use self::lines::{common_lines, without_numbers};
 pub(crate) use self::parsed::Syntax;
 pub use self::parsed::{Document, Language};
 pub(crate) use self::parts::split;
+pub(crate) use self::read::bytes_of;
 pub use self::read::{ReadError, read_source};
 pub use self::text::{Text, Unit};

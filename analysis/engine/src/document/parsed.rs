@@ -1,7 +1,7 @@
 //! One version of a file, in either language.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use spirv_lens_base::{Diagnostic, Edit, Span};
 use spirv_lens_lit::Script;
@@ -18,7 +18,8 @@ const BYTE_ORDER_MARK: char = '\u{FEFF}';
 pub struct Document {
     /// Where `spirv-lens.toml` is looked for. Standard input and untitled documents have none.
     pub path: Option<PathBuf>,
-    text: Text,
+    /// Made when it is first needed. Checking a file without faults never needs it.
+    text: OnceLock<Text>,
     pub(crate) syntax: Syntax,
     /// The bytes of a `.spv` file, whose disassembly the text is.
     binary: Option<Arc<[u8]>>,
@@ -62,11 +63,11 @@ impl Language {
 
 impl Document {
     pub fn new(path: Option<PathBuf>, language: Language, text: &str) -> Self {
-        let parse = || match language {
+        let syntax = match language {
             Language::Ir => Syntax::Ir(Module::parse(text)),
             Language::Assembly => Syntax::Assembly(Assembly::parse(text)),
         };
-        let (syntax, text) = rayon::join(parse, || Text::new(text));
+        let text = OnceLock::new();
         Self { path, text, syntax, binary: None, is_disassembly: false, compilation: None }
     }
 
@@ -121,7 +122,7 @@ impl Document {
         };
         Self {
             path: self.path.clone(),
-            text: self.text.replaced(span, replacement),
+            text: self.text().replaced(span, replacement).into(),
             syntax,
             binary: None,
             is_disassembly: self.is_disassembly,
@@ -131,7 +132,7 @@ impl Document {
 
     /// `edits` are in order and do not overlap.
     pub fn with_edits(&self, edits: Vec<Edit>) -> Self {
-        let mut text = self.text.clone();
+        let mut text = self.text().clone();
         // From the end, so that the spans of the others stay right.
         for edit in edits.iter().rev() {
             text = text.replaced(edit.span, &edit.text);
@@ -140,7 +141,12 @@ impl Document {
     }
 
     pub fn text(&self) -> &Text {
-        &self.text
+        self.text.get_or_init(|| match &self.syntax {
+            Syntax::Ir(module) => Text::of_parts(module.pieces().0.iter().map(|it| &*it.text)),
+            Syntax::Assembly(module) => {
+                Text::of_parts(module.pieces().0.iter().map(|it| &*it.text))
+            }
+        })
     }
 
     pub fn language(&self) -> Language {
@@ -157,11 +163,11 @@ impl Document {
     /// The text as spirv-dis would lay it out. `None` for IR.
     pub fn formatted(&self) -> Option<String> {
         let Syntax::Assembly(module) = &self.syntax else { return None };
-        Some(asm::format(module, self.text.line_break()))
+        Some(asm::format(module, self.text().line_break()))
     }
 
     /// Where the text starts, after the byte-order mark that an editor may have left in it.
     pub(crate) fn start(&self) -> u32 {
-        if self.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() as u32 } else { 0 }
+        if self.text().starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len_utf8() as u32 } else { 0 }
     }
 }

@@ -35,7 +35,10 @@ pub enum ReadError {
 impl Document {
     /// Reads a SPIR-V binary, or text in UTF-8 or in what a byte-order mark announces.
     pub fn read(path: Option<&Path>, reader: impl Read) -> Result<Self, ReadError> {
-        let bytes = bytes_of(reader)?;
+        Self::of_bytes(path, bytes_of(reader, 0)?)
+    }
+
+    pub(crate) fn of_bytes(path: Option<&Path>, bytes: Vec<u8>) -> Result<Self, ReadError> {
         if BITCODE_MAGIC.iter().any(|magic| bytes.starts_with(magic)) {
             return Err(ReadError::Bitcode(bytes));
         }
@@ -55,11 +58,15 @@ impl Document {
 
 /// The text of a source file, which is decoded as any other.
 pub fn read_source(path: &Path) -> Result<String, ReadError> {
-    Ok(text_of(&bytes_of(File::open(path)?)?)?.into_owned())
+    Ok(text_of(&bytes_of(File::open(path)?, 0)?)?.into_owned())
 }
 
-fn bytes_of(reader: impl Read) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
+/// `expected` is how many there will be, as far as that is known.
+pub(crate) fn bytes_of(reader: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
+    if expected > MAX_FILE_BYTES {
+        return Err(ReadError::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(expected as usize + 1);
     reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes) }
 }

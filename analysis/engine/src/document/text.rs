@@ -25,6 +25,10 @@ impl Text {
         Self(Rope::from_str(text))
     }
 
+    pub(super) fn of_parts<'a>(parts: impl Iterator<Item = &'a str>) -> Self {
+        Self(parts.collect())
+    }
+
     pub fn whole(&self) -> Span {
         Span::new(0, self.0.len_bytes() as u32)
     }

@@ -11,10 +11,10 @@ use spirv_lens_backend::testing::Found;
 use spirv_lens_backend::{
     self as backend, Cache, Program, Runner, Tool, ToolError, check_temporary_folder,
 };
-use spirv_lens_base::{Cancel, MAX_FILE_BYTES};
+use spirv_lens_base::Cancel;
 
 use super::options::{Extras, Options};
-use crate::document::{Document, Language, ReadError};
+use crate::document::{Document, Language, ReadError, bytes_of};
 use crate::error::Error;
 
 /// The user's options, the tools that they lead to, and a cache of what those have said.
@@ -225,15 +225,17 @@ impl Engine {
     /// As [`Self::read`], but a file past the limit is refused before it takes any memory.
     pub fn open(&self, path: &Path) -> Result<Document, ReadError> {
         let file = File::open(path)?;
-        if file.metadata()?.len() > MAX_FILE_BYTES {
-            return Err(ReadError::TooLarge);
-        }
-        self.read(Some(path), file)
+        let size = file.metadata()?.len();
+        self.document_of(Some(path), bytes_of(file, size)?)
     }
 
     /// As [`Document::read`], and also LLVM bitcode, through the backend's llvm-dis.
     pub fn read(&self, path: Option<&Path>, reader: impl Read) -> Result<Document, ReadError> {
-        match Document::read(path, reader) {
+        self.document_of(path, bytes_of(reader, 0)?)
+    }
+
+    fn document_of(&self, path: Option<&Path>, bytes: Vec<u8>) -> Result<Document, ReadError> {
+        match Document::of_bytes(path, bytes) {
             Err(ReadError::Bitcode(bitcode)) => {
                 let text = self.disassemble(&bitcode).map_err(ReadError::Disassembler)?;
                 Ok(Document::disassembly(path, Language::Ir, &text, None))

@@ -33,7 +33,7 @@ fn shortfalls(asm: Asm) -> impl Iterator<Item = Report> {
 }
 
 fn findings(asm: Asm) -> Vec<Finding> {
-    let mut findings = asm.checked().findings.clone();
+    let mut findings = asm.checked().findings().clone();
     if asm.document().binary().is_some() {
         // The text is our own disassembly, which no assembler is going to read.
         findings.retain(|finding| finding.claim != Claim::Refused);

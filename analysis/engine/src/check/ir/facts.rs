@@ -4,12 +4,12 @@
 //! callers and callees say of each signature, and the functions that this concerns are deduced again.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 use spirv_lens_base::Target;
 use spirv_lens_llvm::deduce::{self, Pointees, Signatures, Summary};
-use spirv_lens_llvm::{ItemId, Module, Name};
+use spirv_lens_llvm::{ItemId, Module, Name, Selection, ValueNames};
 use spirv_lens_rules::Finding;
 use spirv_lens_rules::ir::{self as rules, Context, Shared};
 
@@ -30,7 +30,9 @@ pub(crate) struct IrFacts {
 #[derive(Debug)]
 struct Deduction {
     summary: Summary,
-    pointees: Pointees,
+    /// Where callers or callees have a say, they are deduced again when they are first asked for.
+    pointees: OnceLock<Pointees>,
+    value_names: ValueNames,
 }
 
 impl Facts for IrFacts {
@@ -117,7 +119,7 @@ impl Facts for IrFacts {
                 }
             }
         }
-        self.deduce_linked(&linked);
+        self.forget_pointees(&linked);
         summaries_changed
     }
 
@@ -146,7 +148,22 @@ impl IrFacts {
 
     pub fn pointees(&self, id: ItemId) -> &Pointees {
         static NONE: Pointees = Pointees::NONE;
-        self.deduction(id).map_or(&NONE, |deduction| &deduction.pointees)
+        let (Some(deduction), Some(function)) = (self.deduction(id), self.module[id].function())
+        else {
+            return &NONE;
+        };
+        let deduce = || deduce::deduce(self.context().scope(), self.module[id].name(), function);
+        deduction.pointees.get_or_init(deduce)
+    }
+
+    /// A path to a member, as in `.lights[2].colour`, in the names that an item has for it.
+    pub fn spell(&self, id: ItemId, path: &[Selection]) -> String {
+        match self.deduction(id) {
+            Some(it) => {
+                self.context().spell_with(self.module[id].function(), &it.value_names, path)
+            }
+            None => self.context().spell(None, path),
+        }
     }
 
     fn deduction(&self, id: ItemId) -> Option<&Deduction> {
@@ -166,7 +183,8 @@ impl IrFacts {
             let pointees = deduce::deduce(scope, None, function);
             Some(Arc::new(Deduction {
                 summary: Summary::new(scope, function, &pointees),
-                pointees,
+                pointees: pointees.into(),
+                value_names: ValueNames::default(),
             }))
         });
         let mut summaries_changed = false;
@@ -178,18 +196,14 @@ impl IrFacts {
         summaries_changed
     }
 
-    /// Deduces each function again, with the signatures that linking has given.
-    fn deduce_linked(&mut self, items: &BTreeSet<u32>) {
-        let scope = self.context().scope();
-        let fresh = in_parallel(items, |item| {
-            let id = ItemId(item);
-            let summary = self.deduction(id)?.summary.clone();
-            let pointees =
-                deduce::deduce(scope, self.module[id].name(), self.module[id].function()?);
-            Some(Arc::new(Deduction { summary, pointees }))
-        });
-        for (item, deduction) in fresh {
-            self.deductions[item as usize] = Some(deduction);
+    /// Has each function deduced again, with the signatures that linking has given.
+    fn forget_pointees(&mut self, items: &BTreeSet<u32>) {
+        for &item in items {
+            if let Some(deduction) = &mut self.deductions[item as usize] {
+                let (summary, pointees) = (deduction.summary.clone(), OnceLock::new());
+                *deduction =
+                    Arc::new(Deduction { summary, pointees, value_names: ValueNames::default() });
+            }
         }
     }
 

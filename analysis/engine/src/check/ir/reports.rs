@@ -16,7 +16,7 @@ use crate::project::RUN_LINE_CODE;
 
 /// The findings of the rules, merged with the backend's `faults` so far if it has begun to give any.
 pub(crate) fn provisional_reports(ir: Ir, faults: Option<&[Fault]>) -> Vec<Report> {
-    let findings = ir.checked().findings.clone();
+    let findings = ir.checked().findings().clone();
     let mut reports = merge(findings, faults.unwrap_or_default(), |_| Evidence::None);
     reports.extend(syntax_errors(ir, faults));
     reports
@@ -36,7 +36,7 @@ pub(crate) fn merged_reports(
         output = Some(output_for_rules(ir, &backend, binary, !shortfalls.is_empty())?);
     }
 
-    let findings = &ir.checked().findings;
+    let findings = ir.checked().findings();
     let mut reports = merge(findings.clone(), &verdict.faults, |finding| {
         evidence(finding, &backend, verdict, output.as_ref())
     });
@@ -85,7 +85,7 @@ fn output_for_rules<'a>(
     let functions = if has_shortfalls {
         ir.module.definitions().map(|(id, _)| id).collect()
     } else {
-        rules::functions_to_map(ir.context(), &ir.checked().findings, binary, device)
+        rules::functions_to_map(ir.context(), ir.checked().findings(), binary, device)
     };
     let links = if functions.is_empty() {
         vec![None; binary.instructions.len()]
