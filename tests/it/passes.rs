@@ -159,3 +159,17 @@ fn machine_ir_has_the_words_of_the_output_and_can_be_raw() {
         assert_eq!(all.iter().find(has_long_number), None, "{tool}");
     }
 }
+
+#[test]
+fn a_long_function_has_the_steps_of_a_short_one() {
+    let folder = Folder::new();
+    let passes_for = |stores: usize| -> Vec<Value> {
+        let body = "  store volatile i32 1, ptr addrspace(1) %p\n".repeat(stores);
+        let text =
+            format!("define spir_kernel void @k(ptr addrspace(1) %p) {{\n{body}  ret void\n}}\n");
+        steps(&[&folder.file("k.ll", text)]).iter().map(|step| step["name"].clone()).collect()
+    };
+    let short = passes_for(5);
+    assert!(short.len() > 4 && short.iter().all(Value::is_string));
+    assert_eq!(passes_for(600), short);
+}

@@ -6,7 +6,7 @@ use spirv_lens_spirv::{Binary, Instruction, Op};
 use crate::backend::Backend;
 use crate::compiler::BINARY;
 use crate::error::Error;
-use crate::mir;
+use crate::mir::{self, PRINT_CHANGED};
 use crate::rewrite::Tagged;
 
 /// A function's body as the tagged run has selected it.
@@ -25,7 +25,10 @@ impl Backend {
             return self.trace_by_output(module, functions);
         }
         let tagged = Tagged::for_dumps(module, functions);
-        let run = self.run_compiler(&tagged.text, &[BINARY, "-print-after=finalize-isel"])?;
+        let run = self.run_compiler(
+            &tagged.text,
+            &[BINARY, PRINT_CHANGED, "-filter-passes=instruction-select"],
+        )?;
         let mut traces = Vec::new();
         for dumped in mir::functions(&run.stderr) {
             if let Some(id) = identify(module, &dumped, &tagged)

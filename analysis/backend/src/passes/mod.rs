@@ -1,6 +1,7 @@
 //! A function after each pass that changes it, read from the dumps of a tagged slice.
 
 mod dump;
+mod long;
 mod read;
 mod stop;
 
@@ -13,9 +14,11 @@ use crate::backend::Backend;
 use crate::compiler::BINARY;
 use crate::error::Error;
 use crate::rewrite::Tagged;
-use crate::surroundings::surroundings;
+use crate::surroundings::{instruction_count, surroundings};
 
 const BEFORE_FIRST_PASS: &str = "-print-before=pre-isel-intrinsic-lowering";
+/// A function with more instructions is printed only after the passes that change it.
+const LONGEST_PRINTED_IN_FULL: usize = 500;
 
 impl Backend {
     /// What each pass makes of `function`, up to the pass that fails.
@@ -64,18 +67,19 @@ impl Backend {
             self.run_compiler(&tagged.text, &flags)
         };
 
+        if failure.is_none()
+            && instruction_count(module, [function]) > LONGEST_PRINTED_IN_FULL
+            && let Some(printed) = self.print_only_changes(run_printing)?
+        {
+            return Ok(Dumps { dumps: without_repeats(reader.dumps(&printed)), stop: None });
+        }
+
         let run = run_printing(&[BEFORE_FIRST_PASS, "-print-after-all"])?;
         let printed = match &failure {
             Some(failure) => failure.cut_off(&run.stderr),
             None => &run.stderr,
         };
-        let mut dumps: Vec<Dump> = Vec::new();
-        for dump in reader.dumps(printed) {
-            match dumps.last_mut() {
-                Some(last) if has_same_text(last, &dump) => add_sources(last, &dump),
-                _ => dumps.push(dump),
-            }
-        }
+        let mut dumps = without_repeats(reader.dumps(printed));
         let Some(failure) = failure else {
             if run.has_succeeded() {
                 return Ok(Dumps { dumps, stop: None });
@@ -106,6 +110,17 @@ fn filter_flag(module: &Module, function: ItemId) -> Option<String> {
         return None;
     }
     Some(format!("-filter-print-funcs={name}"))
+}
+
+fn without_repeats(all: impl Iterator<Item = Dump>) -> Vec<Dump> {
+    let mut dumps: Vec<Dump> = Vec::new();
+    for dump in all {
+        match dumps.last_mut() {
+            Some(last) if has_same_text(last, &dump) => add_sources(last, &dump),
+            _ => dumps.push(dump),
+        }
+    }
+    dumps
 }
 
 fn has_same_text(first: &Dump, second: &Dump) -> bool {

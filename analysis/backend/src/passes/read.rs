@@ -10,7 +10,8 @@ use crate::rewrite::Tagged;
 
 patterns! {
     /// `*** IR Dump After Legalizer (legalizer) ***`, with a `#` before it for machine IR.
-    HEADING = r"(?m)^(?:# |; )?\*\*\* IR Dump (?:After|Before) (.*) \(([^ ()]+)\) \*\*\*.*\n";
+    /// `-print-changed`, which is for machine IR only, has no `#` and names the function.
+    HEADING = r"(?m)^(?:# |; )?\*\*\* IR Dump (?:After|Before) (.*?) \(([^ ()]+)\) (\*\*\*|on ).*\n";
     /// `!7 = !DILocation(line: 12`: the node and its tag.
     LOCATION = r"(?m)^(![0-9]+) = (?:distinct )?!DILocation\(line: ([0-9]+)";
     /// IR refers to the node of its location. Machine IR has the tag in a comment.
@@ -34,15 +35,15 @@ patterns! {
 pub(super) struct Section<'a> {
     pub pass: &'a str,
     pub title: &'a str,
-    is_machine_ir: bool,
+    pub is_machine_ir: bool,
     text: &'a str,
 }
 
 pub(super) fn sections(printed: &str) -> impl Iterator<Item = Section<'_>> {
     let texts = HEADING.split(printed).skip(1);
     HEADING.captures_iter(printed).zip(texts).map(|(found, text)| {
-        let (heading, [title, pass]) = found.extract();
-        Section { pass, title, is_machine_ir: heading.starts_with('#'), text }
+        let (heading, [title, pass, end]) = found.extract();
+        Section { pass, title, is_machine_ir: heading.starts_with('#') || end != "***", text }
     })
 }
 
