@@ -10,8 +10,9 @@ use tower_lsp::lsp_types::{
     ConfigurationItem, MessageType, TextDocumentContentChangeEvent, TextDocumentItem, Url,
 };
 
+use crate::opening::{LARGE_BYTES, Opening};
 use crate::publish;
-use crate::session::{Session, State};
+use crate::session::{READING, Session, State};
 use crate::settings::{self, Settings};
 use crate::snapshot::Snapshot;
 use crate::source::Source;
@@ -25,9 +26,42 @@ pub fn open(session: &Session, item: TextDocumentItem) {
     let uri = item.uri.clone();
     match Source::open(&item, session.abilities(), &session.engine()) {
         Some(source) => update_source(session, &uri, Some(source)),
+        None if item.text.len() >= LARGE_BYTES => start_opening(session, item),
         None => update(session, &uri, |state| {
-            Some(Snapshot::open(item, state.abilities.clone(), &state.engine))
+            Some(Snapshot::open(&item, state.abilities.clone(), &state.engine))
         }),
+    }
+}
+
+fn start_opening(session: &Session, item: TextDocumentItem) {
+    let uri = item.uri.clone();
+    update(session, &uri, |_| None);
+    let opening = Arc::new(Opening::new(item, session.abilities(), session.engine()));
+    session.state().opening.insert(uri.clone(), opening.clone());
+    let reading = session.background.spawn_thread(READING, move || {
+        opening.read();
+    });
+    let waiting = session.clone();
+    session.background.spawn(READING, async move {
+        // After a panic, finishing tries again and drops the document.
+        let _ = reading.await;
+        finish_opening(&waiting, &uri);
+    });
+}
+
+/// Makes a document that is being read an open one, and waits for that if need be.
+pub fn finish_opening(session: &Session, uri: &Url) {
+    let opening = session.state().opening.remove(uri);
+    if let Some(opening) = opening {
+        update(session, uri, |_| Some(opening.read().clone()));
+    }
+}
+
+/// For what concerns all documents.
+pub fn finish_opening_all(session: &Session) {
+    let uris: Vec<Url> = session.state().opening.keys().cloned().collect();
+    for uri in &uris {
+        finish_opening(session, uri);
     }
 }
 
@@ -62,8 +96,9 @@ fn update_source(session: &Session, uri: &Url, next: Option<Source>) {
 /// Makes what `next` gives the document's current version, and starts to check it. With `None` the
 /// document is closed. Either way, all work on the version before ends.
 pub fn update(session: &Session, uri: &Url, next: impl FnOnce(&State) -> Option<Snapshot>) {
+    finish_opening(session, uri);
     let mut state = session.state();
-    let next = match session.background.catch("reading a document", || next(&state)) {
+    let next = match session.background.catch(READING, || next(&state)) {
         Ok(next) => next,
         Err(_) => {
             // Our text is no longer the editor's, so the document is dropped.
@@ -179,6 +214,7 @@ impl CompilerFile {
 
 /// Takes a new engine, which looks for the tools again, and analyses each open document with it.
 fn restart(session: &Session, engine: Arc<Engine>) {
+    finish_opening_all(session);
     session.state().engine = engine;
     for doc in open_documents(session) {
         refresh(session, &doc);

@@ -16,6 +16,7 @@ mod errors;
 mod features;
 mod files;
 mod markup;
+mod opening;
 mod progress;
 mod publish;
 mod server;

@@ -16,12 +16,16 @@ use tower_lsp::lsp_types::{TextDocumentPositionParams, Url};
 use crate::Launch;
 use crate::abilities::Abilities;
 use crate::background::Background;
+use crate::changes;
 use crate::editor_process::EditorProcess;
 use crate::errors::not_compiled;
+use crate::opening::Opening;
 use crate::settings::SetLog;
 use crate::snapshot::Snapshot;
 use crate::source::Source;
 use crate::wrong_setting::Complaints;
+
+pub const READING: &str = "reading a document";
 
 /// Clones share the state.
 #[derive(Clone)]
@@ -42,7 +46,9 @@ pub struct State {
     pub folders: Vec<PathBuf>,
     /// The current version of each open document.
     pub documents: HashMap<Url, Snapshot>,
-    /// The same for each open source file.
+    /// Those that are still being read. Each then moves to `documents`.
+    pub opening: HashMap<Url, Arc<Opening>>,
+    /// The current version of each open source file.
     pub sources: HashMap<Url, Source>,
     pub complaints: Complaints,
 }
@@ -58,6 +64,7 @@ impl Session {
             abilities: Arc::default(),
             folders: Vec::new(),
             documents: HashMap::new(),
+            opening: HashMap::new(),
             sources: HashMap::new(),
             complaints: Complaints::default(),
         };
@@ -83,7 +90,13 @@ impl Session {
         self.state().engine.clone()
     }
 
+    pub fn opening(&self, uri: &Url) -> Option<Arc<Opening>> {
+        self.state().opening.get(uri).cloned()
+    }
+
+    /// This waits if the document is still being read.
     pub fn snapshot(&self, uri: &Url) -> Option<Snapshot> {
+        changes::finish_opening(self, uri);
         self.state().documents.get(uri).cloned()
     }
 
@@ -105,7 +118,14 @@ impl Session {
         uri: &Url,
         work: impl FnOnce(&Snapshot, &Cancel) -> Result<Option<T>> + Send + 'static,
     ) -> Result<Option<T>> {
-        let Some(doc) = self.snapshot(uri) else { return Ok(None) };
+        let doc = match self.opening(uri) {
+            Some(opening) => {
+                let read = move |_: &Cancel| opening.read().clone();
+                Some(self.background.run(READING, &Cancel::default(), read).await?)
+            }
+            None => self.snapshot(uri),
+        };
+        let Some(doc) = doc else { return Ok(None) };
         let stale = doc.stale.clone();
         self.background.run(doing, &stale, move |cancel| work(&doc, cancel)).await?
     }

@@ -1,5 +1,6 @@
 //! One version of an open document.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use spirv_lens_base::{Cancel, Diagnostic, Span};
@@ -10,6 +11,10 @@ use tower_lsp::lsp_types::{
 
 use crate::abilities::Abilities;
 use crate::text::Positions;
+
+/// Each change costs as much as the function that it is in. So more than these, as after a rename,
+/// are made in the text, which is then parsed once.
+const MOST_SINGLE_CHANGES: usize = 4;
 
 /// Cheap to clone: each piece of work on the document holds one.
 #[derive(Clone)]
@@ -27,17 +32,11 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    pub fn open(item: TextDocumentItem, editor: Arc<Abilities>, engine: &Arc<Engine>) -> Self {
-        let path = if item.uri.scheme() == "file" { item.uri.to_file_path().ok() } else { None };
-        let language = match item.language_id.as_str() {
-            "llvm" => Language::Ir,
-            "spirv" | "spvasm" => Language::Assembly,
-            _ => Language::of(path.as_deref(), &item.text),
-        };
-        let document = Arc::new(Document::new(path, language, &item.text));
+    pub fn open(item: &TextDocumentItem, editor: Arc<Abilities>, engine: &Arc<Engine>) -> Self {
+        let document = Arc::new(Document::new(path_of(&item.uri), language_of(item), &item.text));
         let (analysis, setup_error) = analyze(engine, document);
         Self {
-            uri: item.uri,
+            uri: item.uri.clone(),
             version: item.version,
             editor,
             analysis,
@@ -50,9 +49,19 @@ impl Snapshot {
     /// The next version. Each change applies to the text that the one before it has left.
     pub fn changed(&self, version: i32, changes: Vec<TextDocumentContentChangeEvent>) -> Self {
         let mut next = Self { version, stale: Cancel::default(), ..self.clone() };
-        for change in changes {
-            next.apply(&change);
+        if changes.len() <= MOST_SINGLE_CHANGES {
+            changes.iter().for_each(|change| next.apply(change));
+            return next;
         }
+        let mut text = self.text().clone();
+        for change in changes {
+            let replaced = change
+                .range
+                .map(|range| Positions { text: &text, unit: self.editor.unit }.span(range));
+            text = text.replaced(replaced.unwrap_or(text.whole()), &change.text);
+        }
+        let text = text.to_string();
+        next.apply(&TextDocumentContentChangeEvent { range: None, range_length: None, text });
         next
     }
 
@@ -139,6 +148,18 @@ impl Snapshot {
             Some(path) => path.display().to_string(),
             None => self.uri.to_string(),
         }
+    }
+}
+
+pub fn path_of(uri: &Url) -> Option<PathBuf> {
+    if uri.scheme() == "file" { uri.to_file_path().ok() } else { None }
+}
+
+pub fn language_of(item: &TextDocumentItem) -> Language {
+    match item.language_id.as_str() {
+        "llvm" => Language::Ir,
+        "spirv" | "spvasm" => Language::Assembly,
+        _ => Language::of(path_of(&item.uri).as_deref(), &item.text),
     }
 }
 

@@ -57,7 +57,7 @@ async fn start() -> (Session, Editor) {
 fn empty_document(session: &Session) -> Snapshot {
     let uri = "untitled:1".parse().unwrap();
     let item = TextDocumentItem::new(uri, "llvm".to_owned(), 1, String::new());
-    Snapshot::open(item, session.abilities(), &session.engine())
+    Snapshot::open(&item, session.abilities(), &session.engine())
 }
 
 #[tokio::test]

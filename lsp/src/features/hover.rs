@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use spirv_lens_base::{Span, printable};
+use spirv_lens_base::{Cancel, Span, printable};
 use spirv_lens_engine::Inlay;
 use spirv_lens_engine::replay::Spot;
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::{
-    Hover, HoverContents, InlayHint, InlayHintKind, InlayHintLabel, Range,
+    Hover, HoverContents, InlayHint, InlayHintKind, InlayHintLabel, Position, Range,
     TextDocumentPositionParams,
 };
 
+use crate::opening::Opening;
 use crate::session::Session;
 use crate::snapshot::Snapshot;
 
@@ -18,6 +19,10 @@ use crate::snapshot::Snapshot;
 const PATIENCE: Duration = Duration::from_millis(500);
 
 pub async fn hover(session: &Session, place: TextDocumentPositionParams) -> Result<Option<Hover>> {
+    if let Some(opening) = session.opening(&place.text_document.uri) {
+        let early = move |_: &Cancel| early_hover(&opening, place.position);
+        return session.background.run("making a hover", &Cancel::default(), early).await;
+    }
     let Some(doc) = session.snapshot(&place.text_document.uri) else { return Ok(None) };
     let offset = doc.offset(place.position);
     if doc.analysis.has_verdict() {
@@ -35,14 +40,32 @@ async fn wait_for_backend(session: &Session, doc: Snapshot, offset: u32) {
     let _ = tokio::time::timeout(PATIENCE, fetching).await;
 }
 
+/// While a large module is being read, a value is described from its function alone.
+fn early_hover(opening: &Opening, position: Position) -> Option<Hover> {
+    if let Some(part) = opening.glimpse(position.line.saturating_add(1))
+        && part.analysis.function_at(part.offset(position)).is_some()
+        && let Some(mut hover) = part.analysis.hover(part.offset(position))
+    {
+        hover
+            .facts
+            .push("The other functions are still being read, and may change this.".to_owned());
+        return Some(shown(&part, &hover));
+    }
+    let doc = opening.read();
+    hover_at(doc, doc.offset(position))
+}
+
 fn hover_at(doc: &Snapshot, offset: u32) -> Option<Hover> {
-    let hover = doc.analysis.hover(offset)?;
-    Some(Hover {
+    Some(shown(doc, &doc.analysis.hover(offset)?))
+}
+
+fn shown(doc: &Snapshot, hover: &spirv_lens_engine::Hover) -> Hover {
+    Hover {
         contents: HoverContents::Markup(
-            doc.editor.hover_markup.hover(&hover, doc.document().language()),
+            doc.editor.hover_markup.hover(hover, doc.document().language()),
         ),
         range: Some(doc.range(hover.span)),
-    })
+    }
 }
 
 pub fn inlays(doc: &Snapshot, range: Range) -> Vec<InlayHint> {

@@ -13,6 +13,7 @@ use tower_lsp::lsp_types::{
 };
 
 use crate::abilities::Abilities;
+use crate::changes;
 use crate::session::{Session, State};
 use crate::snapshot::Snapshot;
 use crate::text::Positions;
@@ -68,6 +69,7 @@ fn with_children(doc: &Snapshot, entry: Entry) -> DocumentSymbol {
 }
 
 pub async fn in_workspace(session: &Session, query: String) -> Result<Vec<SymbolInformation>> {
+    changes::finish_opening_all(session);
     let search = Search::new(&session.state(), query);
     let run = move |cancel: &Cancel| search.run(cancel);
     session.background.run("searching the workspace", &Cancel::default(), run).await

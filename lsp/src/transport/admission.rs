@@ -15,7 +15,7 @@ use crate::session::Session;
 pub fn admit(session: &Session, request: Request) -> Request {
     let (method, id, params) = request.into_parts();
     // Editors write "no parameters" in several ways.
-    let params = match params {
+    let mut params = match params {
         None | Some(Value::Null) => json!({}),
         Some(params) => params,
     };
@@ -27,7 +27,10 @@ pub fn admit(session: &Session, request: Request) -> Request {
         "shutdown" => None,
         "workspace/didChangeConfiguration" => Some(json!({"settings": params["settings"]})),
         "textDocument/didOpen" => {
+            // Trying it would copy the text.
+            let text = swap_text(&mut params, String::new());
             report_lost_text::<DidOpenTextDocumentParams>(session, &method, &params);
+            swap_text(&mut params, text);
             Some(params)
         }
         "textDocument/didChange" => {
@@ -37,6 +40,14 @@ pub fn admit(session: &Session, request: Request) -> Request {
         _ => Some(params),
     };
     message::call(method.into_owned(), id, params)
+}
+
+/// Gives the text of a `didOpen`, and puts another in its place. One without text stays as it is.
+fn swap_text(params: &mut Value, other: String) -> String {
+    match params.pointer_mut("/textDocument/text") {
+        Some(Value::String(text)) => std::mem::replace(text, other),
+        _ => other,
+    }
 }
 
 /// If a message with text cannot be read, our text is no longer the editor's. The document is then

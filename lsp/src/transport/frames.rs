@@ -9,6 +9,8 @@ use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
 /// Room for the largest file that we read, with its escapes.
 const MOST_BYTES: u64 = 1 << 30;
+/// A length may be wrong, so no more than this is set aside before it has come.
+const MOST_RESERVED: u64 = 64 << 20;
 /// How much of a line's end is searched for the header.
 const HEADER_BYTES: usize = 64;
 /// What is outside any message is read in steps of this size, and not kept.
@@ -81,7 +83,7 @@ impl<R: AsyncBufRead + Unpin> Frames<R> {
     }
 
     async fn read_body(&mut self, length: u64) -> io::Result<Frame> {
-        let mut body = Vec::new();
+        let mut body = Vec::with_capacity(length.min(MOST_RESERVED) as usize);
         while (body.len() as u64) < length {
             let start = body.len();
             read_line(&mut self.input, length - start as u64, &mut body).await?;

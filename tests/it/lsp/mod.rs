@@ -2,6 +2,7 @@ mod abilities;
 mod assembly;
 mod editing;
 mod engine;
+mod large;
 mod lit;
 mod log;
 mod navigation;
