@@ -60,6 +60,7 @@ enum Command {
     /// Run the language server on standard input and output
     Lsp(commands::lsp::Arguments),
     /// Print the script that completes these commands in a shell
+    #[command(after_help = "Example: spirv-lens completions fish > spirv-lens.fish")]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -142,4 +143,20 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
     clap_complete::generate(shell, &mut Cli::command(), "spirv-lens", &mut script);
     report::text(&String::from_utf8(script)?)?;
     Ok(Status::Clean)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_help_of_each_command_has_an_example_that_parses() {
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let (_, example) = help.split_once("Example: ").unwrap_or_default();
+            let words: Vec<&str> = example.split(' ').take_while(|&word| word != ">").collect();
+            assert_eq!(words.get(1), Some(&command.get_name()));
+            assert!(Cli::try_parse_from(words).is_ok(), "{example}");
+        }
+    }
 }

@@ -14,6 +14,7 @@ use crate::status::Status;
 use crate::{batch, fix, input, report};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens check kernels/ -O2 --fix")]
 pub struct Arguments {
     /// Files of IR, SPIR-V, OpenCL C or HLSL, or folders to search; - is standard input
     #[arg(required = true, value_name = "PATH")]

@@ -16,7 +16,8 @@ use crate::{batch, input, report};
 
 #[derive(clap::Args)]
 #[command(after_help = "Name each backend with --backend. With one, the other is the usual one. \
-                  With none, all that are found are compared.")]
+                  With none, all that are found are compared.\n\n\
+                  Example: spirv-lens compare saxpy.ll --backend llc-21 --backend llc-22")]
 pub struct Arguments {
     /// A file of IR, OpenCL C or HLSL, or a folder of which to list the files that differ; - is standard input
     path: PathBuf,

@@ -11,6 +11,7 @@ use crate::report::style::{DIM, ERROR, GOOD, HEADING};
 use crate::status::Status;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens doctor --llc build/bin/llc")]
 pub struct Arguments {
     #[command(flatten)]
     tools: ToolPaths,

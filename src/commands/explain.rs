@@ -11,6 +11,7 @@ use crate::report::style::HEADING;
 use crate::status::Status;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens explain cast/constant-to-generic")]
 pub struct Arguments {
     /// A diagnostic's code, such as cast/constant-to-generic
     code: Option<String>,

@@ -14,6 +14,7 @@ use crate::options::EngineOptions;
 use crate::status::Status;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens explore saxpy.ll")]
 pub struct Arguments {
     /// A file of IR, SPIR-V, OpenCL C or HLSL, or a folder to choose one from
     #[arg(default_value = ".")]

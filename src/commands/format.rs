@@ -10,6 +10,7 @@ use crate::status::Status;
 use crate::{fix, input, report};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens format blur.spvasm --write")]
 pub struct Arguments {
     /// A .spvasm file, or a .spv file to disassemble; - is standard input
     file: PathBuf,

@@ -7,6 +7,7 @@ use crate::options::EngineOptions;
 use crate::status::Status;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens lsp --llc build/bin/llc")]
 pub struct Arguments {
     /// Accepted because editors pass it: there is no other transport
     #[arg(long, overrides_with = "stdio")]

@@ -13,6 +13,7 @@ use crate::status::Status;
 use crate::{input, report};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens passes saxpy.ll --line 13")]
 pub struct Arguments {
     /// A file of IR, OpenCL C or HLSL; - is standard input
     file: PathBuf,

@@ -11,6 +11,7 @@ use crate::status::Status;
 use crate::{input, report};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens reduce crash.ll --report bug.md > test.ll")]
 pub struct Arguments {
     /// A file that the backend fails on or miscompiles, or in which a CHECK fails; - is standard input
     file: PathBuf,

@@ -12,6 +12,7 @@ use crate::status::Status;
 use crate::{input, report};
 
 #[derive(clap::Args)]
+#[command(after_help = "Example: spirv-lens types saxpy.ll")]
 pub struct Arguments {
     /// A file of IR, SPIR-V, OpenCL C or HLSL; - is standard input
     file: PathBuf,
