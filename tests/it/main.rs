@@ -12,6 +12,7 @@ mod expected;
 mod explorer;
 mod fix;
 mod formats;
+mod fuzz;
 mod limits;
 mod lit;
 mod locate;
