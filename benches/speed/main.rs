@@ -1,11 +1,13 @@
 //! Prints the tables of `docs/performance.md`. An argument picks one: `server`, `explorer`,
-//! `steps`, `growth` or `memory`.
+//! `steps`, `growth`, `jobs`, `backend` or `memory`.
 
+mod backend;
 #[path = "../../tests/it/support/editor.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod editor;
 mod explorer;
 mod growth;
+mod jobs;
 mod measure;
 mod modules;
 mod server;
@@ -14,11 +16,13 @@ mod steps;
 
 use std::process::Command;
 
-const TABLES: [(&str, fn()); 5] = [
+const TABLES: [(&str, fn()); 7] = [
     ("server", server::print_times),
     ("explorer", explorer::print_times),
     ("steps", steps::print_times),
     ("growth", growth::print_table),
+    ("jobs", jobs::print_table),
+    ("backend", backend::print_table),
     ("memory", server::print_memory),
 ];
 
