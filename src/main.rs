@@ -1,5 +1,6 @@
 //! The `spirv-lens` command.
 
+mod allocator;
 mod batch;
 mod commands;
 mod fix;
@@ -19,7 +20,7 @@ use spirv_lens_base::{Cancel, STACK_BYTES};
 use crate::status::Status;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 /// Shows what LLVM's SPIR-V backend does with your IR, and which line makes it fail.
 #[derive(Parser)]

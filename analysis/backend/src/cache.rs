@@ -90,10 +90,7 @@ impl Cache {
             .hash(&mut exact);
         let mut code = exact.clone();
         exact.write(input);
-        match without_comments(tool.program, input) {
-            Some(tokens) => tokens.hash(&mut code),
-            None => input.hash(&mut code),
-        }
+        hash_without_comments(tool.program, input, &mut code);
         Keys { exact: exact.finish(), code: code.finish() }
     }
 
@@ -146,31 +143,35 @@ fn entry_size(finished: &Finished) -> usize {
     finished.stdout.len() + finished.stderr.len() + ENTRY_OVERHEAD
 }
 
-/// Only the tokens of the input. `None` if it is no text that our lexers can be trusted with.
-fn without_comments(program: Program, input: &[u8]) -> Option<Vec<u8>> {
-    let text = std::str::from_utf8(input).ok()?;
-    if program == Program::SpirvAs {
-        return Some(join_tokens(input, asm::words(text)));
+/// Takes only the tokens of the input, unless it is no text that our lexers can be trusted with.
+fn hash_without_comments(program: Program, input: &[u8], hasher: &mut DefaultHasher) {
+    match std::str::from_utf8(input) {
+        Ok(text) if program == Program::SpirvAs => hash_tokens(input, asm::words(text), hasher),
+        // Our lexer may take a string that spans lines for an open one, and a `;` in it for a comment.
+        Ok(text) if program.is_compiler() && !text.lines().any(has_open_string) => {
+            hash_tokens(input, tokenize(text).map(|token| token.span), hasher);
+        }
+        _ => input.hash(hasher),
     }
-    // Our lexer may take a string that spans lines for an open one, and a `;` in it for a comment.
-    if !program.is_compiler() || text.lines().any(has_open_string) {
-        return None;
-    }
-    Some(join_tokens(input, tokenize(text).map(|token| token.span)))
 }
 
-/// Puts one space for each gap. Whether two tokens touch can matter; how far apart they are cannot.
-fn join_tokens(input: &[u8], tokens: impl Iterator<Item = Span>) -> Vec<u8> {
-    let mut joined = Vec::with_capacity(input.len());
-    let mut previous_end = 0;
+/// Takes one space for each gap. Whether two tokens touch can matter; how far apart they are cannot.
+fn hash_tokens(input: &[u8], tokens: impl Iterator<Item = Span>, hasher: &mut DefaultHasher) {
+    const BATCH_BYTES: usize = 4096;
+    let mut batch = Vec::new();
+    let mut previous_end = None;
     for token in tokens {
-        if token.start != previous_end && !joined.is_empty() {
-            joined.push(b' ');
+        if previous_end.is_some_and(|end| end != token.start) {
+            batch.push(b' ');
         }
-        joined.extend_from_slice(&input[token.range()]);
-        previous_end = token.end;
+        batch.extend_from_slice(&input[token.range()]);
+        previous_end = Some(token.end);
+        if batch.len() >= BATCH_BYTES {
+            hasher.write(&batch);
+            batch.clear();
+        }
     }
-    joined
+    hasher.write(&batch);
 }
 
 fn has_open_string(line: &str) -> bool {
