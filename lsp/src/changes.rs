@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use serde_json::Value;
 use spirv_lens_engine::Engine;
@@ -98,6 +98,7 @@ fn update_source(session: &Session, uri: &Url, next: Option<Source>) {
 pub fn update(session: &Session, uri: &Url, next: impl FnOnce(&State) -> Option<Snapshot>) {
     finish_opening(session, uri);
     let mut state = session.state();
+    let started = Instant::now();
     let next = match session.background.catch(READING, || next(&state)) {
         Ok(next) => next,
         Err(_) => {
@@ -112,7 +113,8 @@ pub fn update(session: &Session, uri: &Url, next: impl FnOnce(&State) -> Option<
     }
     if let Some(doc) = next {
         state.documents.insert(uri.clone(), doc.clone());
-        session.background.spawn("sending diagnostics", publish::check(session.clone(), doc));
+        let check = publish::check(session.clone(), doc, started.elapsed());
+        session.background.spawn("sending diagnostics", check);
     }
 }
 

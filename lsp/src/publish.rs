@@ -18,6 +18,10 @@ use crate::wrong_setting::{self, WrongSetting};
 
 /// How long the user has to stop typing before the tools run.
 const PAUSE: Duration = Duration::from_millis(200);
+/// After an edit that takes this long, the rules take long too. So the hover or the completion that
+/// follows it gets a head start, as long as the edit has taken.
+const SLOW_READ: Duration = Duration::from_millis(2);
+const LONGEST_HEAD_START: Duration = Duration::from_millis(20);
 /// Editors show no more than this, and each would be sent again on each key.
 const MOST_DIAGNOSTICS: usize = 1000;
 
@@ -25,7 +29,10 @@ const MOST_DIAGNOSTICS: usize = 1000;
 pub type Tier = fn(&Snapshot, &dyn Fn(Vec<Diagnostic>));
 
 /// All that happens to one version of a document. It stops early when there is a newer one.
-pub async fn check(session: Session, doc: Snapshot) {
+pub async fn check(session: Session, doc: Snapshot, time_to_read: Duration) {
+    if time_to_read >= SLOW_READ {
+        tokio::time::sleep(time_to_read.min(LONGEST_HEAD_START)).await;
+    }
     let mut publisher = Publisher::new(&session);
     publisher.run(&doc, built_in_tier).await;
 
