@@ -445,3 +445,12 @@ fn a_vast_launch_ends_at_the_budget() {
         assert!(report["reason"].as_str().unwrap().contains(cause), "{report:#}");
     }
 }
+
+#[test]
+fn a_huge_stride_does_not_make_a_huge_buffer() {
+    let shader = include_str!("../../samples/blur.spvasm")
+        .replace("%floats ArrayStride 4", "%floats ArrayStride 4294967292");
+    let ran = run(&["run", "-", "--format", "json"], shader);
+    let left = ran.json()["buffers"][0]["spirv"].as_str().unwrap().len();
+    assert!(left < 100, "{left}");
+}

@@ -1,8 +1,6 @@
 //! A function of a module, lowered with all that it needs to run.
 
-use std::sync::Arc;
-
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use spirv_lens_llvm::ItemId;

@@ -105,7 +105,7 @@ pub(super) fn parameters(interface: &Interface, run: &Replay) -> Vec<Parameter> 
     let program: &Program = interface.program;
     let mut parameters = Vec::new();
     for port in interface.inputs() {
-        let index = run.input.buffers().iter().position(|buffer| buffer.key == port.key);
+        let index = run.input.position_of(&port.key);
         let mut bytes = Vec::new();
         if let Some(index) = index {
             let buffer = &run.input.buffers()[index];
@@ -117,7 +117,7 @@ pub(super) fn parameters(interface: &Interface, run: &Replay) -> Vec<Parameter> 
             bytes.extend((0..size.min(MOST_BYTES)).map(|offset| buffer.byte(offset).unwrap_or(0)));
         }
         let size = bytes.len().max(1).next_multiple_of(port.element.size as usize);
-        bytes.resize(size, 0);
+        bytes.resize(size.min(MOST_BYTES as usize), 0);
         let is_by_value = matches!(port.key, Key::Argument(_)) && !port.is_array;
         parameters.push(Parameter {
             name: interface.argument_name(&port.key),

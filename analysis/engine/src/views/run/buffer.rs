@@ -8,6 +8,9 @@ use spirv_lens_execute::{Field, Key, Run, Scalar, Shape, Side, Symptom, spell_nu
 
 use super::arguments::{Given, Interface, order};
 
+/// The last element is shown whole, unless it has more bytes than this. A stride may be 4 GiB.
+const LARGEST_COMPLETED_ELEMENT: u64 = 64 << 10;
+
 /// Each with whether it is defined.
 type Bytes = Vec<(u8, bool)>;
 
@@ -83,7 +86,7 @@ impl Buffer {
             let Some(before) = &before else { return left };
             let mut bytes =
                 left.unwrap_or_else(|| before.iter().map(|&byte| (byte, true)).collect());
-            if given.is_none() {
+            if given.is_none() && element.size <= LARGEST_COMPLETED_ELEMENT {
                 bytes.resize(bytes.len().next_multiple_of(element.size as usize), (0, true));
             }
             Some(bytes)
