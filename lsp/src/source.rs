@@ -48,6 +48,7 @@ impl Source {
         engine: &Arc<Engine>,
     ) -> Option<Self> {
         let path = item.uri.to_file_path().ok().filter(|_| item.uri.scheme() == "file")?;
+        let language = SourceLanguage::of_path(&path)?;
         Some(Self {
             uri: item.uri.clone(),
             version: item.version,
@@ -55,7 +56,7 @@ impl Source {
             text: Text::new(&item.text),
             engine: engine.clone(),
             stale: Cancel::default(),
-            language: SourceLanguage::of_path(&path)?,
+            language,
             path,
             outcome: Arc::default(),
             earlier: None,

@@ -103,10 +103,20 @@ async fn read_line(
     most: u64,
     bytes: &mut Vec<u8>,
 ) -> io::Result<()> {
-    match input.take(most).read_until(b'\n', bytes).await? {
-        0 => Err(io::ErrorKind::UnexpectedEof.into()),
-        _ => Ok(()),
+    let mut input = input.take(most);
+    let start = bytes.len();
+    // tokio's `read_until` looks at one byte after the other.
+    loop {
+        let ready = input.fill_buf().await?;
+        let line_end = memchr::memchr(b'\n', ready).map(|at| at + 1);
+        let taken = line_end.unwrap_or(ready.len());
+        bytes.extend_from_slice(&ready[..taken]);
+        input.consume(taken);
+        if line_end.is_some() || taken == 0 {
+            break;
+        }
     }
+    if bytes.len() == start { Err(io::ErrorKind::UnexpectedEof.into()) } else { Ok(()) }
 }
 
 /// The number, if `line` is complete and ends in a `Content-Length`.

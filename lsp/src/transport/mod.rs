@@ -25,8 +25,9 @@ use self::frames::Frames;
 use self::message::Message;
 use crate::server::Server;
 
-/// Each read goes through another thread, so a large document should take few.
-const READ_BYTES: usize = 1 << 20;
+/// Each read goes through another thread, so a large document should take few. A pipe gives no
+/// more than this at once.
+const READ_BYTES: usize = 64 << 10;
 /// For the requests that are open when the input ends, and then for writing the last answers.
 const TIME_TO_ANSWER: Duration = Duration::from_secs(2);
 /// A message that takes this long is worth a line in the log.
