@@ -31,7 +31,7 @@ pub(super) fn after_blanks(text: &[u8], start: usize) -> usize {
 }
 
 /// The token at `start`, with its end. `None` if it takes the whole grammar to tell.
-#[inline]
+#[inline(always)]
 pub(super) fn token(text: &[u8], start: usize) -> Option<(TokenKind, usize)> {
     let next = start + 1;
     let kind = match *text.get(start)? {
@@ -71,7 +71,7 @@ fn plain(kind: TokenKind, text: &[u8], end: usize) -> Option<(TokenKind, usize)>
     if goes_on { None } else { Some((kind, end)) }
 }
 
-#[inline]
+#[inline(always)]
 fn name(kind: TokenKind, text: &[u8], start: usize) -> Option<(TokenKind, usize)> {
     let classes = if is(DIGIT, text, start) { DIGIT } else { LETTER | DIGIT | SIGN };
     let end = after(classes, text, start);

@@ -122,18 +122,31 @@ impl<'a> Lexer<'a> {
     }
 
     /// After the last one, it gives [`TokenKind::End`] for ever.
-    #[inline]
     pub fn next_token(&mut self) -> Token {
+        let mut token = Token { kind: TokenKind::End, span: Span::default() };
+        self.read(&mut token);
+        token
+    }
+
+    /// The same, written in place. Copying a token that has just been made stalls the processor,
+    /// which costs more than lexing it.
+    #[inline(always)]
+    pub fn read(&mut self, token: &mut Token) {
         let start = common::after_blanks(self.text.as_bytes(), self.at);
-        let Some((kind, end)) = common::token(self.text.as_bytes(), start) else {
+        if let Some((kind, end)) = common::token(self.text.as_bytes(), start) {
+            self.at = end;
+            *token = Token { kind, span: Span::new(start as u32, end as u32) };
+        } else {
             self.at = start;
-            return self.any_token();
-        };
-        self.at = end;
-        Token { kind, span: Span::new(start as u32, end as u32) }
+            self.read_rare(token);
+        }
     }
 
     #[inline(never)]
+    fn read_rare(&mut self, token: &mut Token) {
+        *token = self.any_token();
+    }
+
     fn any_token(&mut self) -> Token {
         loop {
             let mut lexer = TokenKind::lexer(self.text);

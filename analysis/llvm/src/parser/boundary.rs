@@ -69,7 +69,11 @@ impl Parser<'_> {
 
     /// Whether the current token is the name in `%name = type`.
     fn at_type_definition(&self) -> bool {
-        if !self.at_assignment() {
+        // Each instruction with a result comes here, and most can be told without lexing.
+        let value = self.text[self.token.span.end as usize..].strip_prefix(" = ").unwrap_or("");
+        let is_plain_instruction = value.starts_with(|first: char| first.is_ascii_lowercase())
+            && !value.starts_with("type");
+        if is_plain_instruction || !self.at_assignment() {
             return false;
         }
         let mut ahead = self.lexer.clone();

@@ -108,11 +108,18 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes the current token.
+    #[inline]
     pub fn bump(&mut self) -> Token {
-        let taken = std::mem::replace(&mut self.token, self.lexer.next_token());
-        self.end = taken.span.end;
-        self.word = if self.at(TokenKind::Word) { self.slice(self.token) } else { "" };
+        let taken = self.token;
+        self.advance();
         taken
+    }
+
+    #[inline(never)]
+    fn advance(&mut self) {
+        self.end = self.token.span.end;
+        self.lexer.read(&mut self.token);
+        self.word = if self.at(TokenKind::Word) { self.slice(self.token) } else { "" };
     }
 
     /// The token after the current one.
