@@ -13,19 +13,11 @@ use super::{Parsed, Parser};
 use crate::view::CallingConvention;
 use crate::{Attribute, Name, Namespace, PointeeAttribute, Symbol, TokenKind};
 
-impl Parser<'_> {
-    /// The keywords and attributes before a return type.
-    pub(super) fn leading_attributes(&mut self, mut keep: impl FnMut(Attribute)) -> Parsed<()> {
-        while self.at_attribute() {
-            // The word right before the name can only be the type.
-            let is_misspelled_type =
-                self.at(TokenKind::Word) && self.peek().kind == TokenKind::Global;
-            if is_misspelled_type {
-                break;
-            }
-            keep(self.attribute()?);
-        }
-        Ok(())
+impl<'a> Parser<'a> {
+    /// Whether a keyword or an attribute comes next, before a return type.
+    pub(super) fn at_leading_attribute(&self) -> bool {
+        // The word right before the name can only be the type, if a misspelled one.
+        self.at_attribute() && !(self.at(TokenKind::Word) && self.peek().kind == TokenKind::Global)
     }
 
     /// The attributes between a parameter's type and its name or value. Gives the one that names a
@@ -39,7 +31,7 @@ impl Parser<'_> {
                 let ty = self.parenthesized(Self::ty)?;
                 pointee = Some(PointeeAttribute { keyword: keyword.into(), ty });
             } else {
-                self.attribute()?;
+                self.skip_attribute()?;
             }
         }
         Ok(pointee)
@@ -120,25 +112,35 @@ impl Parser<'_> {
                 let (key, value) = self.text_attribute()?;
                 Ok(Attribute::Text(key, value))
             }
-            _ => {
-                let word = self.word();
-                self.expect(TokenKind::Word, "an attribute")?;
-                if self.at(TokenKind::OpenParen) {
-                    self.skip_parentheses()?;
-                } else if word == "cc" {
-                    return Ok(numbered_convention(self.number()?));
-                } else if let Some(number) =
-                    word.strip_prefix("cc").and_then(|rest| rest.parse().ok())
-                {
-                    return Ok(numbered_convention(number));
-                } else if self.eat(TokenKind::Equals) || word == "align" {
-                    self.number::<u64>()?;
-                } else if matches!(word, "section" | "partition" | "gc" | "code_model") {
-                    self.string()?;
-                }
-                Ok(Attribute::Word(word.into()))
-            }
+            _ => Ok(Attribute::Word(self.keyword_attribute()?.into())),
         }
+    }
+
+    /// The same, where nothing is kept of it.
+    pub(super) fn skip_attribute(&mut self) -> Parsed<()> {
+        if self.at(TokenKind::Word) {
+            self.keyword_attribute()?;
+        } else {
+            self.attribute()?;
+        }
+        Ok(())
+    }
+
+    fn keyword_attribute(&mut self) -> Parsed<&'a str> {
+        let word = self.word();
+        self.expect(TokenKind::Word, "an attribute")?;
+        if self.at(TokenKind::OpenParen) {
+            self.skip_parentheses()?;
+        } else if word == "cc" {
+            return Ok(numbered_convention(self.number()?));
+        } else if let Some(number) = word.strip_prefix("cc").and_then(|rest| rest.parse().ok()) {
+            return Ok(numbered_convention(number));
+        } else if self.eat(TokenKind::Equals) || word == "align" {
+            self.number::<u64>()?;
+        } else if matches!(word, "section" | "partition" | "gc" | "code_model") {
+            self.string()?;
+        }
+        Ok(word)
     }
 
     /// `"key"="value"`, or `"key"` with an empty value.
@@ -159,13 +161,12 @@ impl Parser<'_> {
 }
 
 /// `cc 76` and `cc76` are other ways to write `spir_kernel`.
-fn numbered_convention(number: u64) -> Attribute {
-    let keyword = match CallingConvention::from_number(number) {
+fn numbered_convention(number: u64) -> &'static str {
+    match CallingConvention::from_number(number) {
         CallingConvention::SpirFunction => "spir_func",
         CallingConvention::SpirKernel => "spir_kernel",
         _ => "cc",
-    };
-    Attribute::Word(keyword.into())
+    }
 }
 
 /// Whether the attribute says what a pointer points to, as `byval(T)` does.

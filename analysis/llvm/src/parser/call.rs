@@ -5,7 +5,9 @@ use crate::{Call, Detail, Opcode, Operand, Operation, TokenKind, Type};
 
 impl Parser<'_> {
     pub(super) fn call(&mut self, opcode: Opcode) -> Parsed<Operation> {
-        self.leading_attributes(drop)?;
+        while self.at_leading_attribute() {
+            self.skip_attribute()?;
+        }
         let mut call = Call { argument_count: 0, function_type: None, pointees: Vec::new() };
         let mut ty = self.ty()?;
         if let Type::Function(function) = &ty {
@@ -19,7 +21,7 @@ impl Parser<'_> {
         self.parenthesized_list(|parser| parser.argument(&mut call))?;
         let mut operands = self.take_operands(first);
         while self.at_trailing_attribute() {
-            self.attribute()?;
+            self.skip_attribute()?;
         }
         if self.eat(TokenKind::OpenBracket) {
             self.list(TokenKind::CloseBracket, |parser| parser.bundle(&mut operands))?;
@@ -48,8 +50,8 @@ impl Parser<'_> {
         {
             call.pointees.push((call.argument_count, pointee));
         }
-        let value = self.value(ty)?;
-        self.operands.push(Operand { start, ..value });
+        let argument = self.value_after(ty, start)?;
+        self.operands.push(argument);
         call.argument_count += 1;
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use spirv_lens_base::Span;
 
-use super::{Failed, Parsed, Parser};
+use super::{Failed, Parsed, Parser, take_exactly};
 use crate::{Attachment, Definition, Function, Namespace, Parameter, TokenKind, Type};
 
 impl Parser<'_> {
@@ -34,6 +34,8 @@ impl Parser<'_> {
             function.body = Some(self.body());
         }
         self.locals.finish(&mut function);
+        function.parameters = take_exactly(&mut function.parameters, 0);
+        function.attachments = take_exactly(&mut function.attachments, 0);
         Ok(function)
     }
 
@@ -57,7 +59,9 @@ impl Parser<'_> {
     fn header(&mut self, function: &mut Function, is_definition: bool) -> Parsed<()> {
         // A declaration has its attachments first, and a definition last.
         self.function_attachments(&mut function.attachments)?;
-        self.leading_attributes(|attribute| function.attributes.push(attribute))?;
+        while self.at_leading_attribute() {
+            function.attributes.push(self.attribute()?);
+        }
         function.result = self.ty()?;
         if !self.at(TokenKind::Global) || self.at_item() {
             return self.expected("the function's name");

@@ -8,14 +8,19 @@ impl Parser<'_> {
     pub fn operand(&mut self) -> Parsed<Operand> {
         let start = self.token.span.start;
         let ty = self.ty()?;
-        Ok(Operand { start, ..self.value(ty)? })
+        self.value_after(ty, start)
     }
 
-    /// A value whose type is known.
+    /// A value whose type is implied.
     pub(super) fn value(&mut self, ty: Type) -> Parsed<Operand> {
+        self.value_after(ty, self.token.span.start)
+    }
+
+    /// A value whose type has been read from `type_start` on.
+    pub(super) fn value_after(&mut self, ty: Type, type_start: u32) -> Parsed<Operand> {
         let start = self.token.span.start;
         let value = match self.token.kind {
-            _ if ty == Type::Metadata => Value::Metadata(Box::new(self.metadata()?)),
+            _ if matches!(ty, Type::Metadata) => Value::Metadata(Box::new(self.metadata()?)),
             TokenKind::Local | TokenKind::Global if self.at_assignment() => {
                 return self.expected("a value");
             }
@@ -41,7 +46,7 @@ impl Parser<'_> {
             TokenKind::Word => self.nested(Self::keyword_value)?,
             _ => return self.expected("a value"),
         };
-        Ok(Operand { ty, value, span: self.span_from(start), start })
+        Ok(Operand { ty, value, span: self.span_from(start), start: type_start })
     }
 
     fn aggregate(&mut self) -> Parsed<Value> {
@@ -164,14 +169,14 @@ fn has_constant_form(opcode: Opcode) -> bool {
 /// The value of an integer token in the type `ty`, if it fits 64 bits. As in LLVM, bits past the
 /// width are dropped, and the highest one that is left is the sign: `i8 255` is `i8 -1`.
 fn small_integer(text: &str, ty: &Type) -> Option<i64> {
-    let written = match text.split_once("0x") {
-        Some(("s", digits)) => {
-            // The highest bit that is set is the sign.
-            let bits = u64::from_str_radix(digits, 16).ok()?;
-            signed(bits.into(), bits.checked_ilog2().unwrap_or(0) + 1)
-        }
-        Some((_, digits)) => i128::from_str_radix(digits, 16).ok()?,
-        None => text.parse().ok()?,
+    let written = if let Some(digits) = text.strip_prefix("s0x") {
+        // The highest bit that is set is the sign.
+        let bits = u64::from_str_radix(digits, 16).ok()?;
+        signed(bits.into(), bits.checked_ilog2().unwrap_or(0) + 1)
+    } else if let Some(digits) = text.strip_prefix("u0x") {
+        i128::from_str_radix(digits, 16).ok()?
+    } else {
+        text.parse().ok()?
     };
     let value = match *ty {
         Type::Integer(1) => written & 1,
