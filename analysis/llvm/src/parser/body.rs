@@ -35,6 +35,7 @@ impl Parser<'_> {
         body.span = self.span_from(start);
         self.instructions = std::mem::take(&mut body.instructions);
         body.instructions = take_exactly(&mut self.instructions, 0);
+        body.blocks = take_exactly(&mut body.blocks, 0);
         body
     }
 
@@ -86,9 +87,10 @@ impl Parser<'_> {
             body.debug_records.push(self.debug_record());
             return;
         }
-        let index = body.instructions.len() as u32;
-        let instruction = self.reused_instruction(index).unwrap_or_else(|| self.instruction(index));
-        body.instructions.push(instruction);
+        if !self.reuse_instruction(&mut body.instructions) {
+            let instruction = self.instruction(body.instructions.len() as u32);
+            body.instructions.push(instruction);
+        }
         if let Some(block) = body.blocks.last_mut() {
             block.instructions.end += 1;
         }

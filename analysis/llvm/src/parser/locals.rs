@@ -42,16 +42,21 @@ impl Locals {
     /// Defines `name`, or the next number. A second definition of a name gets a local that no use
     /// refers to.
     pub fn define(&mut self, name: Option<Name>, span: Span, definition: Definition) -> LocalId {
+        let id = self.mention(&name.unwrap_or(Name::Number(self.next_number)), span);
+        self.define_mentioned(id, span, definition)
+    }
+
+    /// The same for the name of `id`.
+    pub fn define_mentioned(&mut self, id: LocalId, span: Span, definition: Definition) -> LocalId {
         let expected = self.next_number;
-        let name = name.unwrap_or(Name::Number(expected));
         let mut is_out_of_order = false;
-        if let Name::Number(number) = name {
+        if let Name::Number(number) = self.locals[id.0 as usize].name {
             is_out_of_order = number < expected;
             self.next_number = expected.max(number.saturating_add(1));
         }
-        let id = self.mention(&name, span);
         let known = &mut self.locals[id.0 as usize];
         if known.definition != Definition::Missing {
+            let name = known.name.clone();
             let second = LocalId(self.locals.len() as u32);
             self.locals.push(Local { name, definition, span });
             self.clashes.push((second, Clash::Redefines(id)));

@@ -85,30 +85,34 @@ impl<'a> Earlier<'a> {
 }
 
 impl Parser<'_> {
-    /// The instruction at the current token, from the earlier version. `index` is the position that
-    /// it will have in its function.
-    pub(super) fn reused_instruction(&mut self, index: u32) -> Option<Instruction> {
+    /// Adds the instruction at the current token to `instructions`, from the earlier version. Tells
+    /// whether it could.
+    pub(super) fn reuse_instruction(&mut self, instructions: &mut Vec<Instruction>) -> bool {
         let start = self.token.span.start;
-        let earlier = self.earlier.as_deref_mut()?;
-        let old = earlier.untouched_at(start)?;
+        let Some(earlier) = self.earlier.as_deref_mut() else { return false };
+        let Some(old) = earlier.untouched_at(start) else { return false };
         let mut mover =
             Mover { earlier, locals: &mut self.locals, by: start.wrapping_sub(old.span.start) };
 
-        let mut operation = old.operation.clone();
-        mover.operation(&mut operation);
-        let mut attachments = old.attachments.clone();
-        for Attachment { node, span, after, .. } in &mut attachments {
+        let definition = Definition::Instruction(instructions.len() as u32);
+        let new = instructions.push_mut(Instruction {
+            operation: old.operation.clone(),
+            result: None,
+            span: mover.span(old.span),
+            attachments: old.attachments.clone(),
+        });
+        mover.operation(&mut new.operation);
+        for Attachment { node, span, after, .. } in &mut new.attachments {
             mover.metadata(node);
             (*span, *after) = (mover.span(*span), after.wrapping_add(mover.by));
         }
         for symbol in mover.earlier.references_in(old.full_span()) {
             self.references.push(Symbol { span: mover.span(symbol.span), ..symbol.clone() });
         }
-        let result = old.result.map(|result| mover.define(result, Definition::Instruction(index)));
-        let instruction =
-            Instruction { operation, result, span: mover.span(old.span), attachments };
-        self.skip_to(instruction.full_span().end);
-        Some(instruction)
+        new.result = old.result.map(|result| mover.define(result, definition));
+        let end = mover.span(old.full_span()).end;
+        self.skip_to(end);
+        true
     }
 }
 
@@ -126,10 +130,21 @@ impl Mover<'_, '_> {
     }
 
     fn define(&mut self, old: LocalId, definition: Definition) -> LocalId {
-        let local = self.earlier.function.local(old);
+        let old_span = self.earlier.function.local(old).span;
+        let span = self.span(old_span);
         // A number that is not written may be another now.
-        let name = if local.span.is_empty() { None } else { Some(local.name.clone()) };
-        self.locals.define(name, self.span(local.span), definition)
+        if old_span.is_empty() {
+            return self.locals.define(None, span, definition);
+        }
+        let id = self.mention(old, span);
+        self.locals.define_mentioned(id, span, definition)
+    }
+
+    /// The local that now has the name of `old`.
+    fn mention(&mut self, old: LocalId, span: Span) -> LocalId {
+        let function = self.earlier.function;
+        let known = &mut self.earlier.locals[old.0 as usize];
+        *known.get_or_insert_with(|| self.locals.mention(&function.local(old).name, span))
     }
 
     fn operation(&mut self, operation: &mut Operation) {
@@ -147,11 +162,7 @@ impl Mover<'_, '_> {
         operand.span = self.span(operand.span);
         operand.start = operand.start.wrapping_add(self.by);
         match &mut operand.value {
-            Value::Local(local) => {
-                let name = &self.earlier.function.local(*local).name;
-                let known = &mut self.earlier.locals[local.0 as usize];
-                *local = *known.get_or_insert_with(|| self.locals.mention(name, operand.span));
-            }
+            Value::Local(local) => *local = self.mention(*local, operand.span),
             Value::Aggregate(inner) | Value::Wrapped(inner) => {
                 inner.iter_mut().for_each(|each| self.operand(each));
             }
