@@ -95,8 +95,12 @@ impl Text {
     /// the end.
     pub fn line_span(&self, line: u32) -> Span {
         let Some(content) = self.content(line) else { return Span::at(self.whole().end) };
-        Span::new(0, content.len_bytes() as u32)
-            .shifted(self.0.line_to_byte(line as usize - 1) as u32)
+        Span::new(0, content.len_bytes() as u32).shifted(self.start_of(line))
+    }
+
+    /// For a line that the text has.
+    fn start_of(&self, line: u32) -> u32 {
+        self.0.line_to_byte(line as usize - 1) as u32
     }
 
     pub fn line_text(&self, line: u32) -> Cow<'_, str> {
@@ -108,7 +112,7 @@ impl Text {
     pub fn indented_start(&self, line: u32) -> u32 {
         let Some(content) = self.content(line) else { return self.whole().end };
         let indentation = content.chars().take_while(|each| each.is_whitespace()).count();
-        self.line_span(line).start + content.char_to_byte(indentation) as u32
+        self.start_of(line) + content.char_to_byte(indentation) as u32
     }
 
     /// The word or the operator of source code at a column, which counts bytes from 1. For the
@@ -136,9 +140,11 @@ impl Text {
 
     fn content(&self, line: u32) -> Option<RopeSlice<'_>> {
         let line = self.0.get_line((line as usize).checked_sub(1)?)?;
-        let from_end = line.chars_at(line.len_chars()).reversed();
-        let breaks = from_end.take_while(|last| matches!(last, '\n' | '\r')).count();
-        Some(line.slice(..line.len_chars() - breaks))
+        let mut end = line.len_bytes();
+        while end > 0 && matches!(line.byte(end - 1), b'\n' | b'\r') {
+            end -= 1;
+        }
+        Some(line.byte_slice(..end))
     }
 
     /// What ends the first line, and so should end a new one.
@@ -174,7 +180,7 @@ impl Text {
             Unit::Character => units.min(line.len_chars()),
             Unit::Utf16 => line.utf16_cu_to_char(units.min(line.len_utf16_cu())),
         };
-        self.line_span(position.line).start + line.char_to_byte(character) as u32
+        self.start_of(position.line) + line.char_to_byte(character) as u32
     }
 }
 
