@@ -51,7 +51,7 @@ impl<T> Default for Carried<T> {
     }
 }
 
-impl<T> Carried<T> {
+impl<T: Send + Sync + 'static> Carried<T> {
     pub fn after(previous: &Self) -> Self {
         // In this order, one of the two is there even if `previous` is being computed right now.
         let before_previous = previous.earlier().clone();
@@ -67,6 +67,10 @@ impl<T> Carried<T> {
         let value = self.value.get_or_init(|| Arc::new(compute(earlier.as_deref())));
         // Otherwise each version would keep the one before it alive.
         *self.earlier() = None;
+        // The tree of a long function takes a while to free, and an answer is waiting.
+        if let Some(last_owned) = earlier.and_then(Arc::into_inner) {
+            rayon::spawn(move || drop(last_owned));
+        }
         value
     }
 
