@@ -14,28 +14,49 @@ const SHARED_SEQUENCES: usize = 8;
 
 impl Parser<'_> {
     pub fn ty(&mut self) -> Parsed<Type> {
-        let mut ty = self.base_type()?;
+        // Nearly every type is one of these three, with nothing after it.
+        if self.eat_word("ptr") {
+            let space = self.address_space()?.unwrap_or_default();
+            return self.with_suffixes(Type::Pointer(space));
+        }
+        if let Some(bits) = self.eat_keyword(|word| width_after('i', word)) {
+            return self.with_suffixes(Type::Integer(bits));
+        }
+        if let Some(kind) = self.eat_keyword(FloatKind::from_keyword) {
+            return self.with_suffixes(Type::Float(kind));
+        }
+        let ty = self.base_type()?;
+        self.with_suffixes(ty)
+    }
+
+    #[inline(always)]
+    fn with_suffixes(&mut self, ty: Type) -> Parsed<Type> {
+        if self.at_suffix() { self.suffixes(ty) } else { Ok(ty) }
+    }
+
+    /// Whether `*`, `addrspace(1)*` or a list of parameters comes next.
+    #[inline(always)]
+    fn at_suffix(&self) -> bool {
+        self.at(TokenKind::Star) || self.at(TokenKind::OpenParen) || self.word() == "addrspace"
+    }
+
+    #[inline(never)]
+    fn suffixes(&mut self, mut ty: Type) -> Parsed<Type> {
         // Each `(...)` wraps the type so far, which nests it without any recursion here.
         let mut depth = self.depth;
-        loop {
-            ty = match self.token.kind {
-                TokenKind::Star => {
-                    self.bump();
-                    Type::PTR
-                }
-                TokenKind::Word if self.word() == "addrspace" => {
-                    let space = self.address_space()?.unwrap_or_default();
-                    self.expect(TokenKind::Star, "`*`")?;
-                    Type::Pointer(space)
-                }
-                TokenKind::OpenParen if depth >= MAX_NESTING => return self.too_deep(),
-                TokenKind::OpenParen => {
-                    depth += 1;
-                    self.nested(|parser| parser.function_type(ty))?
-                }
-                _ => return Ok(ty),
-            };
+        while self.at_suffix() {
+            if !self.at(TokenKind::OpenParen) {
+                let space = self.address_space()?.unwrap_or_default();
+                self.expect(TokenKind::Star, "`*`")?;
+                ty = Type::Pointer(space);
+            } else if depth < MAX_NESTING {
+                depth += 1;
+                ty = self.nested(|parser| parser.function_type(ty))?;
+            } else {
+                return self.too_deep();
+            }
         }
+        Ok(ty)
     }
 
     /// `addrspace(N)`, if that comes next.
@@ -85,10 +106,7 @@ impl Parser<'_> {
     }
 
     fn keyword_type(&mut self) -> Parsed<Type> {
-        if self.eat_word("ptr") {
-            return Ok(Type::Pointer(self.address_space()?.unwrap_or_default()));
-        }
-        if let Some(ty) = self.eat_keyword(primitive) {
+        if let Some(ty) = self.eat_keyword(rare_primitive) {
             return Ok(ty);
         }
         if !self.at_item() && self.eat_word("target") {
@@ -145,20 +163,28 @@ impl Parser<'_> {
 
 /// Whether a type can start with this word.
 pub fn is_type_keyword(word: &str) -> bool {
-    matches!(word, "ptr" | "target") || primitive(word).is_some()
+    matches!(word, "ptr" | "target")
+        || width_after('i', word).is_some()
+        || FloatKind::from_keyword(word).is_some()
+        || rare_primitive(word).is_some()
 }
 
-fn primitive(word: &str) -> Option<Type> {
-    let width = || word[1..].parse().ok().filter(|bits| (1..=MAX_INTEGER_BITS).contains(bits));
-    match word.as_bytes() {
-        [b'i', b'0'..=b'9', ..] => width().map(Type::Integer),
-        [b'b', b'0'..=b'9', ..] => width().map(Type::Byte),
-        b"void" => Some(Type::Void),
-        b"label" => Some(Type::Label),
-        b"metadata" => Some(Type::Metadata),
-        b"token" => Some(Type::Token),
-        b"x86_amx" => Some(Type::X86Amx),
-        _ => FloatKind::from_keyword(word).map(Type::Float),
+/// The 32 in `i32`.
+#[inline]
+fn width_after(letter: char, word: &str) -> Option<u32> {
+    let bits = word.strip_prefix(letter)?.parse().ok()?;
+    (1..=MAX_INTEGER_BITS).contains(&bits).then_some(bits)
+}
+
+/// One that is neither a pointer, an integer nor a float.
+fn rare_primitive(word: &str) -> Option<Type> {
+    match word {
+        "void" => Some(Type::Void),
+        "label" => Some(Type::Label),
+        "metadata" => Some(Type::Metadata),
+        "token" => Some(Type::Token),
+        "x86_amx" => Some(Type::X86Amx),
+        _ => width_after('b', word).map(Type::Byte),
     }
 }
 
