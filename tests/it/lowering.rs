@@ -472,3 +472,13 @@ fn the_built_ins_of_a_graphics_stage_are_inputs_and_outputs() {
         !3 = !{i32 30, i32 0}"#;
     assert_both_give(text, &["--arg", "input:FragCoord=1,2,3,4"], &floats([2.0, 4.0, 6.0, 8.0]));
 }
+
+#[test]
+fn a_vector_with_no_element_is_one_error_and_is_not_run() {
+    let text = kernel("", "  store <0 x i1> zeroinitializer, ptr addrspace(1) %out", "");
+    assert_eq!(
+        run(&["check", "--format", "json", "-"], &text).errors(),
+        [(3, "syntax/parse".to_owned())]
+    );
+    run(&["run", "--no-backend", "-"], &text).assert_refused("needs at least one element");
+}

@@ -194,3 +194,9 @@ fn an_edit_of_the_layout_reaches_symbolic_address_spaces() {
     let global = edited[edited.find_global(&Name::text("g")).unwrap()].global().unwrap();
     assert_eq!(global.address_space.0, 7);
 }
+
+#[test]
+fn an_array_may_be_empty_but_no_vector() {
+    let text = "%a = type [0 x i1]\n%v = type <0 x i1>\n%s = type <vscale x 0 x i1>\n";
+    assert_eq!(error_lines(text), [2, 3]);
+}

@@ -97,12 +97,22 @@ impl Parser<'_> {
             self.struct_type(true)?
         } else if self.eat_word("vscale") {
             self.expect_word("x")?;
-            Type::ScalableVector(self.sequence()?)
+            Type::ScalableVector(self.lanes()?)
         } else {
-            Type::Vector(self.sequence()?)
+            Type::Vector(self.lanes()?)
         };
         self.expect(TokenKind::CloseAngle, "`>`")?;
         Ok(ty)
+    }
+
+    /// The `4 x float` of a vector.
+    fn lanes(&mut self) -> Parsed<Arc<Sequence>> {
+        let length = self.token.span;
+        let lanes = self.sequence()?;
+        if lanes.length == 0 {
+            return self.fail(length, "a vector needs at least one element");
+        }
+        Ok(lanes)
     }
 
     fn keyword_type(&mut self) -> Parsed<Type> {
