@@ -33,16 +33,16 @@ pub(crate) fn parse_items<'a>(
 /// once. If a cut turns out to be wrong, all from that piece on is parsed again as one.
 pub(crate) fn parse_in_parallel(text: &str, spaces: SymbolicSpaces) -> Vec<Arc<Item>> {
     let cuts = cuts(text);
-    let pieces: Vec<Vec<Arc<Item>>> = cuts
-        .par_windows(2)
-        .with_max_len(1)
-        .map(|cut| parse_items(&text[cut[0]..cut[1]], spaces, None).collect())
-        .collect();
+    let parse_piece = |cut: &[usize]| {
+        let piece: Vec<Arc<Item>> = parse_items(&text[cut[0]..cut[1]], spaces, None).collect();
+        (is_cut_cleanly(&piece), piece)
+    };
+    let pieces: Vec<_> = cuts.par_windows(2).with_max_len(1).map(parse_piece).collect();
     let mut items = Vec::new();
-    for (mut piece, cut) in pieces.into_iter().zip(cuts.windows(2)) {
+    for ((is_clean, mut piece), cut) in pieces.into_iter().zip(cuts.windows(2)) {
         let is_last = cut[1] == text.len();
         if !is_last {
-            if !is_cut_cleanly(&piece) {
+            if !is_clean {
                 items.extend(parse_items(&text[cut[0]..], spaces, None));
                 break;
             }
