@@ -29,7 +29,7 @@ pub(crate) struct IrFacts {
 
 #[derive(Debug)]
 struct Deduction {
-    summary: Summary,
+    summary: Arc<Summary>,
     /// Where callers or callees have a say, they are deduced again when they are first asked for.
     pointees: OnceLock<Pointees>,
     value_names: ValueNames,
@@ -124,7 +124,12 @@ impl Facts for IrFacts {
     }
 
     fn check_piece(&self, item: u32) -> Vec<Finding> {
-        rules::check_item(self.context(), ItemId(item), self.pointees(ItemId(item)))
+        let id = ItemId(item);
+        // Few functions are ever hovered, so what only the rules have asked for is not kept.
+        match self.deduction(id).and_then(|deduction| deduction.pointees.get()) {
+            Some(pointees) => rules::check_item(self.context(), id, pointees),
+            None => rules::check_item(self.context(), id, &self.deduce(id)),
+        }
     }
 
     fn check_module(&self) -> Vec<Finding> {
@@ -148,12 +153,18 @@ impl IrFacts {
 
     pub fn pointees(&self, id: ItemId) -> &Pointees {
         static NONE: Pointees = Pointees::NONE;
-        let (Some(deduction), Some(function)) = (self.deduction(id), self.module[id].function())
-        else {
-            return &NONE;
-        };
-        let deduce = || deduce::deduce(self.context().scope(), self.module[id].name(), function);
-        deduction.pointees.get_or_init(deduce)
+        let Some(deduction) = self.deduction(id) else { return &NONE };
+        deduction.pointees.get_or_init(|| self.deduce(id))
+    }
+
+    fn deduce(&self, id: ItemId) -> Pointees {
+        let item = &self.module[id];
+        match item.function() {
+            Some(function) if item.is_definition() => {
+                deduce::deduce(self.context().scope(), item.name(), function)
+            }
+            _ => Pointees::NONE,
+        }
     }
 
     /// A path to a member, as in `.lights[2].colour`, in the names that an item has for it.
@@ -182,7 +193,7 @@ impl IrFacts {
             let function = item.function()?;
             let pointees = deduce::deduce(scope, None, function);
             Some(Arc::new(Deduction {
-                summary: Summary::new(scope, function, &pointees),
+                summary: Arc::new(Summary::new(scope, function, &pointees)),
                 pointees: pointees.into(),
                 value_names: ValueNames::default(),
             }))
@@ -199,11 +210,10 @@ impl IrFacts {
     /// Has each function deduced again, with the signatures that linking has given.
     fn forget_pointees(&mut self, items: &BTreeSet<u32>) {
         for &item in items {
-            if let Some(deduction) = &mut self.deductions[item as usize] {
-                let (summary, pointees) = (deduction.summary.clone(), OnceLock::new());
-                *deduction =
-                    Arc::new(Deduction { summary, pointees, value_names: ValueNames::default() });
-            }
+            let Some(deduction) = &mut self.deductions[item as usize] else { continue };
+            let (summary, pointees) = (deduction.summary.clone(), OnceLock::new());
+            *deduction =
+                Arc::new(Deduction { summary, pointees, value_names: ValueNames::default() });
         }
     }
 
@@ -221,7 +231,7 @@ impl IrFacts {
             if let Some(name) = self.module[id].name()
                 && let Some(deduction) = self.deduction(id)
             {
-                summaries.push((name, &deduction.summary));
+                summaries.push((name, &*deduction.summary));
             }
         }
         let new = deduce::link(&summaries);
