@@ -86,6 +86,9 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn run(command: Command) -> anyhow::Result<Status> {
+    if matches!(command, Command::Lsp(_) | Command::Explore(_)) {
+        allocator::favour_size();
+    }
     start_log(&command)?;
     let cancel = cancel_on_signal(&command)?;
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
