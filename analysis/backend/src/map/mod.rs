@@ -37,7 +37,8 @@ impl Backend {
         output: &Binary,
         functions: &[ItemId],
     ) -> Result<SourceMap, Error> {
-        Ok(SourceMap::new(module, output, self.trace_in_slices(module, functions)?))
+        let traced = parallel::map(&slices(module, functions), |slice| self.trace(module, slice));
+        Ok(SourceMap::new(module, output, joined(traced)?))
     }
 
     /// The same for all functions, with the tagged runs going on while `compile` gets the output.
@@ -57,19 +58,19 @@ impl Backend {
             }
             output
         };
-        let (output, traces) =
-            parallel::both(compile, || tracer.trace_in_slices(module, &functions));
+        let trace = |slice: &&[ItemId]| tracer.trace(module, slice);
+        let (output, traced) = parallel::map_beside(compile, &slices(module, &functions), trace);
         let Some(output) = output? else { return Ok(None) };
-        Ok(Some(SourceMap::new(module, &output, traces?)))
+        Ok(Some(SourceMap::new(module, &output, joined(traced)?)))
     }
+}
 
-    fn trace_in_slices(&self, module: &Module, functions: &[ItemId]) -> Result<Vec<Trace>, Error> {
-        let mut traces = Vec::new();
-        for traced in parallel::map(&slices(module, functions), |slice| self.trace(module, slice)) {
-            traces.extend(traced?);
-        }
-        Ok(traces)
+fn joined(by_slice: Vec<Result<Vec<Trace>, Error>>) -> Result<Vec<Trace>, Error> {
+    let mut traces = Vec::new();
+    for traced in by_slice {
+        traces.extend(traced?);
     }
+    Ok(traces)
 }
 
 /// Cuts the list into runs that fit in a slice. A function that is larger has one to itself.
