@@ -110,9 +110,12 @@ impl Text {
     /// Where the text of a line starts, after its indentation.
     #[doc(hidden)]
     pub fn indented_start(&self, line: u32) -> u32 {
-        let Some(content) = self.content(line) else { return self.whole().end };
-        let indentation = content.chars().take_while(|each| each.is_whitespace()).count();
-        self.start_of(line) + content.char_to_byte(indentation) as u32
+        if !(1..=self.line_count()).contains(&line) {
+            return self.whole().end;
+        }
+        let start = self.start_of(line);
+        let from_start = self.0.bytes_at(start as usize);
+        start + from_start.take_while(|byte| matches!(byte, b' ' | b'\t')).count() as u32
     }
 
     /// The word or the operator of source code at a column, which counts bytes from 1. For the

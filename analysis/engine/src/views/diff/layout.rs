@@ -4,12 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use spirv_lens_backend::{Derived, Link, Origin, Site, SourceMap};
+use spirv_lens_backend::{Derived, Link, Origin, Site, SourceMap, map_in_parallel};
 use spirv_lens_llvm::{ItemId, Name};
 use spirv_lens_spirv::{Binary, Instruction, Names};
 
 use super::model::{Diff, Pair, Row, Section, SectionKind, declared_feature, needed_features};
 use crate::check::Ir;
+
+/// The fewest rows that are worth a thread.
+const ROWS_PER_TASK: usize = 4096;
 
 pub(super) struct Layout<'a> {
     pub ir: Ir<'a>,
@@ -45,13 +48,23 @@ impl Layout<'_> {
             rows.push(row);
         }
         let mut sections = vec![Section { kind: SectionKind::Module, pairs }];
+        let mut first = rows.len();
+        rows.extend(self.rows_of(&functions, &names));
         for function in functions {
-            let first = rows.len();
-            rows.extend(function.map(|index| self.row(index, &names, Origin::Inferred)));
-            sections.push(self.section(first..rows.len(), &rows, &names));
+            sections.push(self.section(first..first + function.len(), &rows, &names));
+            first += function.len();
         }
         sections[1..].sort_by_key(|section| section.pairs.first().and_then(|pair| pair.line));
         Diff { rows, sections, output: Some(self.output.clone()), ..diff }
+    }
+
+    fn rows_of(&self, functions: &[Range<usize>], names: &Names) -> Vec<Row> {
+        let indices: Vec<usize> = functions.iter().cloned().flatten().collect();
+        let tasks: Vec<&[usize]> = indices.chunks(ROWS_PER_TASK).collect();
+        let by_task: Vec<Vec<Row>> = map_in_parallel(&tasks, |task| {
+            task.iter().map(|&index| self.row(index, names, Origin::Inferred)).collect()
+        });
+        by_task.into_iter().flatten().collect()
     }
 
     /// `unlinked` is the origin of an instruction that the map has no line for.
