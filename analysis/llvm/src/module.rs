@@ -87,7 +87,8 @@ impl Module {
     }
 
     pub fn text(&self) -> String {
-        self.items.iter().map(|item| &*item.text).collect()
+        let texts: Vec<&str> = self.items.iter().map(|item| &*item.text).collect();
+        texts.concat()
     }
 
     pub fn items(

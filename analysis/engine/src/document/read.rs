@@ -73,5 +73,5 @@ pub(crate) fn bytes_of(reader: impl Read, expected: u64) -> Result<Vec<u8>, Read
 
 fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    if text.contains('\0') { Err(ReadError::Binary) } else { Ok(text) }
+    if memchr::memchr(0, text.as_bytes()).is_some() { Err(ReadError::Binary) } else { Ok(text) }
 }
