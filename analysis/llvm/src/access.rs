@@ -52,8 +52,8 @@ impl Layout<'_> {
     /// Where the member or element `index` of `container` starts.
     pub fn start_of(&self, container: &Type, index: i64) -> Option<i64> {
         match self.module.resolve(container) {
-            Type::Struct(structure) => {
-                let offsets = self.data.member_offsets(self.module, structure)?;
+            Type::Struct(_) => {
+                let offsets = self.data.offsets_in(self.module, container)?;
                 let offset = offsets.get(usize::try_from(index).ok()?)?;
                 Some(offset.cast_signed())
             }
@@ -97,11 +97,11 @@ impl Layout<'_> {
         while offset > 0 || path.is_empty() {
             let resolved = self.module.resolve(&container);
             let index = match resolved {
-                Type::Struct(structure) => {
+                Type::Struct(_) => {
                     let starts =
-                        self.data.member_offsets(self.module, structure).ok_or(Miss::Unsized)?;
-                    let index =
-                        starts.iter().rposition(|&start| start <= offset).ok_or(Miss::Unsized)?;
+                        self.data.offsets_in(self.module, &container).ok_or(Miss::Unsized)?;
+                    let started = starts.partition_point(|&start| start <= offset);
+                    let index = started.checked_sub(1).ok_or(Miss::Unsized)?;
                     offset -= starts[index];
                     index as u64
                 }

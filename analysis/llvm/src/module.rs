@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use spirv_lens_base::Span;
 
+use crate::layout::Measured;
 use crate::parser::parse_in_parallel;
 use crate::symbolic::SymbolicSpaces;
 use crate::{DataLayout, Function, Item, ItemKind, Name, Namespace, Symbol, SyntaxError};
@@ -22,6 +23,8 @@ pub struct Module {
     outline: Arc<Outline>,
     /// Those that the items were parsed with.
     pub(crate) spaces: SymbolicSpaces,
+    /// Shared by the versions that define the same types.
+    pub(crate) measured: Arc<Measured>,
 }
 
 /// What is where. Most edits leave it as it is.
@@ -52,7 +55,7 @@ impl Module {
             start += item.text.len() as u32;
             outline.add(ItemId(index as u32), item);
         }
-        Self { items, starts, outline: Arc::new(outline), spaces }
+        Self { items, starts, outline: Arc::new(outline), spaces, measured: Arc::default() }
     }
 
     /// The module with `new` in place of the items `old`.
@@ -72,7 +75,12 @@ impl Module {
                 *later = *later - old_end + start;
             }
         }
-        Self { items, starts, outline: self.outline.clone(), spaces: self.spaces }
+        // The outline is the same, so the old items define the names that the new ones do.
+        let is_type = |item: &Arc<Item>| {
+            item.symbol.as_ref().is_some_and(|symbol| symbol.namespace == Namespace::Type)
+        };
+        let measured = if new.iter().any(is_type) { Arc::default() } else { self.measured.clone() };
+        Self { items, starts, outline: self.outline.clone(), spaces: self.spaces, measured }
     }
 
     /// The items, and where each starts. One that an edit has not touched is the same allocation in

@@ -1,4 +1,4 @@
-use spirv_lens_base::{LineIndex, Span};
+use spirv_lens_base::{LineIndex, MAX_NESTING, Span};
 use spirv_lens_llvm::{DataLayout, Definition, Layout, Module, Name, Type};
 
 const EVERYTHING: &str = include_str!("everything.ll");
@@ -160,6 +160,35 @@ fn layout() {
     assert_eq!(DataLayout::spirv(64).member_offsets(&module, members).unwrap(), [0, 16, 32, 40]);
     assert_eq!(DataLayout::spirv(32).member_offsets(&module, members).unwrap(), [0, 16, 32, 36]);
     assert_eq!(DataLayout::spirv(64).store_size(&module, &Type::Integer(24)), Some(3));
+}
+
+#[test]
+fn a_size_follows_an_edit_of_a_type_inside() {
+    let text = "%inner = type { i32 }\n%outer = type [2 x %inner]\n";
+    let size =
+        |module: &Module| DataLayout::spirv(64).size(module, &Type::named(Name::text("outer")));
+    let module = Module::parse(text);
+    assert_eq!(size(&module), Some(8));
+
+    let width = text.find("32").unwrap();
+    let edited = module.edited(Span::from(width..width + 2), "64");
+    assert_eq!([size(&edited), size(&module)], [Some(16), Some(8)]);
+}
+
+#[test]
+fn what_is_too_deep_to_measure_does_not_depend_on_what_was_measured_before() {
+    let mut text = "%0 = type { i8 }\n".to_owned();
+    for level in 1..=MAX_NESTING {
+        text += &format!("%{level} = type {{ %{} }}\n", level - 1);
+    }
+    let expected = [(MAX_NESTING, None), (MAX_NESTING - 1, Some(1)), (7, Some(1))];
+    for order in [[0, 1, 2], [2, 1, 0], [2, 0, 1]] {
+        let module = Module::parse(&text);
+        for (level, size) in order.map(|index| expected[index]) {
+            let ty = Type::named(Name::Number(level));
+            assert_eq!(DataLayout::spirv(64).size(&module, &ty), size, "{level} in {order:?}");
+        }
+    }
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl<'a> Scope<'a> {
                 Ok(())
             }
             (Type::Struct(_), Some(Constant::Aggregate(members))) => {
-                for (member, offset) in members.iter().zip(types.member_offsets(&operand.ty)?) {
+                for (member, &offset) in members.iter().zip(&*types.member_offsets(&operand.ty)?) {
                     self.store_constant(code.advance(pointer, offset), member)?;
                 }
                 Ok(())

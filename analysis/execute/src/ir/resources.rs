@@ -286,8 +286,8 @@ impl<'a> Scope<'a> {
                 Ok(layout.integers.iter().skip(1).map(|&offset| offset.into()).collect())
             }
             Type::Struct(structure) => {
-                let members =
-                    structure.members.iter().zip(self.lowering.types.member_offsets(contents)?);
+                let offsets = self.lowering.types.member_offsets(contents)?;
+                let members = structure.members.iter().zip(offsets.iter().copied());
                 Ok(members
                     .filter(|(member, _)| !(skips_padding && is_padding(member)))
                     .map(|(_, offset)| offset)

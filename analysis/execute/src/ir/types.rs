@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use spirv_lens_base::abbreviate;
@@ -69,11 +70,9 @@ impl<'a> Types<'a> {
     }
 
     /// Where each member of a struct starts.
-    pub fn member_offsets(&self, ty: &Type) -> Lowered<Vec<u64>> {
-        let Type::Struct(structure) = self.module.resolve(ty) else {
-            return Err(Unmodelled::malformed());
-        };
-        self.layout.member_offsets(self.module, structure).ok_or_else(|| unknown_type(ty))
+    pub fn member_offsets(&self, ty: &Type) -> Lowered<Arc<[u64]>> {
+        let Type::Struct(_) = self.module.resolve(ty) else { return Err(Unmodelled::malformed()) };
+        self.layout.offsets_in(self.module, ty).ok_or_else(|| unknown_type(ty))
     }
 
     pub fn flat(&self, ty: &Type) -> Lowered<Rc<Flat>> {
@@ -121,7 +120,7 @@ impl<'a> Types<'a> {
                 }
             }
             Type::Struct(structure) => {
-                for (member, offset) in structure.members.iter().zip(self.member_offsets(ty)?) {
+                for (member, &offset) in structure.members.iter().zip(&*self.member_offsets(ty)?) {
                     add(member, offset)?;
                 }
             }

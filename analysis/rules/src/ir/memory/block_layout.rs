@@ -134,9 +134,11 @@ impl Reader<'_> {
             Type::Array(array) if array.length == 0 => self.array(&array.element, None, within),
             Type::Array(array) => self.array(&array.element, Some(array.length), within),
             Type::Struct(structure) => {
-                let offsets = BACKENDS_LAYOUT.member_offsets(self.module, structure)?;
+                let offsets = BACKENDS_LAYOUT.offsets_in(self.module, ty)?;
                 let mut members = Vec::new();
-                for (index, (member, offset)) in structure.members.iter().zip(offsets).enumerate() {
+                for (index, (member, &offset)) in
+                    structure.members.iter().zip(&*offsets).enumerate()
+                {
                     let subject = if is_padding(member) {
                         format!("the byte that the backend makes of the padding in {}", code(ty))
                     } else {
