@@ -12,12 +12,14 @@ use crate::session::URI;
 type TimeAtScale = fn(usize) -> f64;
 
 /// The name says what it is at scale 1.
-const JOBS: [(&str, TimeAtScale); 10] = [
+const JOBS: [(&str, TimeAtScale); 12] = [
     ("rename a value with 100 uses, and apply that", rename),
     ("format 1,000 lines of assembly, and apply that", format),
     ("hints for 1,000 byte offsets to members", hints),
     ("`types` on the same", |scale| command("types", &byte_offsets(scale))),
     ("`check` on the same", |scale| command("check", &byte_offsets(scale))),
+    ("`types` on each member of a struct of 1,000", |scale| command("types", &wide_struct(scale))),
+    ("`check` on the same", |scale| command("check", &wide_struct(scale))),
     ("`check` on 300 misspelt globals", |scale| command("check", &misspelt_globals(scale))),
     ("`check` on 1,000 unclosed `/*`", |scale| command("check", &"/* open\n".repeat(1000 * scale))),
     ("`check` on 1,000 CHECK lines", |scale| command("check", &check_lines(scale))),
@@ -99,6 +101,21 @@ fn byte_offsets(scale: usize) -> String {
         "%Pair = type {{ i32, float }}
 define spir_kernel void @k(ptr addrspace(1) %data) {{\n{body}  ret void\n}}\n"
     )
+}
+
+/// Each member is reached in a function of its own, by its byte offset.
+fn wide_struct(scale: usize) -> String {
+    let members = vec!["i8"; 1000 * scale].join(", ");
+    let functions = numbered(
+        1000 * scale,
+        "define spir_kernel void @k#() {
+  %all = alloca %Wide
+  %member = getelementptr i8, ptr %all, i64 #
+  store i8 1, ptr %member
+  ret void
+}",
+    );
+    format!("%Wide = type {{ {members} }}\n{functions}")
 }
 
 fn misspelt_globals(scale: usize) -> String {

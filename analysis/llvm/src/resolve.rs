@@ -30,7 +30,17 @@ impl Module {
 
     /// The `pending` types and all that is inside them, also through named types: once each, outer
     /// ones first.
-    pub fn types_within<'a>(&'a self, mut pending: Vec<&'a Type>) -> Vec<&'a Type> {
+    pub fn types_within<'a>(&'a self, pending: Vec<&'a Type>) -> Vec<&'a Type> {
+        self.types_within_opened(pending, |_| true)
+    }
+
+    /// The same, but it looks only into the named types that `opens`.
+    #[doc(hidden)]
+    pub fn types_within_opened<'a>(
+        &'a self,
+        mut pending: Vec<&'a Type>,
+        opens: impl Fn(&Type) -> bool,
+    ) -> Vec<&'a Type> {
         let mut types = Vec::new();
         let mut seen = FxHashSet::default();
         while let Some(next) = pending.pop() {
@@ -39,7 +49,7 @@ impl Module {
                     return;
                 }
                 types.push(ty);
-                if let Type::Named(_) = ty {
+                if matches!(ty, Type::Named(_)) && opens(ty) {
                     pending.push(self.resolve(ty));
                 }
             });

@@ -11,6 +11,8 @@ use spirv_lens_llvm::{
 };
 
 use super::shader::stage_of;
+use super::type_search::TypeSearch;
+use super::walk::FaultyPart;
 use crate::stages::Stage;
 use crate::wording::code;
 
@@ -36,6 +38,8 @@ pub struct Shared {
     members: OnceLock<MemberNames>,
     /// The names of each namespace in which one is undefined.
     pub(super) dictionaries: Mutex<FxHashMap<Namespace, Arc<Dictionary>>>,
+    pub(super) faulty_parts: TypeSearch<FaultyPart>,
+    target_types: TypeSearch<()>,
 }
 
 impl Shared {
@@ -58,6 +62,8 @@ impl Shared {
             builtins: declared_builtins(module),
             members: OnceLock::new(),
             dictionaries: Mutex::default(),
+            faulty_parts: TypeSearch::new(),
+            target_types: TypeSearch::new(),
         }
     }
 
@@ -121,8 +127,8 @@ impl<'a> Context<'a> {
 
     /// Whether `ty` is or contains a `target(...)` type, such as a handle or explicit padding.
     pub(super) fn contains_target_type(&self, ty: &Type) -> bool {
-        let within = self.module.types_within(vec![ty]);
-        within.into_iter().any(|inner| matches!(inner, Type::Target(_)))
+        let is_target = |inner: &Type| matches!(inner, Type::Target(_)).then_some(());
+        !self.shared.target_types.find(self.module, ty, is_target).is_empty()
     }
 
     /// The name of an item, as a span of the file.

@@ -17,6 +17,7 @@ mod output;
 mod released;
 mod shader;
 mod syntax;
+mod type_search;
 mod types;
 mod walk;
 
@@ -54,7 +55,8 @@ struct Rule {
     /// If there are any, `operation` sees only these, which saves time. A debug build checks that
     /// it has no finding for another.
     opcodes: &'static [Opcode],
-    /// Sees each unusual type, also inside other types, where an item first uses it.
+    /// Sees each unusual type, also inside other types, where an item first uses it. Whether it
+    /// has a finding may depend on the type and the target, but not on the item.
     ty: Option<TypeHook>,
     /// Sees each top-level item.
     item: Option<fn(&Check) -> Vec<Finding>>,

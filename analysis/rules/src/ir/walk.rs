@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use spirv_lens_base::{Severity, Span};
 use spirv_lens_llvm::view::OperationView;
 use spirv_lens_llvm::{
-    Builtin, FloatKind, Function, Global, Instruction, ItemKind, Opcode, Operand, Operation, Type,
+    Builtin, FloatKind, Function, Global, Instruction, ItemId, ItemKind, Opcode, Operand,
+    Operation, Type,
 };
 
 use super::{At, Check, OperationHook, RULES, capability, global, types};
@@ -127,14 +128,13 @@ impl<'a> Walk<'a> {
         }
 
         let first = self.findings.len();
-        for inner in check.module.types_within(vec![ty]) {
-            if is_ordinary(check, inner) {
-                continue;
-            }
-            for hook in RULES.iter().filter_map(|rule| rule.ty) {
-                if let Some(finding) = hook(check, inner, span) {
-                    self.push(link_to_definition(check, finding, ty, inner), instruction);
-                }
+        let parts = check
+            .shared
+            .faulty_parts
+            .find(check.module, ty, |inner| FaultyPart::of(check, ty, inner, span));
+        for part in &*parts {
+            for finding in type_findings(check, &part.ty, span) {
+                self.push(part.linked_to_definition(check, finding), instruction);
             }
         }
 
@@ -185,14 +185,33 @@ fn called_builtin<'a>(check: &Check<'a>, operation: &Operation) -> Option<&'a Bu
     check.shared.builtins.get(operation.callee()?)
 }
 
-/// Points to the named type that brings `inner` into `outer`, since the use does not show it.
-fn link_to_definition(check: &Check, finding: Finding, outer: &Type, inner: &Type) -> Finding {
-    if inner == outer {
-        return finding;
+fn type_findings(check: &Check, ty: &Type, span: Span) -> Vec<Finding> {
+    let hooks = RULES.iter().filter_map(|rule| rule.ty);
+    hooks.filter_map(|hook| hook(check, ty, span)).collect()
+}
+
+/// A type that a rule objects to, inside one that an item uses.
+#[derive(Debug)]
+pub(super) struct FaultyPart {
+    ty: Type,
+    /// The definition of the named type that brings it in.
+    holder: Option<ItemId>,
+}
+
+impl FaultyPart {
+    fn of(check: &Check, outer: &Type, inner: &Type, span: Span) -> Option<Self> {
+        if is_ordinary(check, inner) || type_findings(check, inner, span).is_empty() {
+            return None;
+        }
+        let holder =
+            if inner == outer { None } else { check.module.definition_holding(outer, inner) };
+        Some(Self { ty: inner.clone(), holder })
     }
-    match check.module.definition_holding(outer, inner) {
-        Some(id) => finding.related(check.whole(id), format!("{} contains it", check.name_of(id))),
-        None => finding,
+
+    /// The use does not show a part of a named type.
+    fn linked_to_definition(&self, check: &Check, finding: Finding) -> Finding {
+        let Some(id) = self.holder else { return finding };
+        finding.related(check.whole(id), format!("{} contains it", check.name_of(id)))
     }
 }
 

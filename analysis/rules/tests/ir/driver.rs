@@ -67,6 +67,23 @@ fn a_type_is_reported_where_it_is_live_rather_than_where_it_is_dead() {
 }
 
 #[test]
+fn a_faulty_type_is_found_beside_one_that_is_known_to_be_sound() {
+    check(expect![[r#"
+        %Sound = type { i32 }
+        %Quad = type { %Sound, fp128 }
+        ;----------------------------- related: `%Quad` contains it
+        %Both = type { %Sound, %Quad }
+        define void @f(%Sound %a) {
+          ret void
+        }
+        define void @g(%Both %a) {
+        ;              ^^^^^^^^ error[type/float-width]: SPIR-V has no `fp128`: its widest float has 64 bits
+          ret void
+        }
+    "#]]);
+}
+
+#[test]
 fn a_type_inside_a_named_one_links_to_the_definition() {
     check(expect![[r#"
         %Wide = type { i32, i128 }
