@@ -8,6 +8,7 @@ use spirv_lens_base::{Environment, SpirvVersion};
 use spirv_lens_rules::Finding;
 use spirv_lens_rules::asm::{self as rules, Context, Declared, Summary};
 use spirv_lens_spirv::asm::{Assembly, ChunkId, Inst, Key, Section};
+use spirv_lens_spirv::{Op, ReadInst};
 
 use super::affected;
 use crate::check::incremental::{Facts, Reach, in_parallel};
@@ -39,8 +40,16 @@ struct Header {
     annotations: OnceLock<AnnotationIndex>,
 }
 
-/// For each id, the chunk and the index in it of each of its names and decorations.
-type AnnotationIndex = FxHashMap<Key, Vec<(ChunkId, u32)>>;
+/// Where the names and decorations are.
+#[derive(Debug, Default)]
+struct AnnotationIndex {
+    by_id: FxHashMap<Key, Places>,
+    /// `None` is for the id itself.
+    by_member: FxHashMap<(Key, Option<u64>), Places>,
+}
+
+/// Of each instruction, the chunk and the index in it.
+type Places = Vec<(ChunkId, u32)>;
 
 impl Facts for AsmFacts {
     type Module = Assembly;
@@ -152,8 +161,20 @@ impl AsmFacts {
 
     /// The names and decorations whose target is `id`.
     pub fn annotations(&self, id: Key) -> Vec<Inst<'_>> {
-        let index = self.header.annotations.get_or_init(|| index_annotations(&self.module));
-        let Some(places) = index.get(&id) else { return Vec::new() };
+        self.instructions_at(self.annotation_index().by_id.get(&id))
+    }
+
+    /// Only those of one `member`, or else only those that are of no member.
+    pub fn annotations_of(&self, id: Key, member: Option<u64>) -> Vec<Inst<'_>> {
+        self.instructions_at(self.annotation_index().by_member.get(&(id, member)))
+    }
+
+    fn annotation_index(&self) -> &AnnotationIndex {
+        self.header.annotations.get_or_init(|| index_annotations(&self.module))
+    }
+
+    fn instructions_at(&self, places: Option<&Places>) -> Vec<Inst<'_>> {
+        let Some(places) = places else { return Vec::new() };
         places.iter().map(|&(chunk, index)| self.module.instruction(chunk, index)).collect()
     }
 }
@@ -164,7 +185,11 @@ fn index_annotations(module: &Assembly) -> AnnotationIndex {
         if matches!(instruction.section(), Some(Section::Names | Section::Annotations))
             && let Some(target) = instruction.operands().first().and_then(|first| first.id())
         {
-            index.entry(target).or_default().push((instruction.chunk, instruction.index));
+            let place = (instruction.chunk, instruction.index);
+            let is_of_member = instruction.is(Op::MemberName) || instruction.is_member_decoration();
+            let member = if is_of_member { instruction.integer(1) } else { None };
+            index.by_id.entry(target).or_default().push(place);
+            index.by_member.entry((target, member)).or_default().push(place);
         }
     }
     index

@@ -67,6 +67,14 @@ impl<'a> Asm<'a> {
         }
     }
 
+    /// Only those of one `member`, or else only those that are of no member.
+    pub fn annotations_of(&self, target: Inst, member: Option<u64>) -> Vec<Inst<'a>> {
+        match target.key() {
+            Some(id) => self.checked().facts.annotations_of(id, member),
+            None => Vec::new(),
+        }
+    }
+
     /// What would keep it from loading where it is meant to run.
     pub fn shortfalls(&self) -> &'a [Finding] {
         self.state.shortfalls.get_or_init(|| {

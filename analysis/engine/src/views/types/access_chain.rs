@@ -125,9 +125,8 @@ fn array_stride(asm: Asm, array: Inst, element: Inst) -> Option<u64> {
 /// The number that a decoration of a type, or of its `member`, has.
 fn decoration(asm: Asm, ty: Inst, member: Option<u64>, name: &str) -> Option<u64> {
     let position = if member.is_some() { 2 } else { 1 };
-    for each in asm.annotations(ty) {
-        let is_for_it = member.is_none() || each.integer(1) == member;
-        if is_for_it && each.enumerant(position) == Some(name) {
+    for each in asm.annotations_of(ty, member) {
+        if each.enumerant(position) == Some(name) {
             return each.integer(position + 1);
         }
     }
@@ -135,8 +134,8 @@ fn decoration(asm: Asm, ty: Inst, member: Option<u64>, name: &str) -> Option<u64
 }
 
 fn member_name<'a>(asm: Asm<'a>, structure: Inst, member: u64) -> Option<&'a str> {
-    let names_it = |each: &Inst| each.is(Op::MemberName) && each.integer(1) == Some(member);
-    let name = asm.annotations(structure).into_iter().find(names_it)?.string(2)?;
+    let annotations = asm.annotations_of(structure, Some(member));
+    let name = annotations.into_iter().find(|each| each.is(Op::MemberName))?.string(2)?;
     (!name.is_empty()).then_some(name)
 }
 
@@ -191,5 +190,5 @@ fn struct_layout(asm: Asm, ty: Inst, up_to: Option<u64>, visited: &mut u32) -> O
 }
 
 fn is_packed(asm: Asm, structure: Inst) -> bool {
-    asm.annotations(structure).iter().any(|each| each.enumerant(1) == Some("CPacked"))
+    asm.annotations_of(structure, None).iter().any(|each| each.enumerant(1) == Some("CPacked"))
 }
