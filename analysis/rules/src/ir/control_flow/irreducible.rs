@@ -1,6 +1,6 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use spirv_lens_base::{Span, Symptom};
 use spirv_lens_llvm::{Body, Function};
 
@@ -27,14 +27,35 @@ fn check(check: &Check) -> Vec<Finding> {
     let edges = forward_edges(function);
     let ends = edges.iter().map(|edge| (edge.from as u32, edge.to as u32));
     let graph = DiGraph::<(), ()>::from_edges(ends);
-    let mut findings = Vec::new();
-    for component in kosaraju_scc(&graph) {
-        if component.len() > 1 {
-            let blocks = component.into_iter().map(NodeIndex::index).collect();
-            findings.extend(finding(check, function, &edges, &blocks));
+    let mut components = kosaraju_scc(&graph);
+    components.retain(|component| component.len() > 1);
+    let cycles = cycles(&components, &edges);
+    cycles.iter().filter_map(|cycle| finding(check, function, cycle)).collect()
+}
+
+/// Blocks that all reach each other.
+struct Cycle {
+    blocks: Vec<usize>,
+    /// The branches to them from other blocks, in the order of the text.
+    entries: Vec<Edge>,
+}
+
+fn cycles(components: &[Vec<NodeIndex>], edges: &[Edge]) -> Vec<Cycle> {
+    let mut cycles = Vec::new();
+    let mut cycle_of = FxHashMap::default();
+    for component in components {
+        let blocks: Vec<usize> = component.iter().map(|node| node.index()).collect();
+        cycle_of.extend(blocks.iter().map(|&block| (block, cycles.len())));
+        cycles.push(Cycle { blocks, entries: Vec::new() });
+    }
+    for &edge in edges {
+        if let Some(&entered) = cycle_of.get(&edge.to)
+            && cycle_of.get(&edge.from) != Some(&entered)
+        {
+            cycles[entered].entries.push(edge);
         }
     }
-    findings
+    cycles
 }
 
 /// The edges between reachable blocks, but for those to a dominator, in the order of the text.
@@ -53,16 +74,10 @@ fn forward_edges(function: &Function) -> Vec<Edge> {
     edges
 }
 
-/// Blames the first branch that enters the loop of `blocks` at a second block.
-fn finding(
-    check: &Check,
-    function: &Function,
-    edges: &[Edge],
-    blocks: &FxHashSet<usize>,
-) -> Option<Finding> {
+/// Blames the first branch that enters the cycle at a second block.
+fn finding(check: &Check, function: &Function, cycle: &Cycle) -> Option<Finding> {
     let body = function.body.as_ref()?;
-    let mut entries =
-        edges.iter().filter(|edge| !blocks.contains(&edge.from) && blocks.contains(&edge.to));
+    let mut entries = cycle.entries.iter();
     let first = entries.next()?;
     let second = entries.find(|edge| edge.to != first.to)?;
 
@@ -77,7 +92,7 @@ fn finding(
     let finding = RULE
         .finding(Claim::Refused, terminator(check, body, second.from)?, message)
         .note(note)
-        .covering(blocks.iter().filter_map(|&block| terminator(check, body, block)))
+        .covering(cycle.blocks.iter().filter_map(|&block| terminator(check, body, block)))
         .with_symptom(Symptom::IrreducibleControlFlow);
     if first.from == second.from {
         return Some(finding);
