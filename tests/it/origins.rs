@@ -91,6 +91,24 @@ fn op_line_holds_until_op_no_line() {
 }
 
 #[test]
+fn each_fault_has_the_op_line_that_holds_for_it() {
+    let faults = "%a = OpCopyObject %int %no1
+        %b = OpCopyObject %int %no2
+        OpNoLine
+        %c = OpCopyObject %int %no3
+        OpLine %file 1 1
+        %d = OpCopyObject %int %no4
+        OpBranch %next
+        %next = OpLabel
+        %e = OpCopyObject %int %no5
+        %z =";
+    let text = assembly("a.cl").replace("%z =", faults);
+    let found = run(&["check", "--no-backend", "--format", "json", "-"], &text).diagnostics();
+    let lines: Value = found[..5].iter().map(|each| each["origin"]["line"].clone()).collect();
+    assert_eq!(lines, serde_json::json!([3, 3, null, 1, null]));
+}
+
+#[test]
 fn a_module_cannot_have_any_file_quoted() {
     let folder = Folder::new();
     let secret = folder.file("secret.txt", "one\ntwo\nthe password\n");

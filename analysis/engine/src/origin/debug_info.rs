@@ -1,5 +1,6 @@
 //! Reads `!dbg` and `OpLine`.
 
+use spirv_lens_base::Span;
 use spirv_lens_llvm::view::{DebugFile, SourceLocation};
 use spirv_lens_llvm::{ItemId, Module};
 use spirv_lens_spirv::Op;
@@ -7,11 +8,23 @@ use spirv_lens_spirv::asm::{Assembly, Inst};
 
 use crate::document::{Document, Syntax};
 
+/// The instruction of assembly that was last asked about, with its place. The search for an `OpLine`
+/// stops there, so that going through a long block reads it once.
+#[derive(Default)]
+pub(super) struct LastAnswer {
+    instruction: Option<Span>,
+    location: Option<SourceLocation>,
+}
+
 /// The place, and then each call that it is inlined at.
-pub(super) fn locations_at(document: &Document, offset: u32) -> Vec<SourceLocation> {
+pub(super) fn locations_at(
+    document: &Document,
+    offset: u32,
+    last: &mut LastAnswer,
+) -> Vec<SourceLocation> {
     match &document.syntax {
         Syntax::Ir(module) => in_ir(module, offset),
-        Syntax::Assembly(module) => Vec::from_iter(in_assembly(module, offset)),
+        Syntax::Assembly(module) => Vec::from_iter(in_assembly(module, offset, last)),
     }
 }
 
@@ -47,14 +60,23 @@ pub(super) fn of_item(module: &Module, id: ItemId) -> Vec<SourceLocation> {
     }
 }
 
-/// An `OpLine` holds until the next, an `OpNoLine` or the end of its block.
-fn in_assembly(module: &Assembly, offset: u32) -> Option<SourceLocation> {
-    let mut instruction = module.instruction_before(offset)?;
+fn in_assembly(module: &Assembly, offset: u32, last: &mut LastAnswer) -> Option<SourceLocation> {
+    let instruction = module.instruction_before(offset)?;
     if !instruction.span().touches(offset) {
         return None;
     }
+    let location = line_before(instruction, last);
+    *last = LastAnswer { instruction: Some(instruction.span()), location: location.clone() };
+    location
+}
+
+/// An `OpLine` holds until the next, an `OpNoLine` or the end of its block.
+fn line_before(mut instruction: Inst, last: &LastAnswer) -> Option<SourceLocation> {
     let function = instruction.function().map(Inst::span);
     loop {
+        if last.instruction == Some(instruction.span()) {
+            return last.location.clone();
+        }
         if instruction.is(Op::Line) {
             return line_in(instruction);
         }

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use spirv_lens_backend::frontend::SourceLanguage;
 use spirv_lens_llvm::view::{DebugFile, SourceLocation};
 
+use self::debug_info::LastAnswer;
 pub use self::file::{Freshness, SourceFile};
 pub use self::lines::{LineOrigins, SourceLine};
 pub use self::place::{SourceOrigin, SourcePlace};
@@ -28,16 +29,18 @@ use crate::document::Document;
 pub struct Origins<'a> {
     document: &'a Document,
     files: FxHashMap<DebugFile, Arc<SourceFile>>,
+    last: LastAnswer,
 }
 
 impl<'a> Origins<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document, files: FxHashMap::default() }
+        Self { document, files: FxHashMap::default(), last: LastAnswer::default() }
     }
 
     /// What debug info says of the instruction, the function or the variable at `offset`.
     pub fn at(&mut self, offset: u32) -> Option<SourceOrigin> {
-        self.origin(debug_info::locations_at(self.document, offset))
+        let locations = debug_info::locations_at(self.document, offset, &mut self.last);
+        self.origin(locations)
     }
 
     /// The place to show beside a line of the document.
