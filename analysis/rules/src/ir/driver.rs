@@ -79,8 +79,7 @@ pub fn deduplicate(module: &Module, mut findings: Vec<Finding>) -> Vec<Finding> 
         findings.retain(|finding| finding.is_about_syntax || finding.claim == Claim::Advice);
     }
 
-    findings
-        .retain_mut(|finding| rule_of(finding).in_module.is_none_or(|hook| hook(module, finding)));
+    keep_those_that_hold(module, &mut findings);
 
     findings.sort_by_key(|finding| (finding.diagnostic.severity, finding.diagnostic.span.start));
     findings = Finding::merge_by(findings, |finding| {
@@ -92,6 +91,18 @@ pub fn deduplicate(module: &Module, mut findings: Vec<Finding>) -> Vec<Finding> 
 
     findings.sort_by_key(|finding| finding.diagnostic.span.start);
     Finding::fold_notes(findings)
+}
+
+fn keep_those_that_hold(module: &Module, findings: &mut Vec<Finding>) {
+    for rule in RULES {
+        let Some(hook) = rule.in_module else { continue };
+        let mut of_rule: Vec<_> =
+            findings.extract_if(.., |finding| finding.diagnostic.code == rule.code).collect();
+        if !of_rule.is_empty() {
+            hook(module, &mut of_rule);
+            findings.append(&mut of_rule);
+        }
+    }
 }
 
 /// One instruction gets one finding, except that each missing extension and each misspelled name

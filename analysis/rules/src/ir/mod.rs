@@ -16,6 +16,7 @@ mod memory;
 mod output;
 mod released;
 mod shader;
+mod stage_calls;
 mod syntax;
 mod type_search;
 mod types;
@@ -62,9 +63,9 @@ struct Rule {
     item: Option<fn(&Check) -> Vec<Finding>>,
     /// Sees the module as a whole, for a fault that spans items.
     module: Option<fn(&Context) -> Vec<Finding>>,
-    /// Tells whether one of the rule's findings for an item holds in the module as a whole, as in a
-    /// function that an entry point calls, and may add to it.
-    in_module: Option<fn(&Module, &mut Finding) -> bool>,
+    /// Keeps those of the rule's findings that hold in the module as a whole, as in a function that
+    /// an entry point calls, and may add to them. It gets all at once, to read the module once.
+    in_module: Option<fn(&Module, &mut Vec<Finding>)>,
     /// Sees what llc wrote.
     output: Option<fn(&Output) -> Vec<Finding>>,
     /// Tells whether one of the rule's findings holds in an output that the tools accept, and may

@@ -1,9 +1,6 @@
 //! What the rules for Vulkan ask of a module: its stages, its handles and its decorations.
 
-use std::collections::VecDeque;
-
-use rustc_hash::FxHashMap;
-use spirv_lens_llvm::{Attachment, Function, Global, ItemId, Metadata, Module, Operation, Type};
+use spirv_lens_llvm::{Attachment, Function, Global, Metadata, Module, Operation, Type};
 use spirv_lens_spirv::grammar;
 
 use super::Context;
@@ -27,27 +24,6 @@ impl Context<'_> {
 
 pub(super) fn stage_of(module: &Module, function: &Function) -> Option<Stage> {
     Stage::of_attribute(module.text_attribute(function, "hlsl.shader")?)
-}
-
-/// A shortest chain of calls from `entry` to `wanted`, with both.
-pub(super) fn call_path(module: &Module, entry: ItemId, wanted: ItemId) -> Option<Vec<ItemId>> {
-    let mut called_from = FxHashMap::from_iter([(entry, entry)]);
-    let mut pending = VecDeque::from([entry]);
-    while !called_from.contains_key(&wanted) {
-        let caller = pending.pop_front()?;
-        for callee in module[caller].references.iter().filter_map(|name| module.definition_of(name))
-        {
-            if module[callee].is_definition() && !called_from.contains_key(&callee) {
-                called_from.insert(callee, caller);
-                pending.push_back(callee);
-            }
-        }
-    }
-    let mut path = vec![wanted];
-    while path[0] != entry {
-        path.insert(0, called_from[&path[0]]);
-    }
-    Some(path)
 }
 
 /// Whether a value of this type stands for a buffer or an image.

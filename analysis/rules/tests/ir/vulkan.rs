@@ -83,6 +83,48 @@ fn a_stage_is_asked_only_of_what_its_entry_point_calls() {
 }
 
 #[test]
+fn the_first_entry_point_that_lacks_a_builtin_is_blamed_by_its_shortest_way() {
+    check_shader(expect![[r#"
+        define internal void @drop() {
+          call void @llvm.spv.discard()
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[builtin/stage]: a vertex shader has no `discard`
+          ret void
+        }
+        define internal void @detour() { call void @drop() ret void }
+        define void @pixels() "hlsl.shader"="pixel" { call void @drop() ret void }
+        define void @vertices() "hlsl.shader"="vertex" { call void @detour() call void @drop() ret void }
+        ;           --------- related: this entry point gets there: `@vertices` → `@drop`
+        define void @threads() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" { call void @drop() ret void }
+        define void @more_vertices() "hlsl.shader"="vertex" { call void @drop() ret void }
+    "#]]);
+}
+
+#[test]
+fn a_long_way_from_the_entry_point_shows_its_end() {
+    check_shader(expect![[r#"
+        define void @vertices() "hlsl.shader"="vertex" { call void @a() ret void }
+        ;           --------- related: this entry point gets there: `@vertices` → `@a` → `@b` → `@c` → `@d` → `@e` → `@f`
+        ;           --------- related: this entry point gets there: `@vertices` → … → `@b` → `@c` → `@d` → `@e` → `@f` → `@g`
+        define internal void @a() { call void @b() ret void }
+        define internal void @b() { call void @c() ret void }
+        define internal void @c() { call void @d() ret void }
+        define internal void @d() { call void @e() ret void }
+        define internal void @e() { call void @f() ret void }
+        define internal void @f() {
+          call void @llvm.spv.discard()
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[builtin/stage]: a vertex shader has no `discard`
+          call void @g()
+          ret void
+        }
+        define internal void @g() {
+          call void @llvm.spv.discard()
+        ; ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ error[builtin/stage]: a vertex shader has no `discard`
+          ret void
+        }
+    "#]]);
+}
+
+#[test]
 fn numthreads_are_three_numbers_of_a_compute_shader() {
     check_shader(expect![[r#"
         define void @short() "hlsl.shader"="compute" "hlsl.numthreads"="4,1" { ret void }
@@ -232,6 +274,33 @@ fn a_constant_buffer_that_nothing_reads_has_no_layout() {
         }
         !hlsl.cbs = !{!0}
         !0 = !{ptr @cb, ptr addrspace(12) @weights}
+    "#]]);
+}
+
+#[test]
+fn of_two_constant_buffers_the_one_that_is_read_has_a_layout() {
+    check_shader(expect![[r#"
+        %Idle = type <{ i32, i64 }>
+        %Read = type <{ i32, i64 }>
+        ;^^^^ error[memory/block-layout]: member 1 (`i64`) of `%Read` is at offset 4, but has to be aligned to 8: the next that fits is 8
+        ;= note: a constant buffer has the layout std140
+        @n = private constant [2 x i8] c"n\00"
+        @idle = global target("spirv.VulkanBuffer", %Idle, 2, 0) poison
+        @read = global target("spirv.VulkanBuffer", %Read, 2, 0) poison
+        @spare = external hidden addrspace(12) global i32
+        @count = external hidden addrspace(12) global i32
+        define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+          %a = call target("spirv.VulkanBuffer", %Idle, 2, 0) @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @n)
+          store target("spirv.VulkanBuffer", %Idle, 2, 0) %a, ptr @idle
+          %b = call target("spirv.VulkanBuffer", %Read, 2, 0) @llvm.spv.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr @n)
+        ; ---------------------------------------------------------------------------------------------------------------------------- related: it is in this buffer
+          store target("spirv.VulkanBuffer", %Read, 2, 0) %b, ptr @read
+          %count = load volatile i32, ptr addrspace(12) @count
+          ret void
+        }
+        !hlsl.cbs = !{!0, !1}
+        !0 = !{ptr @idle, ptr addrspace(12) @spare}
+        !1 = !{ptr @read, ptr addrspace(12) @count}
     "#]]);
 }
 

@@ -1,8 +1,10 @@
 use std::sync::LazyLock;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv_lens_base::{Span, Symptom};
 use spirv_lens_llvm::{
-    DataLayout, ItemId, ItemKind, Metadata, Module, Namespace, Opcode, Symbol, Type,
+    DataLayout, Function, Instruction, ItemId, ItemKind, Metadata, Module, Name, Namespace, Opcode,
+    Type, Uses,
 };
 
 use crate::block_layout::{Member, Rules, Shape};
@@ -18,7 +20,7 @@ pub static RULE: Rule = Rule {
     opcodes: CALLS,
     operation: Some(check_buffer),
     item: Some(check_push_constants),
-    in_module: Some(is_used),
+    in_module: Some(keep_used),
     ..Rule::new("memory/block-layout")
 };
 
@@ -76,33 +78,53 @@ fn check_block(
     Some(finding.note(rules.note(&shape)).with_symptom(Symptom::BlockLayout).once_for(subject))
 }
 
-/// The backend drops a constant buffer unless a function names one of its members. `!hlsl.cbs` lists
-/// each as the global that its handle is stored in, and then its members.
-fn is_used(module: &Module, finding: &mut Finding) -> bool {
-    let Some((id, maker)) = instruction_of(module, finding) else { return true };
-    let mut stored_in = None;
-    for user in module[id].function().map_or(&[][..], |function| function.instructions()) {
-        match (user.operation.opcode, &user.operation.operands[..]) {
-            (Opcode::Store, [value, pointer]) if value.local() == maker.result => {
-                stored_in = pointer.global()
-            }
-            (_, operands) if operands.iter().any(|each| each.local() == maker.result) => {
-                return true;
-            }
-            _ => {}
+/// The backend drops a constant buffer unless a function names one of its members.
+fn keep_used(module: &Module, findings: &mut Vec<Finding>) {
+    let used = used_constant_buffers(module);
+    let mut uses_by_function = FxHashMap::default();
+    findings.retain(|finding| {
+        let Some((id, maker)) = instruction_of(module, finding) else { return true };
+        let Some(function) = module[id].function() else { return true };
+        let uses = uses_by_function.entry(id).or_insert_with(|| Uses::new(function));
+        only_stored_in(function, uses, maker).is_none_or(|global| used.contains(global))
+    });
+}
+
+/// The globals that hold their handles. `!hlsl.cbs` lists each as that global, and then its members.
+fn used_constant_buffers(module: &Module) -> FxHashSet<&Name> {
+    let mut named = FxHashSet::default();
+    for (id, _) in module.definitions() {
+        named.extend(module[id].references.iter().map(|each| (each.namespace, &each.name)));
+    }
+    let mut used = FxHashSet::default();
+    for (_, item) in module.items() {
+        if let ItemKind::Metadata(Metadata::Tuple(_)) = &item.kind
+            && let [handle, members @ ..] = &item.references[..]
+            && members.iter().any(|member| named.contains(&(member.namespace, &member.name)))
+        {
+            used.insert(&handle.name);
         }
     }
-    let Some(handle) = stored_in else { return true };
-    let is_named = |member: &Symbol| {
-        let mut functions = module.definitions();
-        functions.any(|(id, _)| module[id].references.iter().any(|it| it.is_same_name(member)))
-    };
-    module.items().any(|(_, item)| match (&item.kind, &item.references[..]) {
-        (ItemKind::Metadata(Metadata::Tuple(_)), [first, members @ ..]) => {
-            first.name == *handle && members.iter().any(is_named)
+    used
+}
+
+/// The global that the handle is stored in, if it has no other use.
+fn only_stored_in<'a>(
+    function: &'a Function,
+    uses: &Uses,
+    maker: &Instruction,
+) -> Option<&'a Name> {
+    let mut global = None;
+    for &user in uses.users(function.instruction_at(maker.span.start)?) {
+        let user = &function.instructions()[user].operation;
+        match (user.opcode, &user.operands[..]) {
+            (Opcode::Store, [value, pointer]) if value.local() == maker.result => {
+                global = pointer.global();
+            }
+            _ => return None,
         }
-        _ => false,
-    })
+    }
+    global
 }
 
 struct Reader<'a> {
