@@ -7,11 +7,10 @@ use regex::Regex;
 use spirv_lens_base::{Diagnostic, LINE_BREAKS, Span};
 
 use crate::captures::{self, Capture};
-use crate::command::Command;
 use crate::dead;
+use crate::prefixes::Prefixes;
 use crate::script::Script;
 
-pub(crate) const DEFAULT_PREFIX: &str = "CHECK";
 pub(crate) const SUFFIXES: [&str; 6] = ["-NEXT", "-SAME", "-NOT", "-DAG", "-LABEL", "-EMPTY"];
 
 /// A word before a colon.
@@ -22,8 +21,7 @@ static HEAD: LazyLock<Regex> =
 pub struct Checks {
     /// Those whose prefix a RUN line uses, in the order of the file.
     pub directives: Vec<Check>,
-    /// The prefixes of each FileCheck command.
-    pub(crate) prefix_sets: Vec<Vec<String>>,
+    pub(crate) prefixes: Prefixes,
     /// Each word of what the test says to lit. It may be a prefix in the other branch of an `%if`,
     /// or a variable that `-D` defines.
     pub(crate) words_of_commands: BTreeSet<String>,
@@ -43,9 +41,8 @@ pub struct Check {
 impl Checks {
     /// Empty if no RUN line of the script has FileCheck.
     pub fn read(text: &str, script: &Script) -> Self {
-        let prefix_sets = script.running("FileCheck").map(Command::prefixes).collect();
-        let mut checks = Self { prefix_sets, ..Self::default() };
-        if checks.prefix_sets.is_empty() {
+        let mut checks = Self { prefixes: Prefixes::of(script), ..Self::default() };
+        if checks.prefixes.is_empty() {
             return checks;
         }
         let mut start = 0;
@@ -91,8 +88,7 @@ impl Checks {
 
     /// The prefix of `word`, if that is a directive for one of the FileCheck commands.
     pub(crate) fn prefix_in<'a>(&self, word: &'a str) -> Option<&'a str> {
-        let is_used = |name: &&str| self.prefix_sets.iter().flatten().any(|used| used == name);
-        [word, without_suffix(word)].into_iter().find(is_used)
+        [word, without_suffix(word)].into_iter().find(|name| self.prefixes.group(name).is_some())
     }
 
     /// The directives that FileCheck passes over or cannot match, though they look like checks.
@@ -106,27 +102,18 @@ impl Checks {
         self.directives.get(index).filter(|check| check.head.start <= offset)
     }
 
-    /// Whether some FileCheck command reads both.
-    pub fn are_read_together(&self, first: &Check, second: &Check) -> bool {
-        self.prefix_sets
-            .iter()
-            .any(|set| set.contains(&first.prefix) && set.contains(&second.prefix))
+    /// The directives that some FileCheck command reads together with this one, in order.
+    pub fn read_with(&self, check: &Check) -> impl DoubleEndedIterator<Item = &Check> {
+        let prefixes = self.prefixes.beside(&check.prefix);
+        self.directives.iter().filter(move |each| prefixes.contains(each.prefix.as_str()))
     }
 
     /// The captures of each directive that can share a variable with this one, even by way of a
     /// third prefix.
     pub fn captures_around(&self, check: &Check) -> Vec<&Capture> {
-        let mut connected = BTreeSet::from([&check.prefix]);
-        let mut count = 0;
-        while count < connected.len() {
-            count = connected.len();
-            for set in &self.prefix_sets {
-                if set.iter().any(|prefix| connected.contains(prefix)) {
-                    connected.extend(set);
-                }
-            }
-        }
-        let directives = self.directives.iter().filter(|each| connected.contains(&each.prefix));
+        let group = self.prefixes.group(&check.prefix);
+        let directives =
+            self.directives.iter().filter(|each| self.prefixes.group(&each.prefix) == group);
         directives.flat_map(|each| &each.captures).collect()
     }
 
@@ -142,28 +129,6 @@ impl Check {
     pub fn span(&self) -> Span {
         Span::new(self.head.start, self.pattern.end)
     }
-}
-
-impl Command {
-    fn prefixes(&self) -> Vec<String> {
-        prefixes_of(self.arguments.iter().map(|word| word.text()))
-    }
-}
-
-/// The prefixes that FileCheck reads, given these arguments.
-pub fn prefixes_of<'a>(mut arguments: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut prefixes = Vec::new();
-    while let Some(argument) = arguments.next() {
-        let list = match argument.trim_start_matches('-').split_once('=') {
-            Some(("check-prefix" | "check-prefixes", list)) => list,
-            None if argument.trim_start_matches('-').starts_with("check-prefix") => {
-                arguments.next().unwrap_or_default()
-            }
-            _ => continue,
-        };
-        prefixes.extend(list.split(',').map(str::to_owned));
-    }
-    if prefixes.is_empty() { vec![DEFAULT_PREFIX.to_owned()] } else { prefixes }
 }
 
 /// `CHECK` for `CHECK-NEXT` and for `CHECK-COUNT-2`.

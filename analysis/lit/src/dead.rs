@@ -4,9 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
-use spirv_lens_base::{Diagnostic, Edit, Fix, Severity, Span, abbreviate, closest, counted};
+use spirv_lens_base::{
+    Diagnostic, Dictionary, Edit, Fix, Severity, Span, abbreviate, closest, counted,
+};
 
-use crate::checks::{Checks, DEFAULT_PREFIX, SUFFIXES, is_in_word, without_suffix};
+use crate::checks::{Checks, SUFFIXES, is_in_word, without_suffix};
+use crate::prefixes::DEFAULT_PREFIX;
 
 const LONGEST_NAME: usize = 60;
 /// A word that is more edits away from a directive is another word.
@@ -33,6 +36,7 @@ static PATTERN: LazyLock<Regex> =
 
 pub(crate) fn find(checks: &Checks) -> Vec<Diagnostic> {
     let mut found = Vec::new();
+    let spellings = spellings(checks);
     let mut unused: BTreeMap<&str, Vec<Span>> = BTreeMap::new();
     for (span, comment) in &checks.other_comments {
         let rest = comment.trim_start_matches(is_in_word);
@@ -45,8 +49,8 @@ pub(crate) fn find(checks: &Checks) -> Vec<Diagnostic> {
         if !looks_like_a_directive(word, pattern) || may_be_used(checks, word) {
             continue;
         }
-        match meant_for(checks, word) {
-            Some(meant) => found.push(misspelt(word, head, &meant)),
+        match meant_for(&spellings, word) {
+            Some(meant) => found.push(misspelt(word, head, meant)),
             None => unused.entry(without_suffix(word)).or_default().push(head),
         }
     }
@@ -77,22 +81,28 @@ fn may_be_used(checks: &Checks, word: &str) -> bool {
         || checks.words_of_commands.contains(without_suffix(word))
 }
 
-/// The directive that FileCheck would read, if `word` is a slip of the pen for one. Prefixes that
-/// differ in a number or in their last part are variants, as `CHECK32` and `CHECK-A` are.
-fn meant_for(checks: &Checks, word: &str) -> Option<String> {
+/// Each directive that FileCheck would read.
+fn spellings(checks: &Checks) -> Dictionary {
+    let mut seen = BTreeSet::new();
     let mut spellings = Vec::new();
-    for prefix in checks.prefix_sets.iter().flatten() {
-        spellings.push(prefix.clone());
+    for prefix in checks.prefixes.iter().filter(|&prefix| seen.insert(prefix)) {
+        spellings.push(prefix.to_owned());
         spellings.extend(SUFFIXES.map(|suffix| format!("{prefix}{suffix}")));
     }
-    let meant = closest(word, spellings)?;
+    Dictionary::new(spellings.iter().map(String::as_str))
+}
+
+/// The directive that FileCheck would read, if `word` is a slip of the pen for one. Prefixes that
+/// differ in a number or in their last part are variants, as `CHECK32` and `CHECK-A` are.
+fn meant_for<'a>(spellings: &'a Dictionary, word: &str) -> Option<&'a str> {
+    let meant = spellings.closest(word)?;
     let digits = |text: &str| text.chars().filter(char::is_ascii_digit).collect::<String>();
     let letters = |text: &str| text.chars().filter(char::is_ascii_alphabetic).count();
     let edits = strsim::osa_distance(&word.to_lowercase(), &meant.to_lowercase());
     let is_variant = edits > MOST_SLIPS
-        || digits(word) != digits(&meant)
-        || letters(word).abs_diff(letters(&meant)) > 1
-        || without_suffix(&meant).rsplit('-').next().is_some_and(|last| last.len() < 4);
+        || digits(word) != digits(meant)
+        || letters(word).abs_diff(letters(meant)) > 1
+        || without_suffix(meant).rsplit('-').next().is_some_and(|last| last.len() < 4);
     if is_variant { None } else { Some(meant) }
 }
 
@@ -133,14 +143,16 @@ fn unused_prefix(prefix: &str, places: &[Span]) -> Diagnostic {
 }
 
 fn undefined_captures(checks: &Checks) -> Vec<Diagnostic> {
-    let mut defined_by_prefix: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    let mut defined_by_group: BTreeMap<Option<usize>, BTreeSet<&str>> = BTreeMap::new();
+    for check in &checks.directives {
+        let definitions = check.captures.iter().filter(|each| each.is_definition);
+        let defined = defined_by_group.entry(checks.prefixes.group(&check.prefix)).or_default();
+        defined.extend(definitions.map(|each| each.name.as_str()));
+    }
+
     let mut found = Vec::new();
     for check in &checks.directives {
-        let defined = defined_by_prefix.entry(&check.prefix).or_insert_with(|| {
-            let definitions =
-                checks.captures_around(check).into_iter().filter(|each| each.is_definition);
-            definitions.map(|each| each.name.as_str()).collect()
-        });
+        let defined = &defined_by_group[&checks.prefixes.group(&check.prefix)];
         for capture in &check.captures {
             if defined.contains(&*capture.name) || checks.is_on_a_command_line(&capture.name) {
                 continue;

@@ -62,3 +62,29 @@ fn captures_are_told_from_patterns_and_functions() {
     let names: Vec<_> = captures.map(|each| (&*each.name, each.is_definition)).collect();
     assert_eq!(names, [("A", true), ("B", true), ("C", false), ("$D", false)]);
 }
+
+#[test]
+fn captures_are_shared_by_way_of_a_third_prefix() {
+    let runs = ["A,B", "C,D", "E", "B,C"].map(|list| format!("{RUN} --check-prefixes={list}"));
+    let lines = "; A: [[Int:.*]]\n; D: [[Int]]\n; E: [[Int]]";
+    assert_eq!(dead(&runs.join("\n"), lines), ["test/undefined-capture Int"]);
+
+    let all = checks(&format!("{}\n{lines}", runs.join("\n")));
+    assert_eq!(all.captures_around(&all.directives[0]).len(), 2);
+    assert_eq!(all.read_with(&all.directives[0]).count(), 1);
+}
+
+#[test]
+fn a_slip_is_found_among_many_prefixes() {
+    let names = ["SPIRV", "SHADER", "KERNEL", "LOGICAL", "PHYSICAL", "ERROR", "VULKAN", "OPENCL"];
+    let prefixes = names.map(|name| format!("CHECK-{name}"));
+    let run = format!("{RUN} --check-prefixes={}", prefixes.join(","));
+    for meant in prefixes.iter().flat_map(|prefix| [prefix.clone(), format!("{prefix}-LABEL")]) {
+        for place in 1..meant.len() {
+            let mut typed = meant.clone();
+            typed.replace_range(place..=place, "Z");
+            let found = checks(&format!("{run}\n; {typed}: OpReturn")).dead_directives();
+            assert!(found[0].message.ends_with(&format!("did you mean `{meant}`?")), "{typed}");
+        }
+    }
+}

@@ -48,10 +48,8 @@ fn definitions_before<'a>(
     check: &'a Check,
     offset: u32,
 ) -> impl DoubleEndedIterator<Item = (&'a Check, &'a Capture)> {
-    let checks = test.checks();
-    let together =
-        checks.directives.iter().filter(move |each| checks.are_read_together(each, check));
-    together
+    test.checks()
+        .read_with(check)
         .flat_map(|each| each.captures.iter().map(move |capture| (each, capture)))
         .filter(move |(_, capture)| capture.is_definition && capture.span.start <= offset)
 }
