@@ -12,7 +12,7 @@ use crate::session::URI;
 type TimeAtScale = fn(usize) -> f64;
 
 /// The name says what it is at scale 1.
-const JOBS: [(&str, TimeAtScale); 12] = [
+const JOBS: [(&str, TimeAtScale); 13] = [
     ("rename a value with 100 uses, and apply that", rename),
     ("format 1,000 lines of assembly, and apply that", format),
     ("hints for 1,000 byte offsets to members", hints),
@@ -23,6 +23,7 @@ const JOBS: [(&str, TimeAtScale); 12] = [
     ("`check` on 300 misspelt globals", |scale| command("check", &misspelt_globals(scale))),
     ("`check` on 1,000 unclosed `/*`", |scale| command("check", &"/* open\n".repeat(1000 * scale))),
     ("`check` on 1,000 CHECK lines", |scale| command("check", &check_lines(scale))),
+    ("`check` on 200 shaders with 1,000 helpers", |scale| command("check", &shaders(scale))),
     ("`run` of a kernel with 1,000 globals", |scale| command("run", &globals(scale))),
     ("`run` of a function of 1,000 lines", |scale| command("run", &modules::ir(1, 1000 * scale))),
 ];
@@ -132,6 +133,27 @@ define spir_kernel void @k#() {
 fn check_lines(scale: usize) -> String {
     let checks = numbered(1000 * scale, "; CHECK: %[[Sum#:[0-9]+]] = OpIAdd %[[Sum0]]");
     format!("; RUN: llc %s -o - | FileCheck %s\n{checks}{}", modules::ir(1, 100))
+}
+
+/// Each `discard` is right, unless a vertex shader leads to it.
+fn shaders(scale: usize) -> String {
+    let helpers = numbered(1000 * scale, "define internal void @helper#() {\n  ret void\n}");
+    let calls = numbered(1000 * scale, "  call void @helper#()");
+    let entry_points = numbered(
+        100 * scale,
+        r#"define void @vertices#() "hlsl.shader"="vertex" {
+  call void @all()
+  ret void
+}
+define void @pixels#() "hlsl.shader"="pixel" {
+  call void @llvm.spv.discard()
+  ret void
+}"#,
+    );
+    format!(
+        "target triple = \"spirv1.6-unknown-vulkan1.3-library\"
+{helpers}define internal void @all() {{\n{calls}  ret void\n}}\n{entry_points}"
+    )
 }
 
 fn globals(scale: usize) -> String {
